@@ -64,82 +64,93 @@ def queue_imports(program, track, rounds: int, with_qrels: bool) -> None:
                 )
 
 
+def prepare(program, *, import_rounds: int, with_qrels: bool) -> None:
+    from django.db import connection
+
+    from campaigns.lifecycle import find_campaign
+    from pooling.contents import documents_without_text
+
+    track = generate(program.folder / "track")
+    program("create", "load")
+    program("import", "load", "runs", *track.runs, "--teams", track.teams)
+    program("pool", "load", "--depth", 100)
+    # Most of the pool is judged already, so that the leaderboard has its full weight.
+    lines = track.qrels.read_text().splitlines(keepends=True)
+    judged = program.folder / "judged.txt"
+    judged.write_text("".join(line for number, line in enumerate(lines) if number % 5))
+    program("import", "load", "qrels", judged)
+    campaign = find_campaign("load")
+    campaign.topics.update(title="river floods")
+    store_filler(campaign, documents_without_text(campaign))
+    queue_imports(program, track, import_rounds, with_qrels)
+    if connection.vendor == "postgresql":
+        # PostgreSQL does this by itself within a minute of an import.
+        connection.cursor().execute("ANALYZE")
+
+
+def import_until(until: float) -> None:
+    """One import at a time, however many workers there are."""
+    from campaigns.jobs import start_job
+    from campaigns.models import Job
+
+    for job in Job.objects.order_by("pk"):
+        if time.monotonic() < until:
+            start_job(job)
+        while time.monotonic() < until and Job.objects.get(pk=job.pk).under_way:
+            time.sleep(0.25)
+
+
+def measure(program, *, servers: int, seconds: int, assessors: int) -> None:
+    from django.db import connection
+
+    from campaigns.lifecycle import find_campaign
+    from campaigns.models import Job
+
+    campaign = find_campaign("load")
+    ports = [program.serve().port for _ in range(servers)]
+    team = [Assessor(campaign, f"assessor-{n}", ports[n % servers]) for n in range(assessors)]
+    readers = [Person(campaign, f"reader-{n}", "organizer", ports[n % servers]) for n in range(10)]
+    for number, assessor in enumerate(team):
+        # A desk gets six new documents at every sixth save, and real desks are not in step.
+        for _ in range(1 + number % 6):
+            assessor.judge(0)
+    for reader in readers:
+        reader.ask("leaderboard/")
+
+    saves, pages, errors = [], [], []
+    until = time.monotonic() + seconds
+    work = [(lambda a=a: a.judge(int(random.random() < 0.1)), 1, until, saves) for a in team]
+    work += [(lambda r=r: r.ask("leaderboard/"), 5, until, pages) for r in readers]
+    threads = [threading.Thread(target=repeat, args=(*each, errors)) for each in work]
+    for thread in threads:
+        thread.start()
+    import_until(until)
+    for thread in threads:
+        thread.join()
+
+    errors += Job.objects.filter(state="failed").values_list("report", flat=True)
+    lost, doubled = lost_and_doubled(campaign, team)
+    saving = " / ".join(f"{1000 * each:.0f}" for each in np.quantile(saves, [0.5, 0.95, 0.99]))
+    figures = {
+        "Database": connection.display_name,
+        "Servers": servers,
+        "Imports finished": Job.objects.filter(state="done").count(),
+        "Judgments": f"{len(saves):,}",
+        "Errors / lost / doubled": f"{len(errors)} / {lost} / {doubled}",
+        "Save, ms: median / 95th / 99th": saving,
+        "Leaderboard, ms: 95th": f"{1000 * np.quantile(pages, 0.95):.0f}",
+    }
+    print_table(list(figures), [list(figures.values())])
+    if errors or lost or doubled:
+        raise SystemExit(f"The first errors: {errors[:3]}")
+
+
 def main(
     postgres: str | None, servers: int, seconds: int, assessors: int, quiet: bool, with_qrels: bool
 ) -> None:
     with scratch_installation(postgres) as program:
-        from django.db import connection
-
-        from campaigns.jobs import start_job
-        from campaigns.lifecycle import find_campaign
-        from campaigns.models import Job
-        from pooling.contents import documents_without_text
-
-        track = generate(program.folder / "track")
-        program("create", "load")
-        program("import", "load", "runs", *track.runs, "--teams", track.teams)
-        program("pool", "load", "--depth", 100)
-        # Most of the pool is judged already, so that the leaderboard has its full weight.
-        lines = track.qrels.read_text().splitlines(keepends=True)
-        judged = program.folder / "judged.txt"
-        judged.write_text("".join(line for number, line in enumerate(lines) if number % 5))
-        program("import", "load", "qrels", judged)
-        campaign = find_campaign("load")
-        campaign.topics.update(title="river floods")
-        store_filler(campaign, documents_without_text(campaign))
-        queue_imports(
-            program, track, rounds=0 if quiet else 1 + seconds // 10, with_qrels=with_qrels
-        )
-
-        if postgres:
-            # PostgreSQL does this by itself within a minute of an import.
-            connection.cursor().execute("ANALYZE")
-        ports = [program.serve().port for _ in range(servers)]
-        team = [Assessor(campaign, f"assessor-{n}", ports[n % servers]) for n in range(assessors)]
-        readers = [
-            Person(campaign, f"reader-{n}", "organizer", ports[n % servers]) for n in range(10)
-        ]
-        for number, assessor in enumerate(team):
-            # A desk gets six new documents at every sixth save, and real desks are not in step.
-            for _ in range(1 + number % 6):
-                assessor.judge(0)
-        for reader in readers:
-            reader.ask("leaderboard/")
-
-        saves, pages, errors = [], [], []
-        until = time.monotonic() + seconds
-        work = [
-            (lambda a=a: a.judge(int(random.random() < 0.1)), 1, until, saves, errors) for a in team
-        ]
-        work += [(lambda r=r: r.ask("leaderboard/"), 5, until, pages, errors) for r in readers]
-        threads = [threading.Thread(target=repeat, args=each) for each in work]
-        for thread in threads:
-            thread.start()
-        # One import at a time, however many workers there are.
-        for job in Job.objects.order_by("pk"):
-            start_job(job)
-            while time.monotonic() < until and Job.objects.get(pk=job.pk).under_way:
-                time.sleep(0.25)
-            if time.monotonic() >= until:
-                break
-        for thread in threads:
-            thread.join()
-
-        errors += Job.objects.filter(state="failed").values_list("report", flat=True)
-        lost, doubled = lost_and_doubled(campaign, team)
-        saving = " / ".join(f"{1000 * each:.0f}" for each in np.quantile(saves, [0.5, 0.95, 0.99]))
-        figures = {
-            "Database": "PostgreSQL" if postgres else "SQLite",
-            "Servers": servers,
-            "Imports finished": Job.objects.filter(state="done").count(),
-            "Judgments": f"{len(saves):,}",
-            "Errors / lost / doubled": f"{len(errors)} / {lost} / {doubled}",
-            "Save, ms: median / 95th / 99th": saving,
-            "Leaderboard, ms: 95th": f"{1000 * np.quantile(pages, 0.95):.0f}",
-        }
-        print_table(list(figures), [list(figures.values())])
-        if errors or lost or doubled:
-            raise SystemExit(f"The first errors: {errors[:3]}")
+        prepare(program, import_rounds=0 if quiet else 1 + seconds // 6, with_qrels=with_qrels)
+        measure(program, servers=servers, seconds=seconds, assessors=assessors)
 
 
 if __name__ == "__main__":
