@@ -8,10 +8,10 @@ from assessments.desk.sitting import Card, Sitting, sit_down
 from assessments.models import Judgment
 from assessments.official import derive_grades
 from assessments.signals import announce_judged
-from assessments.sql import execute, select
 from campaigns.database import writing
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
+from campaigns.sql import execute, select
 
 Purpose, Verdict = Judgment.Purpose, Judgment.Verdict
 LONGEST_NOTE = 10_000
@@ -68,8 +68,9 @@ def record(
     _check(sitting.campaign, card, grade, note)
     if seconds is not None and not 0 <= seconds <= LONGEST_SECONDS:
         seconds = None
-    earlier = _earlier(sitting, card)
     claimed_as = claims.give_up(sitting, card)
+    # A desk never holds a pair on which its owner has a judgment standing.
+    earlier = None if claimed_as else _earlier(sitting, card)
     if found_by_search:
         purpose: str = Purpose.REAL
     else:
@@ -161,5 +162,5 @@ def _append(sitting: Sitting, card: Card, judgment: Judgment) -> Judgment:
         derive_grades(sitting.campaign, card.topic_id, [card.document])
         announce_judged(sitting.campaign, card.topic_id, card.document)
     if not card.training:
-        queue.refresh(sitting.campaign, card.topic_id, [card.document])
+        queue.refresh(sitting.campaign, card.topic_id, [card.document], sitting.plan)
     return judgment

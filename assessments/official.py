@@ -6,9 +6,9 @@ from statistics import median_low
 from typing import Any
 
 from assessments.models import Judgment, OfficialGrade, Source
-from assessments.sql import execute, execute_for_each, few, pairs_of, places, select
 from campaigns.database import in_chunks, insert_rows, writing
 from campaigns.models import Campaign
+from campaigns.sql import execute, execute_for_each, few, pairs_of, places, select
 
 Basis = OfficialGrade.Basis
 # Plain strings: these are compared once a judgment, a million times in a large import.
@@ -75,23 +75,22 @@ def derive_topics(campaign: Campaign, topic_ids: Collection[int]) -> None:
 def _derive(pairs: str, values: Sequence[Any]) -> None:
     history: defaultdict[tuple[int, str], tuple[tuple[int, str, int | None], ...]]
     history = defaultdict(tuple)
-    standing = {}
-    for topic, document, source, purpose, grade, kind, opted_in in select(
-        "SELECT topic_id, document, source_id, purpose, grade, kind, opted_in "
+    standing, stored = {}, set()
+    for topic, document, source, purpose, grade, kind, opted_in, stored_grade, basis in select(
+        "SELECT topic_id, document, source_id, purpose, j.grade, kind, opted_in, o.grade, basis "
         "FROM assessments_judgment j JOIN assessments_source s ON s.id = j.source_id "
+        "LEFT JOIN assessments_officialgrade o USING (topic_id, document) "
         f"WHERE {pairs} ORDER BY topic_id, document, j.id",
         *values,
     ):
+        if basis:
+            stored.add((topic, document, stored_grade, basis))
         history[topic, document] += ((source, purpose, grade),)
         if source not in standing:
             standing[source] = _basis(kind, opted_in)
     # Most pairs share their history with many others.
     official = {said: official_grade(said, standing) for said in set(history.values())}
     derived = [(*pair, *found) for pair, said in history.items() if (found := official[said])]
-    columns = ["topic_id", "document", "grade", "basis"]
-    stored = set(
-        select(f"SELECT {', '.join(columns)} FROM assessments_officialgrade WHERE {pairs}", *values)
-    )
     added = [row for row in derived if row not in stored]
     stale = stored and stored.difference(derived)
     if changed := {row[0] for row in (*added, *stale)}:
@@ -99,7 +98,7 @@ def _derive(pairs: str, values: Sequence[Any]) -> None:
             "DELETE FROM assessments_officialgrade WHERE topic_id = %s AND document = %s",
             (row[:2] for row in stale),
         )
-        insert_rows(OfficialGrade, columns, added)
+        insert_rows(OfficialGrade, ["topic_id", "document", "grade", "basis"], added)
         execute(
             f"UPDATE campaigns_topic SET revision = revision + 1 WHERE id IN {places(changed)}",
             *changed,

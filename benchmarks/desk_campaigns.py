@@ -44,6 +44,6 @@ def new_assessor(campaign: Campaign) -> tuple[int, dict[str, str]]:
     user = User.objects.create(username=f"assessor-{User.objects.count()}")
     Membership.objects.create(campaign=campaign, user=user, role=Role.ASSESSOR)
     client = Client()
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user)
     session = client.cookies[settings.SESSION_COOKIE_NAME].value
     return user.pk, {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: "x" * 32}

@@ -146,7 +146,7 @@ def searching(queries: list[str]) -> None:
 
     campaign, user, client = Campaign.objects.get(), User.objects.create_user("assessor"), Client()
     campaign.memberships.create(user=user, role=Role.ASSESSOR)
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user)
     address = reverse("topic-search", args=[campaign.slug, campaign.topics.all()[0].pk])
 
     def search(query: str) -> None:

@@ -93,7 +93,7 @@ def measure(name: str) -> Iterator[list[str]]:
     campaign, client = find_campaign(name), Client(SERVER_NAME="localhost")
     user = User.objects.create_user(f"organizer-of-{name}")
     campaign.memberships.create(user=user, role=Role.ORGANIZER)
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user)
     numbers = itertools.count()
 
     def judge() -> None:

@@ -53,7 +53,7 @@ class Person:
         self.user = User.objects.create_user(name)
         campaign.memberships.create(user=self.user, role=role)
         client = Client()
-        client.force_login(self.user, backend="django.contrib.auth.backends.ModelBackend")
+        client.force_login(self.user)
         session = client.cookies[settings.SESSION_COOKIE_NAME]
         self.headers = {
             "Cookie": f"{session.key}={session.value}; csrftoken={CSRF}",

@@ -9,11 +9,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaigns.models import Campaign, Membership, Phase, Role, Team, User
+from campaigns.models import Campaign, Phase, Role, Team, User
+from campaigns.sql import instances, select
 
-# Every key press at the desk asks both, and the ORM takes longer to build them than to run them.
-BY_SLUG = "SELECT * FROM campaigns_campaign WHERE slug = %s"
-ROLES = "SELECT * FROM campaigns_membership WHERE campaign_id = %s AND user_id = %s"
+ROLES = "SELECT role, team_id FROM campaigns_membership WHERE campaign_id = %s AND user_id = %s"
 
 
 class SignInRequired(Exception):
@@ -78,18 +77,13 @@ class Access:
 
 
 def access_for(campaign: Campaign, visitor: User | AnonymousUser) -> Access:
-    held = {}
-    if isinstance(visitor, User):
-        held = {
-            each.role: each.team_id
-            for each in Membership.objects.raw(ROLES, [campaign.pk, visitor.pk])
-        }
+    held = dict(select(ROLES, campaign.pk, visitor.pk)) if isinstance(visitor, User) else {}
     return Access(campaign, visitor, frozenset(held), held.get(Role.PARTICIPANT))
 
 
 def authorize(request: HttpRequest, slug: str, action: May) -> Access:
     """The visitor's standing in the campaign. A private campaign answers like a missing one."""
-    campaign = next(iter(Campaign.objects.raw(BY_SLUG, [slug])), None)
+    campaign = next(iter(instances(Campaign, "slug = %s", slug)), None)
     if campaign and (access := access_for(campaign, request.user)).allows(action):
         # For the page's header, and for the log of organizers' actions.
         vars(request).update(access=access, authorized_to=action)

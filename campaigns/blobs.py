@@ -11,6 +11,7 @@ from functools import partial
 from typing import IO
 
 from campaigns.database import in_chunks, writing
+from campaigns.giving_way import give_way
 from campaigns.models import BlobPart, Campaign
 
 PART_BYTES = 2**20
@@ -48,6 +49,7 @@ def parts(key: uuid.UUID) -> Iterator[bytes]:
     # A query a part: an open cursor would keep SQLite's writers waiting.
     stored = BlobPart.objects.filter(key=key)
     for number in range(stored.count()):
+        give_way()
         yield bytes(stored.values_list("data", flat=True).get(number=number))
 
 

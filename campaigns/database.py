@@ -10,9 +10,13 @@ from typing import Any, TypeVar
 from django.db import connection, models, transaction
 from filelock import BaseFileLock, FileLock
 
+from campaigns.giving_way import give_way
 from campaigns.models import Campaign
+from campaigns.sql import execute_for_each, places
 
 T = TypeVar("T")
+# Up to this many, the ways of inserting in bulk cost more to start than they save.
+FEW_ROWS = 16
 
 _this_process = threading.Lock()
 _this_thread = threading.local()
@@ -28,6 +32,7 @@ def writing(campaign: Campaign) -> Iterator[None]:
     if outer == campaign.uid:
         yield
         return
+    give_way()
     sqlite = connection.vendor == "sqlite"
     with _turn_at_sqlite() if sqlite else nullcontext(), transaction.atomic():
         if not sqlite:
@@ -73,6 +78,7 @@ def insert_rows(
     `names` are the tuples' attributes (`topic_id`), which must be numbers, text or None. Other
     fields take their value from `same`, or else their default.
     """
+    rows = list(rows)
     fields = {field.attname: field for field in model._meta.concrete_fields}
     rest = [field for name, field in fields.items() if name not in names and not field.primary_key]
     constants = tuple(
@@ -83,17 +89,19 @@ def insert_rows(
     columns = [quote(str(field.column)) for field in (*(fields[name] for name in names), *rest)]
     target = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
+        if len(rows) <= FEW_ROWS:
+            insert = f"INSERT INTO {target} VALUES {places(columns)}"
+            execute_for_each(insert, (row + constants for row in rows))
+        elif connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row + constants)
         else:
             # Binding values is most of the cost, so the constants are bound once for many rows.
-            one_row = f"({', '.join(['%s'] * len(names))})"
-            for chunk in in_chunks(list(rows), 250):
+            for chunk in in_chunks(rows, 250):
                 cursor.execute(
                     f"INSERT INTO {target} SELECT *{', %s' * len(constants)} "
-                    f"FROM (VALUES {', '.join([one_row] * len(chunk))})",
+                    f"FROM (VALUES {', '.join([places(names)] * len(chunk))})",
                     [*constants, *chain.from_iterable(chunk)],
                 )
 

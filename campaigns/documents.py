@@ -1,15 +1,24 @@
 """Reading a campaign's stored documents."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import QuerySet, Sum
 
 from campaigns.database import in_chunks
 from campaigns.models import Campaign, Document
+from campaigns.sql import instances, places
+
+IS_STORED = "(SELECT complete FROM campaigns_documentbatch b WHERE b.id = batch_id)"
 
 
 def stored_documents(campaign: Campaign) -> QuerySet[Document]:
     return Document.objects.filter(campaign=campaign, batch__complete=True)
+
+
+def documents_with(campaign: Campaign, keys: Collection[str]) -> list[Document]:
+    """Those stored, of a few ids."""
+    condition = f"campaign_id = %s AND key IN {places(keys)} AND {IS_STORED}"
+    return instances(Document, condition, campaign.pk, *keys)
 
 
 def document_count(campaign: Campaign) -> int:

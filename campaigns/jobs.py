@@ -25,6 +25,7 @@ from django_tasks import task
 from campaigns import blobs
 from campaigns.formats.files import InputFile
 from campaigns.formats.options import ReadOptions
+from campaigns.giving_way import give_way
 from campaigns.models import Campaign, Job, User
 from campaigns.refusal import Refusal
 from campaigns.report import Outcome, Progress, Report
@@ -154,6 +155,7 @@ def _heartbeat(job: Job) -> Iterator[Progress]:
 
     def progress(step: str, share_done: float | None = None) -> None:
         latest.update(step=step, share_done=share_done)
+        give_way()
 
     thread = threading.Thread(target=beat, daemon=True)
     thread.start()

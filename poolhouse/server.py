@@ -2,10 +2,12 @@
 
 import gc
 import importlib
+import multiprocessing
 import signal
 import sys
 import threading
 from collections.abc import Callable
+from ctypes import c_int
 from typing import Any
 
 from django.conf import settings
@@ -18,15 +20,34 @@ from poolhouse.worker import keep_worker_alive
 THREADS = 16
 
 
+class Counted:
+    """An application that shows the worker's process how many requests it is answering."""
+
+    def __init__(self, application: Callable[..., Any]) -> None:
+        self._application, self._lock = application, threading.Lock()
+        # Shared without a lock, which a killed worker would never give back.
+        self.under_way = multiprocessing.RawValue(c_int)
+
+    def __call__(self, *request: Any) -> Any:
+        with self._lock:
+            self.under_way.value += 1
+        try:
+            return self._application(*request)
+        finally:
+            with self._lock:
+                self.under_way.value -= 1
+
+
 def serve(*, host: str, port: int, announce: Callable[[str], None]) -> None:
     """Serve until stopped. `announce` gets the site's address once it is listening."""
     proxy: dict[str, Any] = {}
     if settings.TRUSTED_PROXY:
         headers = "x-forwarded-for x-forwarded-proto"
         proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": headers}
+    application = Counted(get_wsgi_application())
     try:
         server: Any = create_server(
-            get_wsgi_application(),
+            application,
             host=host,
             port=port,
             threads=THREADS,
@@ -43,10 +64,8 @@ def serve(*, host: str, port: int, announce: Callable[[str], None]) -> None:
     # A name such as localhost gives one server with several sockets.
     bound = getattr(server, "effective_port", None) or server.effective_listen[0][1]
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    # A save gives up the interpreter at each statement, and would wait 5 ms to get it back.
-    sys.setswitchinterval(0.0002)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    threading.Thread(target=keep_worker_alive, daemon=True).start()
+    threading.Thread(target=keep_worker_alive, args=[application.under_way], daemon=True).start()
     threading.Thread(target=_warm_up, daemon=True).start()
     announce(settings.PUBLIC_URL or f"http://{f'[{shown}]' if ':' in shown else shown}:{bound}")
     server.run()

@@ -137,7 +137,7 @@ TASKS = {
 AUTH_USER_MODEL = "campaigns.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "campaigns.sessions.AccountBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -154,6 +154,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "campaigns/locked_out.html"
 
+SESSION_ENGINE = "campaigns.sessions"
 # Cookies ignore ports, so the demo's must not displace those of a real server on this machine.
 SESSION_COOKIE_NAME = "poolhouse_demo_session" if DEMO else "poolhouse_session"
 CONTENT_SECURITY_POLICY = {

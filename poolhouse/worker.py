@@ -7,8 +7,10 @@ import signal
 import sys
 import threading
 import time
+from ctypes import c_int
 from itertools import count
 
+from campaigns.giving_way import give_way_while
 from poolhouse.startup import start_django
 
 logger = logging.getLogger(__name__)
@@ -17,9 +19,11 @@ CHORE_SECONDS = 3
 CHORES_A_SWEEP = 1200
 
 
-def keep_worker_alive() -> None:
+def keep_worker_alive(requests_under_way: c_int) -> None:
     while threading.main_thread().is_alive():
-        worker = multiprocessing.get_context("spawn").Process(target=_work_for_server, daemon=True)
+        worker = multiprocessing.get_context("spawn").Process(
+            target=_work_for_server, args=[requests_under_way], daemon=True
+        )
         worker.start()
         worker.join()
         time.sleep(1)
@@ -42,7 +46,7 @@ def work() -> None:
     ).run()
 
 
-def _work_for_server() -> None:
+def _work_for_server(requests_under_way: c_int) -> None:
     def leave_with_server() -> None:
         if server := multiprocessing.parent_process():
             server.join()
@@ -51,8 +55,9 @@ def _work_for_server() -> None:
     threading.Thread(target=leave_with_server, daemon=True).start()
     # Ctrl-C reaches the whole process group; the server decides when the worker stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Assessors come before imports. One request alone, such as a slow report, has a core anyway.
+    give_way_while(lambda: requests_under_way.value > 1)
     if sys.platform != "win32":
-        # Assessors come before imports.
         os.nice(5)
     start_django()
     work()

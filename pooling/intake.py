@@ -13,6 +13,7 @@ from campaigns.formats.documents import frame_of
 from campaigns.formats.files import InputFile
 from campaigns.formats.options import ReadOptions
 from campaigns.formats.teams import TeamRow
+from campaigns.giving_way import give_way
 from campaigns.id_mappings import accepted_renumberings
 from campaigns.import_documents import store_documents
 from campaigns.models import Campaign, Team
@@ -130,6 +131,7 @@ class Intake:
         return Run.objects.bulk_create(runs)
 
     def _read_one(self, file: InputFile) -> tuple[list[Arrival], bytes] | Refusal:
+        give_way()
         try:
             return read_arrivals(file, self.options, self.encoder, self._check)
         except Refusal as refusal:

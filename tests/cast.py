@@ -18,7 +18,7 @@ def account(name, campaign=None, role=None, team=None):
 
 def client_of(user):
     client = Client()
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user)
     return client
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from assessments.adaptive.picture import Picture
 from assessments.models import Plan
 from assessments.queue.standing import plan_of
-from assessments.sql import select
 from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.report import counted
+from campaigns.sql import select
 from pooling.models import StoppedTopic
 from pooling.recipe import pairs_within
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from assessments.models import Plan
 from assessments.queue.standing import STATES, plan_of
-from assessments.sql import select
 from campaigns.documents import text_digests
 from campaigns.memo import Memo
 from campaigns.models import Campaign
+from campaigns.sql import select
 from pooling.models import Pool
 from pooling.store import load_runs
 from pooling.strategies import Candidates, TopicState, strategy

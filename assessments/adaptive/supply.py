@@ -20,9 +20,9 @@ from assessments.desk.dealing import place_in
 from assessments.desk.moving import my_topics
 from assessments.desk.sitting import Sitting
 from assessments.signals import judged
-from assessments.sql import select
 from campaigns.database import writing
 from campaigns.models import Campaign
+from campaigns.sql import select
 from pooling.entries import add_to_pool
 from pooling.models import Pool
 from pooling.strategies.state import NO_RUN

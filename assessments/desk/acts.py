@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from django.db import transaction
-
 from assessments.adaptive import Supply, supplier
 from assessments.desk import claims
 from assessments.desk.dealing import deal
@@ -76,8 +74,7 @@ def _turn(
     outcome = Outcome(sit_down(campaign, user))
     for act in acts:
         try:
-            with transaction.atomic():
-                _carry_out(outcome.sitting, act)
+            _carry_out_once(outcome.sitting, act)
         except Refusal as refusal:
             outcome.refusals.append(str(refusal))
     _fill(outcome, hand_size, supply, may_move=not acts)
@@ -101,11 +98,20 @@ def _fill(outcome: Outcome, hand_size: int, supply: Supply | None, *, may_move: 
         sitting.save()
 
 
-def _carry_out(sitting: Sitting, act: Act) -> None:
+def _carry_out_once(sitting: Sitting, act: Act) -> None:
     deed, _, detail = act.get("do", "").partition(":")
     # One plain form may be sent again with another button, after Back.
-    if not sitting.first_time(f"{act['id']} {deed}"[:LONGEST_RECEIPT] if act.get("id") else ""):
-        return
+    receipt = f"{act['id']} {deed}"[:LONGEST_RECEIPT] if act.get("id") else ""
+    try:
+        if sitting.first_time(receipt):
+            _carry_out(sitting, act, deed, detail)
+    except Refusal:
+        sitting.forget(receipt)
+        raise
+
+
+def _carry_out(sitting: Sitting, act: Act, deed: str, detail: str) -> None:
+    """Nothing is rolled back on a refusal, so each deed refuses before it writes."""
     # A plain form names the card on show, and its Undo button the card before.
     ticket = detail if deed == "undo" and detail else act.get("card", "")
     card = Tickets(sitting.campaign, sitting.user).read(ticket)

@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from assessments import queue
 from assessments.desk.sitting import Card, Sitting
 from assessments.models import Claim, Seat
-from assessments.sql import execute, places, select
 from campaigns.database import insert_rows
 from campaigns.models import Campaign
+from campaigns.sql import execute, places, select
 
 # A set pair `p` that still needs real judgments gets those, and is not dealt as a check.
 NOT_WANTED = (
@@ -54,10 +54,12 @@ def add(sitting: Sitting, pairs: Sequence[tuple[int, str, str]]) -> None:
 def give_up(sitting: Sitting, card: Card) -> str | None:
     """Take the card off the desk. Returns the purpose that it was dealt for, if it was there."""
     mine, values = _mine(sitting, card)
-    rows = select(f"SELECT purpose FROM assessments_claim WHERE {mine}", *values)
-    if rows:
-        execute(f"DELETE FROM assessments_claim WHERE {mine}", *values)
-    return rows[0][0] if rows else None
+    for purpose in purposes(card):
+        if execute(
+            f"DELETE FROM assessments_claim WHERE {mine} AND purpose = %s", *values, purpose
+        ):
+            return purpose
+    return None
 
 
 def put_off(sitting: Sitting, card: Card, note: str) -> None:

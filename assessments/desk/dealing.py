@@ -5,7 +5,7 @@ from typing import NamedTuple
 from assessments import queue
 from assessments.desk import claims
 from assessments.desk.sitting import Sitting
-from assessments.sql import execute, select
+from campaigns.sql import execute, select
 
 # Of a set pair `p`: this source has neither judged it nor been dealt it, in training or outside.
 _NEW_TO = " AND ".join(
@@ -13,6 +13,10 @@ _NEW_TO = " AND ".join(
     "AND x.document = p.document AND x.source_id + 0 = %s "
     "AND (x.purpose = 'training') = (p.purpose = 'training'))"
     for table in ("assessments_judgment", "assessments_claim")
+)
+_CHECKS_TO_COME = (
+    "FROM assessments_setpair p WHERE p.topic_id = %s "
+    f"AND purpose = 'check' AND {claims.NOT_WANTED} AND {_NEW_TO}"
 )
 
 
@@ -22,14 +26,16 @@ class Place(NamedTuple):
     available: int
     last_turn: int
     judged: int
+    checks_to_come: int
 
 
 def place_in(sitting: Sitting, topic_id: int) -> Place:
     [row] = select(
         "SELECT COALESCE(y.open, 0) - COALESCE(passed, 0), COALESCE(last_turn, -1), "
-        "COALESCE(s.judged, 0) FROM campaigns_topic t "
+        f"COALESCE(s.judged, 0), (SELECT COUNT(*) {_CHECKS_TO_COME}) FROM campaigns_topic t "
         "LEFT JOIN assessments_tally y ON y.topic_id = t.id "
         "LEFT JOIN assessments_seat s ON s.topic_id = t.id AND source_id = %s WHERE t.id = %s",
+        *(topic_id, sitting.source_id, sitting.source_id),
         *(sitting.source_id, topic_id),
     )
     return Place(*row)
@@ -46,8 +52,7 @@ def training_to_come(sitting: Sitting) -> list[tuple[int, str]]:
 
 def checks_to_come(sitting: Sitting, topic_id: int) -> list[tuple[int, str, str]]:
     return select(
-        "SELECT turn, document, purpose FROM assessments_setpair p WHERE topic_id = %s "
-        f"AND purpose = 'check' AND {claims.NOT_WANTED} AND {_NEW_TO}",
+        f"SELECT turn, document, purpose {_CHECKS_TO_COME}",
         *(topic_id, sitting.source_id, sitting.source_id),
     )
 
@@ -64,7 +69,7 @@ def deal(sitting: Sitting, room: int) -> bool:
     found = _open_items(sitting, topic_id, ">", place.last_turn, wanted)
     found += _open_items(sitting, topic_id, "<=", place.last_turn, wanted - len(found))
     # A check item takes the turn that it would have if it were real.
-    found += checks_to_come(sitting, topic_id)
+    found += checks_to_come(sitting, topic_id) if place.checks_to_come else []
     dealt = sorted(found, key=lambda row: (row[0] <= place.last_turn, row[0]))[:room]
     if not dealt:
         return False
@@ -74,7 +79,7 @@ def deal(sitting: Sitting, room: int) -> bool:
         "ON CONFLICT (source_id, topic_id) DO UPDATE SET last_turn = excluded.last_turn",
         *(sitting.source_id, topic_id, dealt[-1][0]),
     )
-    queue.refresh(sitting.campaign, topic_id, [document for _, document, _ in dealt])
+    queue.refresh(sitting.campaign, topic_id, [document for _, document, _ in dealt], sitting.plan)
     return True
 
 
@@ -85,6 +90,7 @@ def _open_items(
         return []
     return select(
         "SELECT turn, document, 'real' FROM assessments_queueitem WHERE topic_id = %s "
-        f"AND state = 'open' AND turn {side} %s AND seen_by NOT LIKE %s ORDER BY turn LIMIT %s",
-        *(topic_id, turn, f"%,{sitting.source_id},%", limit),
+        f"AND state = 'open' AND turn {side} %s AND seen_by NOT LIKE %s ORDER BY turn "
+        f"LIMIT {limit:d}",
+        *(topic_id, turn, f"%,{sitting.source_id},%"),
     )

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from django.db import connection, transaction
+from django.db import connection
 
 from campaigns.database import writing
 from campaigns.models import Campaign
@@ -23,7 +23,10 @@ _committing: set[int] = set()
 
 
 def committed(campaign: Campaign, action: Callable[[], T]) -> T:
-    """The action's result, once what it wrote is on disk. It may run in another thread."""
+    """The action's result, once what it wrote is on disk.
+
+    It may run in another thread, and again after being rolled back.
+    """
     if connection.in_atomic_block:
         with writing(campaign):
             return action()
@@ -45,22 +48,16 @@ def committed(campaign: Campaign, action: Callable[[], T]) -> T:
 
 
 def _carry_out(campaign: Campaign, jobs: list[Job]) -> None:
-    results = {}
     try:
         with writing(campaign):
-            for action, future in jobs:
-                try:
-                    with transaction.atomic():
-                        results[future] = action()
-                except Exception as error:
-                    future.set_exception(error)
-                    # A full disk makes SQLite roll back the others' work as well.
-                    if connection.needs_rollback:
-                        raise
-    except BaseException as error:
-        for _, future in jobs:
-            if not future.done():
-                future.set_exception(error)
+            results = [action() for action, _ in jobs]
+    except Exception as error:
+        # Failures are rare, so doing the others' work again is cheaper than a savepoint for each.
+        if len(jobs) == 1:
+            jobs[0][1].set_exception(error)
+        else:
+            for job in jobs:
+                _carry_out(campaign, [job])
     else:
-        for future, result in results.items():
+        for (_, future), result in zip(jobs, results, strict=True):
             future.set_result(result)

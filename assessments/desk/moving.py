@@ -4,16 +4,17 @@ from typing import Any
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import IsNull
 
 from assessments.assignments import topics_for
 from assessments.desk import claims
 from assessments.desk.dealing import deal
 from assessments.desk.sitting import Sitting, now_in_milliseconds, sit_down
 from assessments.models import Claim, Desk, OfficialGrade, QueueItem, Seat
-from assessments.sql import select
 from campaigns.database import writing
 from campaigns.models import Campaign, Topic, User
 from campaigns.refusal import Refusal
+from campaigns.sql import select
 
 # The page checks its hand before it takes a key after two thirds of this.
 IDLE_MILLISECONDS = 30 * 60 * 1000
@@ -77,8 +78,10 @@ def _least_crowded(sitting: Sitting) -> int | None:
         )
     )
     # A topic with grades though none of it is judged rests on a model's labels, and can wait.
-    graded = Exists(OfficialGrade.objects.filter(topic=OuterRef("pk"), grade__gte=0))
-    can_wait = Case(When(graded, tally__judged=0, then=1), default=0)
+    grades = OfficialGrade.objects.filter(topic=OuterRef("pk"), grade__gte=0)
+    # For a plain EXISTS, PostgreSQL reads the whole table for each topic, and not the index.
+    graded = IsNull(Subquery(grades.order_by("document").values("pk")[:1]), False)
+    can_wait = Case(When(Q(tally__judged=0) & Q(graded), then=1), default=0)
     topics = my_topics(sitting).filter(Q(available__gt=0)).order_by(can_wait, "pk")
     # Among this many, one has nobody on it, if any has.
     candidates = topics[: len(crowds) + 1]

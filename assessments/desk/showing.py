@@ -1,17 +1,17 @@
 """What a desk shows. Nothing here reads a run, a model's label or a colleague's grade."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
 from assessments.desk.claims import Held
-from assessments.desk.dealing import checks_to_come, place_in, training_to_come
+from assessments.desk.dealing import place_in, training_to_come
 from assessments.desk.sitting import Card, Sitting
 from assessments.desk.tickets import Tickets
-from assessments.sql import places, select
 from campaigns.models import Topic
-from campaigns.rendering import Reading, read_documents, reading_of
+from campaigns.rendering import Reading, ToRead, read_documents, readings_of
+from campaigns.sql import places, select
 
 # A reply stops at the card that takes it past this many characters; the page asks for the rest.
 REPLY_SIZE = 300_000
@@ -78,16 +78,21 @@ def briefs_for(sitting: Sitting, topic_ids: Collection[int]) -> dict[int, Brief]
     }
 
 
-def faces_of(sitting: Sitting, hand: Sequence[Held], briefs: dict[int, Brief]) -> Iterator[Face]:
+def faces_of(sitting: Sitting, hand: Sequence[Held], briefs: dict[int, Brief]) -> list[Face]:
     tickets = Tickets(sitting.campaign, sitting.user)
     documents = read_documents(sitting.campaign, [held.card.document for held in hand])
-    size = 0
-    for card, _, _, note in hand:
+    wanted, size = [], 0
+    for card, *_ in hand:
         brief, document = briefs[card.topic_id], documents.get(card.document)
-        reading = reading_of(sitting.campaign, card.document, document, brief.topic, brief.terms)
-        yield Face(tickets.issue(card), brief.topic, reading, card.training, note)
-        if (size := size + len(reading.body)) > REPLY_SIZE:
-            return
+        wanted.append(ToRead(card.document, document, brief.topic, brief.terms))
+        if document and (size := size + len(document.text)) > REPLY_SIZE:
+            break
+    return [
+        Face(tickets.issue(card), briefs[card.topic_id].topic, reading, card.training, note)
+        for (card, _, _, note), reading in zip(
+            hand, readings_of(sitting.campaign, wanted), strict=False
+        )
+    ]
 
 
 def standing_of(sitting: Sitting, held: Sequence[Held]) -> Standing:
@@ -99,7 +104,7 @@ def standing_of(sitting: Sitting, held: Sequence[Held]) -> Standing:
         left = len(training_to_come(sitting)) + sum(each.card.training for each in held)
         return Standing(training=True, left=left)
     place = place_in(sitting, first.topic_id)
-    to_come = place.available + len(checks_to_come(sitting, first.topic_id))
+    to_come = place.available + place.checks_to_come
     in_all = to_come + len(held) + sitting.left_elsewhere
     return Standing(
         judged=place.judged,
@@ -118,8 +123,9 @@ def last_saved(sitting: Sitting, limit: int) -> list[Saved]:
         "WHERE j.source_id = %s AND j.made_here AND j.verdict <> 'undone' "
         "AND j.purpose <> 'adjudication' AND NOT EXISTS (SELECT 1 FROM assessments_judgment x "
         "WHERE x.topic_id = j.topic_id AND x.document = j.document AND x.id + 0 > j.id "
-        "AND x.source_id + 0 = j.source_id AND x.purpose = j.purpose) ORDER BY j.id DESC LIMIT %s",
-        *(sitting.campaign.pk, sitting.source_id, limit),
+        "AND x.source_id + 0 = j.source_id AND x.purpose = j.purpose) ORDER BY j.id DESC "
+        f"LIMIT {limit:d}",
+        *(sitting.campaign.pk, sitting.source_id),
     )
     tickets = Tickets(sitting.campaign, sitting.user)
     return [

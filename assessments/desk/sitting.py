@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-from assessments.models import Desk
+from assessments.models import Desk, Plan
 from assessments.people import source_of
-from assessments.sql import execute, select
+from assessments.queue.standing import SETTINGS, plan_from
 from campaigns.models import Campaign, User
+from campaigns.sql import execute, select
 
 RECENT = 41
 
@@ -24,6 +25,7 @@ class Card(NamedTuple):
 @dataclass
 class Sitting:
     campaign: Campaign
+    plan: Plan
     user: User
     source_id: int
     topic_id: int | None
@@ -47,7 +49,7 @@ class Sitting:
         )
 
     def first_time(self, token: str) -> bool:
-        """Whether a request with this token is new. It never will be again."""
+        """Whether a request with this token is new. It is not again, until forgotten."""
         return not token or bool(
             execute(
                 "INSERT INTO assessments_receipt (source_id, token) VALUES (%s, %s) "
@@ -56,16 +58,23 @@ class Sitting:
             )
         )
 
+    def forget(self, token: str) -> None:
+        execute(
+            "DELETE FROM assessments_receipt WHERE source_id = %s AND token = %s",
+            *(self.source_id, token),
+        )
+
 
 def sit_down(campaign: Campaign, user: User) -> Sitting:
     """Call it inside `writing`, so that what it read stays true until `save`."""
-    rows = select(
-        "SELECT s.id, topic_id, seen, recent_seconds, left_elsewhere FROM assessments_source s "
-        "JOIN assessments_desk d ON d.source_id = s.id WHERE campaign_id = %s AND user_id = %s",
+    for source_id, topic_id, seen, recent, elsewhere, *settings in select(
+        f"SELECT s.id, topic_id, seen, recent_seconds, left_elsewhere, {', '.join(SETTINGS)} "
+        "FROM assessments_source s JOIN assessments_desk d ON d.source_id = s.id "
+        "LEFT JOIN assessments_plan USING (campaign_id) WHERE campaign_id = %s AND user_id = %s",
         *(campaign.pk, user.pk),
-    )
-    if rows:
-        return Sitting(campaign, user, *rows[0])
+    ):
+        plan = plan_from(campaign, settings)
+        return Sitting(campaign, plan, user, source_id, topic_id, seen, recent, elsewhere)
     Desk.objects.create(source=source_of(campaign, user))
     return sit_down(campaign, user)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from assessments.sql import pairs_of, select
+from campaigns.sql import pairs_of, select
 
 
 class Said(NamedTuple):
@@ -62,20 +62,20 @@ NO_EVIDENCE = Evidence()
 def gather(topic_id: int, documents: Collection[str] | None) -> defaultdict[str, Evidence]:
     pairs, values = pairs_of(topic_id, documents)
     found: defaultdict[str, Evidence] = defaultdict(Evidence)
-    for document, kind, *said in select(
-        f"SELECT document, kind, {', '.join(Said._fields)} "
+    # Judgments and claims, in one trip to the database.
+    for pk, document, source, purpose, kind, verdict, grade, flag, copied_from in select(
+        "SELECT j.id, document, source_id, purpose, kind, verdict, grade, made_here, copied_from "
         "FROM assessments_judgment j JOIN assessments_source s ON s.id = j.source_id "
-        f"WHERE {pairs} AND kind <> 'model' AND purpose <> 'training' ORDER BY j.id",
+        f"WHERE {pairs} AND kind <> 'model' AND purpose <> 'training' UNION ALL "
+        "SELECT id, document, source_id, purpose, NULL, NULL, NULL, returned, NULL "
+        f"FROM assessments_claim WHERE {pairs} AND purpose <> 'training' ORDER BY 1",
+        *values,
         *values,
     ):
-        found[document].add(Said(*said), kind)
-    for document, purpose, *hold in select(
-        "SELECT document, purpose, id, source_id, returned FROM assessments_claim "
-        f"WHERE {pairs} AND purpose <> 'training' ORDER BY id",
-        *values,
-    ):
-        if purpose == "real":
-            found[document].holds.append(Hold(*hold))
+        if kind:
+            found[document].add(Said(source, purpose, verdict, grade, flag, copied_from), kind)
+        elif purpose == "real":
+            found[document].holds.append(Hold(pk, source, flag))
         else:
-            found[document].checked.add(hold[1])
+            found[document].checked.add(source)
     return found

@@ -1,12 +1,13 @@
 """The rule for where a pooled pair stands."""
 
+from collections.abc import Sequence
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assessments.models import Plan, QueueItem
 from assessments.queue.evidence import NO_EVIDENCE, Evidence
-from assessments.sql import select
 from campaigns.models import Campaign
+from campaigns.sql import select
 
 OPEN, TAKEN, JUDGED, HELD_BACK, COPY, UNJUDGEABLE = STATES = QueueItem.State.values
 SETTINGS = [field.name for field in Plan._meta.concrete_fields if not field.primary_key]
@@ -27,7 +28,15 @@ def plan_of(campaign: Campaign) -> Plan:
     rows = select(
         f"SELECT {', '.join(SETTINGS)} FROM assessments_plan WHERE campaign_id = %s", campaign.pk
     )
-    return Plan(campaign_id=campaign.pk, **dict(zip(SETTINGS, *rows, strict=True)) if rows else {})
+    return plan_from(campaign, rows[0] if rows else ())
+
+
+def plan_from(campaign: Campaign, settings: Sequence[Any]) -> Plan:
+    """From the values of SETTINGS, which are absent or null if none were ever saved."""
+    saved = {
+        name: value for name, value in zip(SETTINGS, settings, strict=False) if value is not None
+    }
+    return Plan(campaign_id=campaign.pk, **saved)
 
 
 def turn_of(seed: int, topic_key: str, document: str) -> int:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from assessments.queue.standing import OPEN, STATES, Item
-from assessments.sql import execute, execute_for_each
+from campaigns.sql import execute, execute_for_each
 
 COLUMNS = [*STATES, "owed"]
 ADD_TO_TALLY = (

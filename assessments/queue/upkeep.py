@@ -2,22 +2,33 @@
 
 from collections.abc import Collection, Sequence
 
-from assessments.models import QueueItem, Tally
+from assessments.models import Plan, QueueItem, Tally
 from assessments.queue.copies import find_originals, repeat_judgments
 from assessments.queue.evidence import NO_EVIDENCE, gather
 from assessments.queue.standing import Item, following, plan_of, settled, turn_of
 from assessments.queue.tallies import recount
-from assessments.sql import execute, execute_for_each, few, pairs_of, places, select
 from campaigns.database import insert_rows, writing
+from campaigns.documents import IS_STORED
 from campaigns.models import Campaign
+from campaigns.sql import execute, execute_for_each, few, pairs_of, places, select
 
 ITEMS = f"SELECT {', '.join(Item._fields)} FROM assessments_queueitem WHERE "
+# The index's own condition must be repeated word for word, or it is not used.
+WITH_TEXT = "topic_id = %s AND NOT (digest = '')"
 
 
-def refresh(campaign: Campaign, topic_id: int, documents: Collection[str] | None = None) -> None:
-    """Call it in the transaction that changed these pairs' judgments, or the whole topic's."""
+def refresh(
+    campaign: Campaign,
+    topic_id: int,
+    documents: Collection[str] | None = None,
+    plan: Plan | None = None,
+) -> None:
+    """Call it in the transaction that changed these pairs' judgments, or the whole topic's.
+
+    `plan` is the campaign's, if this transaction has read it already.
+    """
     with writing(campaign):
-        _settle(campaign, topic_id, _stored(topic_id, few(documents)))
+        _settle(campaign, topic_id, _stored_with_twins(topic_id, few(documents)), plan)
 
 
 def refresh_topics(campaign: Campaign, topic_ids: Collection[int] | None = None) -> None:
@@ -35,7 +46,7 @@ def enqueue(campaign: Campaign, topic_id: int, documents: Sequence[str]) -> None
         Item(document, turn_of(campaign.seed, key, document), digests.get(document, ""))
         for document in sorted(documents)
     ]
-    _settle(campaign, topic_id, new)
+    _settle(campaign, topic_id, new + _with_texts_of(topic_id, new))
 
 
 def dequeue(campaign: Campaign, topic_id: int, documents: Sequence[str]) -> None:
@@ -73,9 +84,8 @@ def _digests(
     """Of pooled documents, as `campaigns.documents.text_digests` but cheap to ask per topic."""
     pairs, values = pairs_of(topic_id, documents)
     rows = select(
-        "SELECT key, digest FROM campaigns_document d WHERE campaign_id = %s "
-        f"AND key IN (SELECT document FROM pooling_poolentry WHERE {pairs}) "
-        "AND (SELECT complete FROM campaigns_documentbatch b WHERE b.id = d.batch_id)",
+        "SELECT key, digest FROM campaigns_document WHERE campaign_id = %s "
+        f"AND key IN (SELECT document FROM pooling_poolentry WHERE {pairs}) AND {IS_STORED}",
         *(campaign.pk, *values),
     )
     return dict(rows)
@@ -90,23 +100,31 @@ def _stored(topic_id: int, documents: Collection[str] | None) -> list[Item]:
     return list(map(Item._make, select(ITEMS + pairs, *values)))
 
 
+def _stored_with_twins(topic_id: int, documents: Collection[str] | None) -> list[Item]:
+    if documents is None:
+        return _stored(topic_id, None)
+    pairs, values = pairs_of(topic_id, documents)
+    digests = f"(SELECT digest FROM assessments_queueitem WHERE {pairs})"
+    both = f"{ITEMS}{pairs} UNION {ITEMS}{WITH_TEXT} AND digest IN {digests}"
+    return list(map(Item._make, select(both, *values, topic_id, *values)))
+
+
 def _with_texts_of(topic_id: int, items: Collection[Item]) -> list[Item]:
     """The topic's stored items that have the same text as any of these."""
     if not (digests := {item.digest for item in items} - {""}):
         return []
     if few(digests) is None:
         return [item for item in _stored(topic_id, None) if item.digest in digests]
-    # The index's own condition must be repeated word for word, or it is not used.
-    same_text = f"topic_id = %s AND NOT (digest = '') AND digest IN {places(digests)}"
+    same_text = f"{WITH_TEXT} AND digest IN {places(digests)}"
     return list(map(Item._make, select(ITEMS + same_text, topic_id, *digests)))
 
 
-def _settle(campaign: Campaign, topic_id: int, items: list[Item]) -> None:
+def _settle(campaign: Campaign, topic_id: int, items: list[Item], plan: Plan | None = None) -> None:
+    """With each item must come all of the topic's that have the same text."""
     if not items:
         return
-    plan = plan_of(campaign)
-    twins = _with_texts_of(topic_id, items) if plan.judge_copies_once else []
-    before = {item.document: item for item in (*items, *twins)}
+    plan = plan or plan_of(campaign)
+    before = {item.document: item for item in items}
     evidence = gather(topic_id, few(before))
     originals = find_originals(before.values(), evidence) if plan.judge_copies_once else {}
     repeat_judgments(campaign, topic_id, originals, evidence)

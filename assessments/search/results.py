@@ -37,10 +37,14 @@ def results_for(campaign: Campaign, keys: Sequence[str], query: str) -> list[Res
     bodies = texts_of(frame.with_columns(title=pl.lit("")))["text"]
     sought = words_to_mark(query, " ".join([*frame["title"], *bodies]))
     terms = terms_to_mark(campaign.language, sought, "", "")
-    results = {}
-    for key, title, body in zip(frame["id"], frame["title"], bodies, strict=True):
-        parts = [[Piece(title.strip())], [Piece(_passage(" ".join(body.split()), terms))]]
-        results[key] = Result(key, *mark(parts, terms).parts)
+    shown = [
+        ([[Piece(title.strip())], [Piece(_passage(" ".join(body.split()), terms))]], terms)
+        for title, body in zip(frame["title"], bodies, strict=True)
+    ]
+    results = {
+        key: Result(key, *marked.parts)
+        for key, marked in zip(frame["id"], mark(shown), strict=True)
+    }
     return [results[key] for key in keys if key in results]
 
 

@@ -100,7 +100,7 @@ def _fragments(
     briefs = briefs_for(sitting, {held.card.topic_id for held in lacking}) if lacking else {}
     return {
         "hand": " ".join(hand),
-        "faces": list(faces_of(sitting, lacking, briefs)) if lacking else [],
+        "faces": faces_of(sitting, lacking, briefs) if lacking else [],
         "briefs": [brief for brief in briefs.values() if brief.version not in briefs_there],
         "standing": standing_of(sitting, outcome.held),
         "saved": last_saved(sitting, undo_steps),

@@ -4,11 +4,10 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import polars as pl
 import Stemmer  # type: ignore[import-not-found]
 
 from campaigns.language.stop_lists import stop_test
-from campaigns.language.words import split_words, words_of
+from campaigns.language.words import words_of, words_of_each
 from campaigns.refusal import Refusal
 
 OTHER = "other"
@@ -42,9 +41,7 @@ class Analyzer:
         return self._kept(words_of(text))
 
     def terms_of_each(self, texts: list[str]) -> list[list[str]]:
-        return [
-            self._kept(words) for words in split_words(pl.Series(texts, dtype=pl.String)).to_list()
-        ]
+        return list(map(self._kept, words_of_each(texts)))
 
     def terms_for(self, words: Iterable[str]) -> list[str | None]:
         """Each word's term, or None for a word on the stop list."""

@@ -16,8 +16,15 @@ def located_terms(
     Without spaces, pairs of characters overlap the single ones. `paired_only`, meant for a query,
     leaves out a single one that is part of a pair.
     """
+    return locate(text, words_of(text, pairs=False), analyzer, paired_only=paired_only)
+
+
+def locate(
+    text: str, words: list[str], analyzer: Analyzer, *, paired_only: bool = False
+) -> list[tuple[Span, str | None]]:
+    """The same for a text that is already split, without pairs."""
     spans, end = [], 0
-    for word in words_of(text, pairs=False):
+    for word in words:
         start = text.index(word, end)
         spans.append((start, end := start + len(word)))
     # Only characters of a script without spaces touch. One alone would light up half the page.
@@ -30,6 +37,6 @@ def located_terms(
         paired = {span for pair in touching for span in pair}
         spans = [span for span in spans if span not in paired]
     spans += [(left[0], right[1]) for left, right in touching]
-    words = list({text[start:end] for start, end in spans})
-    terms = dict(zip(words, analyzer.terms_for(words), strict=True))
+    distinct = list({text[start:end] for start, end in spans})
+    terms = dict(zip(distinct, analyzer.terms_for(distinct), strict=True))
     return [((start, end), terms[text[start:end]]) for start, end in sorted(spans)]

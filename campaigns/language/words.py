@@ -4,6 +4,8 @@ Where a script puts no spaces between words, or glues them together as Korean do
 and each pair of neighbours counts as a word. That needs no dictionary and searches about as well.
 """
 
+from collections.abc import Iterable
+
 import polars as pl
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
@@ -25,9 +27,13 @@ def split_words(texts: pl.Series, *, pairs: bool = True) -> pl.Series:
 
 
 def words_of(text: str, *, pairs: bool = True) -> list[str]:
-    storable = text.encode(errors="replace").decode()
-    words: list[str] = split_words(pl.Series([storable]), pairs=pairs).to_list()[0]
-    return words
+    return words_of_each([text], pairs=pairs)[0]
+
+
+def words_of_each(texts: Iterable[str], *, pairs: bool = True) -> list[list[str]]:
+    """A dozen texts cost little more than one."""
+    storable = [text.encode(errors="replace").decode() for text in texts]
+    return split_words(pl.Series(storable, dtype=pl.String), pairs=pairs).to_list()
 
 
 def _with_pairs(texts: pl.Series) -> pl.Series:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from campaigns.language import Analyzer, Span, located_terms
+from campaigns.language import Analyzer, Span, locate, located_terms, words_of_each
 from campaigns.rendering.luhn import Word, best_passage, frequent_terms
 from campaigns.rendering.pieces import Piece
 
@@ -17,6 +17,9 @@ from campaigns.rendering.pieces import Piece
 MARKED_LENGTH = 3_000_000
 # A description's way of asking, which says nothing of its subject.
 ASKING = "describe discuss document find identify information looking mention relevant seeking"
+
+# A document's title, fields and body, in that order.
+Parts = Sequence[Sequence[Piece]]
 
 
 @dataclass(frozen=True)
@@ -48,18 +51,30 @@ def terms_to_mark(language: str, title: str, description: str, own: str) -> Term
     return Terms(analyzer, terms(title) | (terms(description) - terms(ASKING)), terms(own))
 
 
-def mark(parts: Sequence[Sequence[Piece]], terms: Terms) -> Marked:
-    """Each part as HTML. The last is the body, where the passage is looked for."""
+def mark(documents: Sequence[tuple[Parts, Terms]]) -> list[Marked]:
+    """Each document's parts as HTML. The last is the body, where the passage is looked for."""
+    joined = [_joined(parts) for parts, _ in documents]
+    split = words_of_each((text for text, _ in joined), pairs=False)
+    return [
+        _marked(parts, terms, text, starts, locate(text, words, terms.analyzer))
+        for (parts, terms), (text, starts), words in zip(documents, joined, split, strict=True)
+    ]
+
+
+def _joined(parts: Parts) -> tuple[str, list[int]]:
+    """The text to be marked, and where in it each piece starts."""
     texts, starts, length = [], [], 0
     for piece in (piece for part in parts for piece in part):
         gap = "\n\n" if piece.starts_block else " "
         texts += [gap, piece.text]
         starts.append(length + len(gap))
         length = starts[-1] + len(piece.text)
-    text = "".join(texts)[:MARKED_LENGTH]
-    words = located_terms(text, terms.analyzer)
+    return "".join(texts)[:MARKED_LENGTH], starts
+
+
+def _marked(parts: Parts, terms: Terms, text: str, starts: list[int], words: list[Word]) -> Marked:
     hits = _hits(words, terms)
-    body_start = starts[-len(parts[-1])] if parts[-1] else length
+    body_start = starts[-len(parts[-1])] if parts[-1] else len(text)
     passage = _passage(text, words[bisect_left(words, body_start, key=lambda w: w[0][0]) :], terms)
     offsets = iter(starts)
     marked = [

@@ -1,9 +1,10 @@
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from campaigns.documents import stored_documents
+from campaigns.documents import documents_with
 from campaigns.models import Campaign, Document, Topic
-from campaigns.rendering.marking import mark, terms_to_mark
+from campaigns.rendering.marking import Parts, Terms, mark, terms_to_mark
 from campaigns.rendering.pieces import Piece, html_pieces, plain_pieces
 
 LONG = 30_000
@@ -37,8 +38,16 @@ class Reading:
         return address if address.lower().startswith(("http://", "https://")) else ""
 
 
+class ToRead(NamedTuple):
+    key: str
+    # None if the campaign has no text for it.
+    document: Document | None
+    topic: Topic | None
+    own_terms: str
+
+
 def read_documents(campaign: Campaign, keys: Collection[str]) -> dict[str, Document]:
-    return {each.key: each for each in stored_documents(campaign).filter(key__in=keys)}
+    return {each.key: each for each in documents_with(campaign, keys)}
 
 
 def read_document(campaign: Campaign, key: str, topic: Topic | None = None) -> Reading:
@@ -52,24 +61,41 @@ def reading_of(
     topic: Topic | None = None,
     own_terms: str = "",
 ) -> Reading:
-    if document is None:
-        return Reading(key)
-    fields = {name: value for name, value in document.titled_fields.items() if value.strip()}
+    return readings_of(campaign, [ToRead(key, document, topic, own_terms)])[0]
+
+
+def readings_of(campaign: Campaign, wanted: Sequence[ToRead]) -> list[Reading]:
+    documents = [each.document or Document() for each in wanted]
+    fields = [
+        {name: value for name, value in document.titled_fields.items() if value.strip()}
+        for document in documents
+    ]
+    parts = map(_parts, documents, fields)
+    terms = (_terms(campaign, each) for each in wanted)
+    marks = mark(list(zip(parts, terms, strict=True)))
+    return [
+        Reading(
+            key=each.key,
+            title=marked.parts[0],
+            url=document.url,
+            fields=list(zip(names, marked.parts[1:-1], strict=True)),
+            body=marked.parts[-1],
+            is_html=document.is_html,
+            hits=marked.hits,
+            has_passage=marked.has_passage,
+        )
+        for each, document, names, marked in zip(wanted, documents, fields, marks, strict=True)
+    ]
+
+
+def _parts(document: Document, fields: dict[str, str]) -> Parts:
     body = (html_pieces if document.is_html else plain_pieces)(document.text)
     if not any(piece.text.strip() for piece in body):
         body = []
+    return [*([Piece(text.strip())] for text in (document.title, *fields.values())), body]
+
+
+def _terms(campaign: Campaign, wanted: ToRead) -> Terms:
+    topic = wanted.topic
     title, description = (topic.title, topic.description) if topic else ("", "")
-    marked = mark(
-        [*([Piece(text.strip())] for text in (document.title, *fields.values())), body],
-        terms_to_mark(campaign.language, title, description, own_terms),
-    )
-    return Reading(
-        key=key,
-        title=marked.parts[0],
-        url=document.url,
-        fields=list(zip(fields, marked.parts[1:-1], strict=True)),
-        body=marked.parts[-1],
-        is_html=document.is_html,
-        hits=marked.hits,
-        has_passage=marked.has_passage,
-    )
+    return terms_to_mark(campaign.language, title, description, wanted.own_terms)

@@ -10,11 +10,10 @@ from django.shortcuts import redirect, render
 from campaigns.access import signed_in_user
 from campaigns.invitations import accept, find_invitation
 from campaigns.models import Campaign, User
+from campaigns.sessions import BACKEND
 from campaigns.teams import apply_to_take_part
 from campaigns.throttle import throttle
 from campaigns.views.forms import posted, refusals_shown_on, text_area
-
-BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 class SignUpForm(UserCreationForm):

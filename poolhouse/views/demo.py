@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Campaign, User
+from campaigns.sessions import BACKEND
 
 
 @require_POST
@@ -13,7 +14,7 @@ def enter_demo(request: HttpRequest) -> HttpResponse:
     visitor = User.objects.filter(is_superuser=True).first()
     if not settings.DEMO or visitor is None or visitor.has_usable_password():
         raise Http404
-    login(request, visitor, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, visitor, backend=BACKEND)
     campaign = Campaign.objects.order_by("pk").first()
     if campaign is None:
         return redirect("index")

@@ -66,6 +66,16 @@ def test_cannot_judge_keeps_its_reason_and_stays_out_of_the_qrels(campaign, asse
     assert (qrels(campaign), desk.hand) == ({}, [])
 
 
+def test_a_refused_form_can_be_put_right_and_sent_again(campaign, assessor):
+    pool(campaign, "a", 1)
+    desk = Desk(campaign, assessor)
+    form = desk.act("cannot")
+    desk.send(form)
+    assert (history(campaign), desk.hand) == ([], ["a-d0"])
+    desk.send(form | {"reason": "It is empty"})
+    assert Judgment.objects.get().note == "It is empty"
+
+
 def test_a_refused_act_is_reported_and_does_not_stop_the_next(campaign, assessor):
     pool(campaign, "a", 2)
     desk = Desk(campaign, assessor)
