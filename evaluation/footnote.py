@@ -21,16 +21,16 @@ def marked_chart(draw: Draw, viewing: Viewing) -> Draw:
     return marked if words else draw
 
 
-def marked_table(table: Table, viewing: Viewing) -> Table:
+def marked_table(table: Table, *viewings: Viewing) -> Table:
     """The warning is a last column, since a line under the table would break its readers."""
-    if words := _footnote(viewing):
+    if words := _footnote(*viewings):
         return Table([*table.columns, "caveat"], ([*row, words] for row in table.rows))
     return table
 
 
-def _footnote(viewing: Viewing) -> str:
+def _footnote(*viewings: Viewing) -> str:
     marks = {
-        "Provisional: judging is incomplete.": viewing.provisional,
-        "Rests on model labels.": viewing.scores.model_labels,
+        "Provisional: judging is incomplete.": any(each.provisional for each in viewings),
+        "Rests on model labels.": any(each.scores.model_labels for each in viewings),
     }
     return " ".join(words for words, applies in marks.items() if applies)

@@ -10,6 +10,7 @@ import polars as pl
 from campaigns.access import Access
 from campaigns.report import counted, some_of
 from campaigns.topics import natural_order
+from evaluation.footnote import marked_table
 from evaluation.leaderboard import best_first
 from evaluation.leaderboard.figures import shared_ranks
 from evaluation.leaderboard.filters import team_name
@@ -80,7 +81,7 @@ class ReleaseChanges:
         ]
         figures = zip(runs, old.tolist(), new.tolist(), (new - old).tolist(), *ranks, strict=True)
         moves = [Move(run.name, team_name(run), *rest) for run, *rest in figures]
-        return [moves[place] for place in best_first(self.measure, new)]
+        return [moves[place] for place in best_first(self.measure, new, runs)]
 
     @property
     def tau(self) -> float:
@@ -107,7 +108,7 @@ class ReleaseChanges:
     def table(self, of_grades: bool = False) -> Table:
         if of_grades:
             return Table(self.grades.columns, self.grades.iter_rows())
-        return Table(Move._fields, self.moves)
+        return marked_table(Table(Move._fields, self.moves), self.before, self.after)
 
 
 def compare_releases(

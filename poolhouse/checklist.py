@@ -54,8 +54,8 @@ def checklist(campaign: Campaign) -> list[Step]:
         )
     if work.pooled:
         judging = f"{work.judged:,} of {counted(work.pooled, 'pair')} judged."
-        judging += f" {work.model_only:,} more have only a model's label." * bool(work.model_only)
-        judging += f" {work.held_back:,} wait for their document's text." * bool(work.held_back)
+        judging += f" Only a model has labelled {work.model_only:,} more." * bool(work.model_only)
+        judging += f" No text is stored for {work.held_back:,}." * bool(work.held_back)
     else:
         judging = "The qrels were imported." if has_qrels else "Judge here, or upload qrels."
     waits_for_text = work.held_back and not work.left

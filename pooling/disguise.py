@@ -7,11 +7,15 @@ from campaigns.access import Access, May
 from campaigns.models import Team
 from pooling.models import Run
 
+# Above any real id, and still exact as a number in JSON.
+FIRST_STAND_IN = 2**48
+
 
 def shown_runs(access: Access, runs: Sequence[Run]) -> list[Run]:
     """The runs as this visitor may see them, in the same order.
 
-    A run's name and description give its team away, so they go too. A team sees its own.
+    A run's name and description give its team away, and its id the order of upload, so they go
+    too. A team sees its own.
     """
     if not access.campaign.teams_anonymous or access.allows(May.ORGANIZE):
         return list(runs)
@@ -25,6 +29,7 @@ def shown_runs(access: Access, runs: Sequence[Run]) -> list[Run]:
         if run.team_id is None or run.team_id != access.team_id:
             run = copy(run)
             run.name, run.description, run.file_name = f"Run {run_numbers[run.pk]}", "", ""
+            run.pk = FIRST_STAND_IN + run.rankings_blob.int % FIRST_STAND_IN
             if run.team_id:
                 run.team = Team(pk=run.team_id, name=f"Team {team_numbers[run.team_id]}")
         shown.append(run)

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import cache, partial
 from typing import Any
 
 from campaigns import blobs
@@ -16,9 +17,10 @@ from campaigns.formats.teams import TeamRow
 from campaigns.giving_way import give_way
 from campaigns.id_mappings import accepted_renumberings
 from campaigns.import_documents import store_documents
-from campaigns.models import Campaign, Team
+from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import Outcome, Progress, counted
+from campaigns.teams import team_named
 from campaigns.topics import store_topics
 from pooling.arrival import Arrival, Check, read_arrivals
 from pooling.encoding import Encoder
@@ -97,22 +99,20 @@ class Intake:
         renumberings = accepted_renumberings(campaign)
         taken = set(campaign.runs.values_list("name", flat=True))
         names = choose_names([(arrival.file, arrival.tags) for arrival in self.arrivals], taken)
-        teams = {team.name: team for team in campaign.teams.all()}
+        team_called = cache(partial(team_named, campaign))
         runs = []
         for arrival, (name, why), key in zip(
             self.arrivals, names, self._rankings_blobs, strict=True
         ):
             notes = [why] * bool(why) + arrival.notes
             notes += topic_notes(arrival.draft, asked, renumberings)
-            team = (team_of(team_rows, arrival.file, {name, *arrival.tags}) or default_team)[:200]
-            if team and team not in teams:
-                teams[team] = Team.objects.create(campaign=campaign, name=team)
-            elif team_rows and not team:
+            team = team_of(team_rows, arrival.file, {name, *arrival.tags}) or default_team.strip()
+            if team_rows and not team:
                 notes.append("The table of teams does not list this run, so it has no team.")
             run = Run(
                 campaign=campaign,
                 name=name,
-                team=teams.get(team),
+                team=team_called(team) if team else None,
                 ranked=arrival.ranked,
                 line_count=arrival.line_count,
                 topic_count=len(arrival.draft),

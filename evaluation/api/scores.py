@@ -82,7 +82,7 @@ def list_scores(request: HttpRequest, slug: Path[str], asked: Query[Scoring]) ->
             "team": run.team.name if run.team else None,
             "scores": {name: _number(column[place]) for name, column in columns.items()},
         }
-        for place in best_first(first, columns[first.name])
+        for place in best_first(first, columns[first.name], scores.runs)
         for run in [scores.runs[place]]
     ]
     return _page(viewing, rows, asked)

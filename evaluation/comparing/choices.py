@@ -67,7 +67,7 @@ def chosen_runs(scores: Scores, measure: Measure, query: QueryDict) -> Chosen:
     if len(scores.runs) < 2 or not scores.topics:
         raise Refusal("There is nothing to compare yet: it takes two runs and some judgments.")
     summary = scores.summary(measure)
-    order = best_first(measure, summary)
+    order = best_first(measure, summary, scores.runs)
     keys = [key for key in query.getlist("run") if key != "all"]
     wanted = set(places_of(scores, keys))
     if "all" in query.getlist("run"):

@@ -8,10 +8,12 @@ import numpy as np
 from campaigns.configure import configure_campaign
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
+from evaluation.leaderboard.filters import alphabetical
 from evaluation.measures import Measure, parse_measure, parse_measures
 from evaluation.measures.hits import Floats
 from evaluation.models import Release
 from evaluation.releases import sample_at
+from pooling.models import Run
 
 USUAL_MEASURES = ("AP", "nDCG@10", "P@10", "R@100", "R@1000", "SetP", "SetR", "SetF", "Judged@10")
 ESTIMATES = ("xinfAP", "infNDCG")
@@ -49,12 +51,13 @@ def choose_measures(*, campaign: Campaign, names: Sequence[str]) -> None:
     configure_campaign(campaign=campaign, measures=[measure.name for measure in measures])
 
 
-def best_first(measure: Measure, scores: Floats) -> list[int]:
+def best_first(measure: Measure, scores: Floats, runs: Sequence[Run]) -> list[int]:
     """The runs' places in the list, best first, and those without a score last."""
-    order: list[int] = np.argsort(
-        -scores if measure.higher_is_better else scores, kind="stable"
-    ).tolist()
-    return order
+    # Ties fall by the name shown: the order of upload could give anonymous teams away.
+    by_name = sorted(range(len(runs)), key=lambda place: alphabetical(runs[place].name))
+    values = scores[by_name].round(10)
+    order = np.argsort(-values if measure.higher_is_better else values, kind="stable")
+    return [by_name[row] for row in order.tolist()]
 
 
 def is_coverage(measure: Measure) -> bool:

@@ -48,13 +48,8 @@ def rank_runs(viewing: Viewing, filters: Filters) -> Standings:
     teams = team_names(runs)
     if strangers := [team for team in filters.team if team not in teams]:
         raise Refusal(f"No run here is by {some_of(strangers)}. Teams: {some_of(teams) or 'none'}.")
-    # Ties fall by the name shown: the order of upload could give anonymous teams away.
-    places = sorted(
-        (place for place, run in enumerate(runs) if filters.admit(run)),
-        key=lambda place: alphabetical(runs[place].name),
-    )
-    values = scores.summary(ranker)
-    places = [places[row] for row in columns.best_first(ranker, values[places].round(10))]
+    order = columns.best_first(ranker, scores.summary(ranker), runs)
+    places = [place for place in order if filters.admit(runs[place])]
     if filters.best_per_team:
         first = {runs[place].team_id: place for place in reversed(places)}
         places = [p for p in places if runs[p].team_id is None or first[runs[p].team_id] == p]

@@ -126,7 +126,7 @@ def _form(viewing: Viewing, measure: Measure, method: Method, chosen: Chosen) ->
     return {
         "runs": [
             (runs[place], figure(measure, summary[place]), place in places)
-            for place in best_first(measure, summary)
+            for place in best_first(measure, summary, viewing.scores.runs)
         ],
         "chosen": [runs[place] for place in chosen.places],
         "baseline": None if chosen.baseline is None else runs[chosen.baseline],

@@ -16,6 +16,7 @@ from evaluation.tables import Table
 from evaluation.viewing import view_scores
 from evaluation.views.score_files import score_chart, score_table
 from pooling.disguise import shown_runs
+from pooling.store import active_runs
 
 PAGE_SIZE = 100
 
@@ -30,10 +31,11 @@ def report_chart(
     request: HttpRequest, report: RunReport, drawing: Callable[[], Draw], name: str
 ) -> HttpResponse:
     access = report.viewing.access
-    runs = shown_runs(access, list(access.campaign.runs.filter(pk=report.run_id, withdrawn=False)))
-    if not runs:
+    # Not `report.run`, which would score every run for a chart that may be cached.
+    runs = {run.pk: run for run in shown_runs(access, active_runs(access.campaign))}
+    if report.run_id not in runs:
         raise Http404
-    name = file_stem(runs[0], name, report.viewing.release)
+    name = file_stem(runs[report.run_id], name, report.viewing.release)
     return score_chart(request, report.viewing, drawing, name)
 
 

@@ -9,7 +9,6 @@ from campaigns.access import May, authorize
 from campaigns.refusal import Refusal
 from evaluation.comparing.choices import chosen_measure
 from evaluation.headings import figure
-from evaluation.tables import table_response
 from evaluation.topic_scores import (
     exclude_topic,
     restore_topic,
@@ -18,6 +17,7 @@ from evaluation.topic_scores import (
     topic_table,
 )
 from evaluation.viewing import view_scores
+from evaluation.views.score_files import score_table
 
 TOPICS_A_PAGE = 250
 
@@ -47,7 +47,7 @@ def list_topic_scores(request: HttpRequest, slug: str) -> HttpResponseBase:
     rows = sorted_rows(topic_rows(viewing, measure), column, descending=sort != column)
     if format := request.GET.get("format"):
         table = topic_table(viewing, measure, rows)
-        return table_response(table, format, viewing.file_stem("topic-scores"))
+        return score_table(viewing, table, format, viewing.file_stem("topic-scores"))
     page = Paginator(rows, TOPICS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "viewing": viewing,

@@ -1,10 +1,14 @@
 """Publishing opens the scores alone. Qrels, rankings and text are separate choices."""
 
+import re
+
 import pytest
+from django.urls import reverse
 
 from campaigns.configure import configure_campaign
 from evaluation.models import Publication
 from evaluation.releases import make_release
+from pooling.models import Run
 from pooling.runs import update_run
 from tests.evaluation.reports.sample import address, fetch, table
 from tests.samples import add_documents, add_qrels, add_run
@@ -90,11 +94,15 @@ def test_an_anonymous_team_stays_so_in_charts_and_file_names(
     configure_campaign(
         campaign=campaign, scores_public=True, qrels_public=True, teams_anonymous=True
     )
+    board = as_visitor.get(reverse("leaderboard", args=[campaign.slug])).text
+    by_id = {pk: Run(pk=pk, campaign=campaign) for pk in re.findall(r'id="run-(\d+)"', board)}
+    assert len(by_id) == campaign.runs.count()
+    assert not campaign.runs.filter(pk__in=by_id).exists()
     for name, *arguments in VIEWS:
-        organizers, visitors = (
-            f"{response.headers} {response.getvalue()}"
-            for reader in (as_organizer, as_visitor)
-            for response in [fetch(reader, name, run, *arguments, topic=2)]
-        )
-        assert "acme" in organizers
-        assert "acme" not in visitors
+        response = fetch(as_organizer, name, run, *arguments, topic=2)
+        assert "acme" in f"{response.headers} {response.getvalue()}"
+        assert fetch(as_visitor, name, run, *arguments, topic=2).status_code == 404
+        for stand_in in by_id.values():
+            response = fetch(as_visitor, name, stand_in, *arguments, topic=2)
+            assert response.status_code == 200
+            assert "acme" not in f"{response.headers} {response.getvalue()}"
