@@ -17,12 +17,13 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_tasks import task
 
 from campaigns import blobs
+from campaigns.database import writing
 from campaigns.formats.files import InputFile
 from campaigns.formats.options import ReadOptions
 from campaigns.giving_way import give_way
@@ -75,12 +76,27 @@ def start_job(job: Job) -> Job:
 
 @task()
 def run_job(job_id: int) -> None:
-    waiting = Job.objects.filter(pk=job_id, state=Job.State.WAITING)
-    if not waiting.update(
-        state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()
-    ):
-        return
-    job = Job.objects.get(pk=job_id)
+    job = Job.objects.select_related("campaign").filter(pk=job_id).first()
+    if job and _claim(job):
+        _run(job)
+        if following := job.campaign.jobs.filter(state=Job.State.WAITING).order_by("pk").first():
+            run_job.enqueue(following.pk)
+
+
+def _claim(job: Job) -> bool:
+    """A campaign's jobs run one at a time and in order, however many workers there are."""
+    jobs = job.campaign.jobs
+    with writing(job.campaign):
+        now = timezone.now()
+        ahead = Q(state=Job.State.RUNNING) | Q(state=Job.State.WAITING, pk__lt=job.pk)
+        if jobs.filter(ahead, heartbeat__gte=now - SILENCE).exists():
+            return False
+        waiting = jobs.filter(pk=job.pk, state=Job.State.WAITING)
+        claimed = waiting.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat=now)
+        return bool(claimed)
+
+
+def _run(job: Job) -> None:
     try:
         with _heartbeat(job) as progress, uploaded_files(job) as files:
             arguments = job.arguments | files
@@ -91,7 +107,7 @@ def run_job(job_id: int) -> None:
     except Refusal as refusal:
         _fail(job, str(refusal))
     except Exception as error:
-        logger.exception("Job %s failed", job_id)
+        logger.exception("Job %s failed", job.pk)
         unexpected = f"The work stopped unexpectedly: {error}. The server's log has the details."
         _fail(job, FULL_DISK if is_full_disk(error) else unexpected)
     else:
@@ -104,7 +120,7 @@ def recover_jobs() -> None:
     silent = Job.objects.filter(
         state__in=[Job.State.RUNNING, Job.State.WAITING], heartbeat__lt=now - SILENCE
     )
-    for job in list(silent):
+    for job in list(silent.order_by("pk")):
         if job.attempts >= MAX_ATTEMPTS:
             _fail(job, "The work was interrupted three times. Check the server's memory and log.")
             continue

@@ -56,16 +56,16 @@ def history(campaign):
 
 
 class Desk:
-    def __init__(self, campaign, user):
+    def __init__(self, campaign, user, client=None):
         self.url = reverse("desk-sync", args=[campaign.slug])
-        self.user, self.client = user, client_of(user)
+        self.user, self.client = user, client or client_of(user)
         self.cards = {}
         self.send()
 
     def send(self, *acts, **fields):
         data = {"assessor": self.user.pk, "acts": json.dumps(acts), "history": "1"}
         response = self.client.post(self.url, data | {"cards": " ".join(self.cards)} | fields)
-        assert response["Desk-Received"] == str(len(acts))
+        assert response.headers["Desk-Received"] == str(len(acts))
         self.html = response.text
         self.reply = lxml.html.fragment_fromstring(self.html, create_parent=True)
         self.cards |= {card.get("data-card"): card for card in self.reply.find_class("card")}

@@ -45,6 +45,14 @@ def test_work_that_is_alive_is_left_alone(campaign):
     assert interrupted(topics_job(campaign, b"1\trivers\n"), seconds_ago=1).state == "running"
 
 
+def test_a_job_waits_for_the_one_before_it_and_then_starts_by_itself(campaign):
+    first = interrupted(topics_job(campaign, b"1\trivers\n"), seconds_ago=1)
+    second = start_job(topics_job(campaign, b"2\tlakes\n"))
+    assert Job.objects.get(pk=second.pk).state == "waiting"
+    interrupted(first, seconds_ago=600)
+    assert list(campaign.topics.order_by("pk").values_list("key", flat=True)) == ["1", "2"]
+
+
 def test_work_that_keeps_dying_reports_its_failure(campaign):
     job = interrupted(topics_job(campaign, b"1\trivers\n"), seconds_ago=600, attempts=3)
     assert job.state == "failed"
