@@ -1,13 +1,15 @@
 """How time and memory grow at ten times TREC-8's size.
 
-    python -m benchmarks.scale
+    python -m benchmarks.scale [--postgres URL]
 
 Each size gets a new installation. The leaderboard is timed from a cold process, and as a page
 straight after a judgment.
 """
 
+import argparse
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from benchmarks.campaign import POOLHOUSE, median_ms
 from benchmarks.generate import generate
@@ -27,8 +29,8 @@ SIZES = {
 }
 
 
-def measure(name: str) -> list[object]:
-    with scratch_installation() as program:
+def measure(postgres: str | None, name: str) -> list[object]:
+    with scratch_installation(postgres) as program:
         from assessments.judge import judge
         from campaigns.lifecycle import find_campaign
 
@@ -63,11 +65,14 @@ def measure(name: str) -> list[object]:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--postgres", metavar="URL", help="a server on which to make a database")
+    postgres = parser.parse_args().postgres
     # Django is set up once a process.
     with ProcessPoolExecutor(
         1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
     ) as pool:
         print_table(
             ["Size", "Pairs", "Import runs", "Pool", "Import qrels", "Cold leaderboard", "Page"],
-            pool.map(measure, SIZES),
+            pool.map(partial(measure, postgres), SIZES),
         )
