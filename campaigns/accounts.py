@@ -35,6 +35,10 @@ def check_keeper(*, organizer: User, user: User) -> None:
 
 def reset_link(*, user: User) -> str:
     """The path of a link that sets a new password. It works once, for three days."""
+    if not user.is_active:
+        raise Refusal(
+            f"The account {user} is deactivated, and could not sign in. Activate it first."
+        )
     forget_failed_sign_ins(username=user.username)
     coded = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("password_reset_confirm", args=[coded, default_token_generator.make_token(user)])

@@ -24,8 +24,10 @@ def token_hash(token: str) -> str:
 
 def invite(*, campaign: Campaign | None, role: str, label: str = "", team: str = "") -> str:
     """The path of a new link. Only its hash is kept, so it can be shown just this once."""
-    if (role == Role.PARTICIPANT) != bool(team.strip()):
-        raise Refusal("A participant needs a team, and nobody else has one. Check the role.")
+    if role == Role.PARTICIPANT and not team.strip():
+        raise Refusal("A participant needs a team. Name one.")
+    if role != Role.PARTICIPANT and team.strip():
+        raise Refusal("Only a participant has a team. Choose that role, or leave the team out.")
     token = secrets.token_urlsafe(24)
     Invitation.objects.create(
         campaign=campaign,

@@ -1,10 +1,22 @@
 import logging
+from collections.abc import Callable
+from typing import Any
 
 from django.db import DatabaseError, transaction
 
 from campaigns.models import Campaign, LogEntry
 
 logger = logging.getLogger(__name__)
+
+
+class Writes:
+    """For `connection.execute_wrapper`: whether anything was written, and so needs logging."""
+
+    seen = False
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        self.seen = self.seen or sql.startswith(("INSERT", "UPDATE", "DELETE"))
+        return execute(sql, *rest)
 
 
 def log_action(*, campaign: Campaign, actor: str, action: str, detail: str = "") -> None:

@@ -1,5 +1,9 @@
 """Teams that ask to take part."""
 
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
 from campaigns.database import writing
 from campaigns.models import Application, Campaign, Membership, Role, Team, User
 from campaigns.refusal import Refusal
@@ -8,14 +12,27 @@ MAX_PENDING = 2000
 
 
 def team_named(campaign: Campaign, name: str) -> Team:
-    return campaign.teams.get_or_create(name=" ".join(name.split())[:200])[0]
+    """Made if it is new."""
+    known = find_team(campaign.teams.all(), name)
+    return known or campaign.teams.get_or_create(name=_tidy(name))[0]
+
+
+def find_team(teams: Iterable[Team], name: str) -> Team | None:
+    """In any letter case, though the same spelling comes first."""
+    name = _tidy(name)
+    alike = [team for team in teams if team.name.casefold() == name.casefold()]
+    return min(alike, key=lambda team: team.name != name, default=None)
+
+
+def waiting_applications(campaign: Campaign) -> QuerySet[Application]:
+    return campaign.applications.filter(declined=False)
 
 
 def apply_to_take_part(*, campaign: Campaign, user: User, team_name: str, message: str) -> None:
     with writing(campaign):
-        if campaign.applications.count() >= MAX_PENDING:
+        if waiting_applications(campaign).count() >= MAX_PENDING:
             raise Refusal("Too many requests are waiting. Ask an organizer for an invitation.")
-        asked = {"team_name": " ".join(team_name.split()), "message": message}
+        asked = {"team_name": _tidy(team_name), "message": message, "declined": False}
         Application.objects.update_or_create(campaign=campaign, user=user, defaults=asked)
 
 
@@ -29,3 +46,12 @@ def approve(*, application: Application) -> None:
             defaults={"team": team_named(campaign, application.team_name)},
         )
         application.delete()
+
+
+def decline(*, application: Application) -> None:
+    """It is kept, so that the applicant is told."""
+    Application.objects.filter(pk=application.pk).update(declined=True)
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.split())[:200]

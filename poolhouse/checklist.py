@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from assessments.models import OfficialGrade
+from assessments.people import judges
 from assessments.progress import summary
 from campaigns.documents import document_count
 from campaigns.models import Campaign
@@ -41,7 +42,7 @@ def checklist(campaign: Campaign) -> list[Step]:
     has_qrels = OfficialGrade.objects.filter(topic__campaign=campaign).exists()
     # With imported qrels and no pool, the scores need nothing more.
     scored_without_judging = has_qrels and not pool
-    members = campaign.memberships.values("user").distinct().count()
+    members = judges(campaign).count()
     grades = ", ".join(grade.name for grade in campaign.grades.filter(value__gte=0))
 
     if pool is None:
@@ -89,7 +90,7 @@ def checklist(campaign: Campaign) -> list[Step]:
         ),
         Step(
             "Invite assessors",
-            f"{members:,} people." if members > 1 else "Send a link, or judge alone.",
+            f"{members:,} people can judge." if members > 1 else "Send a link, or judge alone.",
             members > 1,
             "Invite",
             url("people"),

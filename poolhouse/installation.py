@@ -1,11 +1,30 @@
 """Where an installation keeps its data, and how it opens it safely."""
 
+import os
 import secrets
 import sqlite3
 import tempfile
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from campaigns.refusal import Refusal
+
+
+def url_setting(name: str, schemes: Collection[str]) -> str:
+    value = os.environ.get(name, "")
+    if value and value.partition("://")[0] not in schemes:
+        starts = " or ".join(f"{scheme}://" for scheme in schemes)
+        raise Refusal(f"{name} must start with {starts}.")
+    return value
+
+
+def count_setting(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not value.isdecimal():
+        raise Refusal(f"{name} must be a whole number, such as {default}.")
+    return int(value)
 
 
 def stored_secret(folder: Path) -> str:
@@ -26,6 +45,13 @@ def wal_is_safe(version: tuple[int, ...]) -> bool:
     return (
         version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51) or (3, 44, 6) <= version < (3, 45)
     )
+
+
+def place_of(database: dict[str, Any]) -> str:
+    """Where the data is, to follow "in"."""
+    if database["ENGINE"].endswith("sqlite3"):
+        return str(Path(database["NAME"]).parent)
+    return f"the PostgreSQL database {database['NAME']}"
 
 
 def sqlite_database(path: Path) -> dict[str, Any]:

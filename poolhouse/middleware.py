@@ -11,13 +11,18 @@ from django_htmx.middleware import HtmxDetails
 
 from campaigns.access import SignInRequired
 from campaigns.refusal import Refusal
-from campaigns.storage_errors import FULL_DISK, is_full_disk
+from campaigns.storage_errors import FULL_DISK, UNREACHABLE, is_full_disk, is_unreachable
 from campaigns.throttle import TooOften
+
+UNEXPECTED = (
+    "The server could not finish this request. Try again; if it goes on, the server's log has "
+    "the cause."
+)
 
 
 def refused(request: HttpRequest, cause: Refusal | str, status: int = 400) -> HttpResponse:
     response: HttpResponse
-    if request.path.startswith("/api/"):
+    if _is_api(request):
         response = JsonResponse({"detail": str(cause)}, status=status)
     else:
         response = render(request, "refused.html", {"refusal": cause}, status=status)
@@ -26,11 +31,27 @@ def refused(request: HttpRequest, cause: Refusal | str, status: int = 400) -> Ht
     return response
 
 
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if _is_api(request):
+        return refused(request, "There is no such route. /api/docs lists them.", 404)
+    return render(request, "404.html", status=404)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's last resort, which also meets a disk that fills while an upload is read."""
-    full = is_full_disk(sys.exception())
-    page = render_to_string("500.html", {"cause": FULL_DISK if full else ""})
-    return HttpResponse(page, status=507 if full else 500)
+    status, cause = 500, UNEXPECTED
+    if is_full_disk(sys.exception()):
+        status, cause = 507, FULL_DISK
+    elif is_unreachable(sys.exception()):
+        status, cause = 503, UNREACHABLE
+    if _is_api(request):
+        return refused(request, cause, status)
+    # Without the request, whose user would need the database.
+    return HttpResponse(render_to_string("500.html", {"cause": cause}), status=status)
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
 
 
 class RefusalMiddleware(MiddlewareMixin):

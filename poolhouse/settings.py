@@ -9,7 +9,8 @@ import environ
 import platformdirs
 from csp.constants import NONE, SELF
 
-from poolhouse.installation import sqlite_database, stored_secret
+from campaigns.storage_errors import in_one_line_if_unreachable
+from poolhouse.installation import count_setting, sqlite_database, stored_secret, url_setting
 
 # Matrices here are small, and BLAS threads that spin for each other slow a busy server tenfold.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -21,11 +22,12 @@ DATA_DIR = Path(env.str("POOLHOUSE_DATA", "") or platformdirs.user_data_dir("poo
 DATA_DIR = DATA_DIR.expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
+SECRET_KEY_IS_GIVEN = bool(env.str("POOLHOUSE_SECRET_KEY", ""))
 SECRET_KEY = env.str("POOLHOUSE_SECRET_KEY", "") or stored_secret(DATA_DIR)
 DEBUG = env.bool("POOLHOUSE_DEBUG", False)
 DEMO = env.bool("POOLHOUSE_DEMO", False)
 
-PUBLIC_URL = env.str("POOLHOUSE_URL", "").rstrip("/")
+PUBLIC_URL = url_setting("POOLHOUSE_URL", ["https", "http"]).rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("POOLHOUSE_HOSTS", default=[])]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
@@ -35,18 +37,19 @@ BEHIND_TLS = PUBLIC_URL.startswith("https:")
 TRUSTED_PROXY = env.str("POOLHOUSE_PROXY", "127.0.0.1" if BEHIND_TLS else "")
 if BEHIND_TLS:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    # `check --deploy` asks for preload. Browsers' lists take no host that promises under a year.
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_REDIRECT_EXEMPT = [r"^health/$"]
 
 # A mailed link must not take its address from the request, so mail needs POOLHOUSE_URL too.
-SENDS_MAIL = bool(PUBLIC_URL and env.str("EMAIL_URL", ""))
+SENDS_MAIL = bool(PUBLIC_URL and url_setting("EMAIL_URL", environ.Env.EMAIL_SCHEMES))
 if SENDS_MAIL:
     globals().update(env.email_url("EMAIL_URL"))
     DEFAULT_FROM_EMAIL = env.str("POOLHOUSE_MAIL_FROM", f"poolhouse@{ALLOWED_HOSTS[-1]}")
     EMAIL_TIMEOUT = 15
 
-if env.str("DATABASE_URL", ""):
+if url_setting("DATABASE_URL", ["postgres", "postgresql"]):
     DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
     # A judgment takes dozens of tiny statements, which cost more to plan than to run.
     DATABASES["default"].setdefault("OPTIONS", {}).update(
@@ -168,12 +171,12 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-MAX_UPLOAD_BYTES = env.int("POOLHOUSE_MAX_UPLOAD_BYTES", 4 * 2**30)
-REQUESTS_A_MINUTE = env.int("POOLHOUSE_MAX_REQUESTS_A_MINUTE", 3000)
-SUBMISSIONS_A_DAY = env.int("POOLHOUSE_MAX_SUBMISSIONS_A_DAY", 500)
+MAX_UPLOAD_BYTES = count_setting("POOLHOUSE_MAX_UPLOAD_BYTES", 4 * 2**30)
+REQUESTS_A_MINUTE = count_setting("POOLHOUSE_MAX_REQUESTS_A_MINUTE", 3000)
+SUBMISSIONS_A_DAY = count_setting("POOLHOUSE_MAX_SUBMISSIONS_A_DAY", 500)
 NINJA_PAGINATION_PER_PAGE = 100
 NINJA_PAGINATION_MAX_LIMIT = 1000
-DATA_UPLOAD_MAX_MEMORY_SIZE = env.int("POOLHOUSE_MAX_BODY_BYTES", 32 * 2**20)
+DATA_UPLOAD_MAX_MEMORY_SIZE = count_setting("POOLHOUSE_MAX_BODY_BYTES", 32 * 2**20)
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 CACHES = {
@@ -189,9 +192,16 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "dated",
+            "filters": [in_one_line_if_unreachable],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": env.str("POOLHOUSE_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
+        "axes": {"level": "WARNING"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

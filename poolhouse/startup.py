@@ -14,8 +14,6 @@ from campaigns.refusal import Refusal
 if TYPE_CHECKING:
     from campaigns.models import Campaign
 
-READING_COMMANDS = {"export", "report"}
-
 
 def start_django() -> None:
     import django
@@ -26,8 +24,7 @@ def start_django() -> None:
         django.setup()
     except ImproperlyConfigured as error:
         raise Refusal(
-            f"The settings cannot be used: {error}. Check DATABASE_URL; PostgreSQL also needs "
-            "Poolhouse's `postgres` extra."
+            f"The settings cannot be used: {error}. PostgreSQL needs Poolhouse's `postgres` extra."
         ) from error
     except OSError as error:
         raise Refusal(
@@ -49,18 +46,21 @@ def open_campaign(name: str) -> "Campaign":
 
     campaign = find_campaign(name)
     context = click.get_current_context(silent=True)
-    if context and context.command.name not in READING_COMMANDS:
+    if context:
         context.with_resource(_logged(campaign, context))
     return campaign
 
 
 @contextmanager
 def _logged(campaign: "Campaign", context: click.Context) -> Iterator[None]:
-    """Adds the command to the campaign's log once it has succeeded."""
-    from campaigns.log import log_action
+    """Adds the command to the campaign's log once it has succeeded, if it changed anything."""
+    from django.db import connection
 
-    yield
-    action = str(context.find_root().invoked_subcommand).capitalize()
-    log_action(
-        campaign=campaign, actor="command line", action=action, detail=shlex.join(sys.argv[1:])
-    )
+    from campaigns.log import Writes, log_action
+
+    with connection.execute_wrapper(writes := Writes()):
+        yield
+    if writes.seen:
+        action = str(context.find_root().invoked_subcommand).capitalize()
+        detail = shlex.join(sys.argv[1:])
+        log_action(campaign=campaign, actor="command line", action=action, detail=detail)

@@ -8,11 +8,14 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 
 from campaigns.refusal import Refusal
+from campaigns.storage_errors import is_full_disk
+from poolhouse.models import SecretKey
 
 # Any number would do, so long as every process uses the same.
 POSTGRES_LOCK = 0x706F6F6C
@@ -22,20 +25,32 @@ def upgrade_database() -> None:
     # Commands that start together must not both create the tables.
     with FileLock(settings.DATA_DIR / "upgrade.lock"):
         try:
-            if connection.vendor == "postgresql":
-                connection.cursor().execute("SELECT pg_advisory_lock(%s)", [POSTGRES_LOCK])
-            loader = refuse_newer(connection)
-        except DatabaseError as error:
+            _migrate()
+        except (DatabaseError, MigrationSchemaMissing) as error:
+            if is_full_disk(error):
+                raise
             raise Refusal(
-                f"The database cannot be opened: {str(error).strip()}\n"
-                "Check POOLHOUSE_DATA, or DATABASE_URL if it is set."
+                f"The database cannot be opened: {str(error.__context__ or error).strip()}\n"
+                "Check POOLHOUSE_DATA. With DATABASE_URL, check that, and that its user owns the "
+                "database."
             ) from error
-        if set(loader.graph.nodes) - set(loader.applied_migrations):
-            if connection.vendor == "sqlite" and loader.applied_migrations:
-                _copy_before_upgrade()
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         # This also lets go of PostgreSQL's lock.
         connection.close()
+
+
+def _migrate() -> None:
+    postgres = connection.vendor == "postgresql"
+    if postgres:
+        connection.cursor().execute("SELECT pg_advisory_lock(%s)", [POSTGRES_LOCK])
+    loader = refuse_newer(connection)
+    if set(loader.graph.nodes) - set(loader.applied_migrations):
+        if not postgres and loader.applied_migrations:
+            _copy_before_upgrade()
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    if postgres and not settings.SECRET_KEY_IS_GIVEN:
+        # Each data folder makes its own key, and a server would refuse the others' sessions.
+        shared, _ = SecretKey.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})
+        settings.SECRET_KEY = shared.key
 
 
 def refuse_newer(database: BaseDatabaseWrapper) -> MigrationLoader:

@@ -27,4 +27,5 @@ urlpatterns = [
     path("c/<str:slug>/", include(campaign_pages)),
 ]
 
+handler404 = "poolhouse.middleware.not_found"
 handler500 = "poolhouse.middleware.server_error"

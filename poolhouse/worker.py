@@ -31,10 +31,11 @@ def keep_worker_alive(requests_under_way: c_int) -> None:
 
 def work() -> None:
     """Run jobs until stopped. Any number of workers can share a database."""
+    from django.db import DatabaseError
     from django_tasks_db.management.commands.db_worker import Worker
 
     threading.Thread(target=_do_chores, daemon=True).start()
-    Worker(
+    worker = Worker(
         queue_names=["*"],
         excluded_queue_names=[],
         interval=0.25,
@@ -43,7 +44,13 @@ def work() -> None:
         startup_delay=False,
         max_tasks=None,
         worker_id=str(os.getpid()),
-    ).run()
+    )
+    while True:
+        try:
+            worker.run()
+        except DatabaseError:
+            logger.exception("Could not look for jobs")
+            time.sleep(CHORE_SECONDS)
 
 
 def _work_for_server(requests_under_way: c_int) -> None:

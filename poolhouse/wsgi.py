@@ -1,6 +1,6 @@
-import os
-
 from django.core.wsgi import get_wsgi_application
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "poolhouse.settings")
+from poolhouse.startup import open_database
+
+open_database()
 application = get_wsgi_application()

@@ -1,14 +1,16 @@
 """Showing teams anonymously."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
+from hashlib import blake2b
+from itertools import count
 
 from campaigns.access import Access, May
-from campaigns.models import Team
+from campaigns.models import Campaign, Team
 from pooling.models import Run
 
 # Above any real id, and still exact as a number in JSON.
-FIRST_STAND_IN = 2**48
+STAND_IN_IDS = 10**12
 
 
 def shown_runs(access: Access, runs: Sequence[Run]) -> list[Run]:
@@ -17,20 +19,32 @@ def shown_runs(access: Access, runs: Sequence[Run]) -> list[Run]:
     A run's name and description give its team away, and its id the order of upload, so they go
     too. A team sees its own.
     """
-    if not access.campaign.teams_anonymous or access.allows(May.ORGANIZE):
+    campaign = access.campaign
+    if not campaign.teams_anonymous or access.allows(May.ORGANIZE):
         return list(runs)
-    # Rows are numbered in upload order, often alphabetical; a blob's key is random.
-    shuffled = sorted(access.campaign.runs.values_list("rankings_blob", "pk", "team_id"))
-    run_numbers = {pk: number for number, (_, pk, _) in enumerate(shuffled, 1)}
-    teams = dict.fromkeys(team for _, _, team in shuffled if team)
-    team_numbers = {team: number for number, team in enumerate(teams, 1)}
+    run_numbers = _numbers(campaign, campaign.runs.values_list("pk", flat=True), digits=4)
+    team_numbers = _numbers(campaign, campaign.teams.values_list("pk", flat=True), digits=3)
     shown = []
     for run in runs:
         if run.team_id is None or run.team_id != access.team_id:
-            run = copy(run)
-            run.name, run.description, run.file_name = f"Run {run_numbers[run.pk]}", "", ""
-            run.pk = FIRST_STAND_IN + run.rankings_blob.int % FIRST_STAND_IN
+            run, number = copy(run), run_numbers[run.pk]
+            run.pk, run.name = STAND_IN_IDS + number, f"Run {number}"
+            run.description = run.file_name = ""
             if run.team_id:
                 run.team = Team(pk=run.team_id, name=f"Team {team_numbers[run.team_id]}")
         shown.append(run)
     return shown
+
+
+def _numbers(campaign: Campaign, keys: Iterable[int], digits: int) -> dict[int, int]:
+    """A random number for each key, which no later arrival changes: papers cite them."""
+    owners: dict[int, int] = {}
+    for key in sorted(keys):
+        if len(owners) >= 10**digits // 2:
+            digits += 1
+        least = 10 ** (digits - 1)
+        for attempt in count():
+            drawn = blake2b(f"{digits} {key} {attempt}".encode(), key=campaign.uid.bytes).digest()
+            if owners.setdefault(least + int.from_bytes(drawn) % (9 * least), key) == key:
+                break
+    return {key: number for number, key in owners.items()}

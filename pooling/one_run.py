@@ -1,5 +1,6 @@
 """Taking in exactly one run, for callers that need the run back or a refusal."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,8 @@ from pooling.announce import announce_runs
 from pooling.intake import Intake
 from pooling.models import Run
 
+NO_OPTIONS = "There are no such options here: send lines of topic Q0 document rank score tag."
+
 
 def read_one_run(
     campaign: Campaign, file: InputFile, check: Callable[[InputFile, RunTable], None] | None = None
@@ -23,7 +26,8 @@ def read_one_run(
     intake = Intake(campaign, DEFAULTS, check=check, skip_copies=False)
     intake.read(files, unwatched)
     if errors := [error for outcome in intake.outcomes for error in outcome.errors]:
-        raise Refusal("\n".join(errors))
+        names_an_option = any(re.search(" --[a-z]", error) for error in errors)
+        raise Refusal("\n".join(errors + [NO_OPTIONS] * names_an_option))
     if len(intake.arrivals) > 1:
         raise Refusal(f"{file.name} holds several runs. Send one at a time.")
     return intake

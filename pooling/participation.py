@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from functools import partial
+from itertools import count
 from typing import Any
 
 import polars as pl
@@ -45,7 +46,9 @@ def submit_run(
     def commit() -> list[Run]:
         _check_room(team, replacing)
         if replacing:
-            update_run(run=replacing, withdrawn=True, name=_retired_name(replacing))
+            update_run(run=replacing, withdrawn=True)
+        for earlier in team.runs.filter(withdrawn=True, name__in=[*arrival.tags, file.stem]):
+            update_run(run=earlier, name=_retired_name(earlier))
         return intake.create_runs([], team.name, details)
 
     (run,) = intake.store(commit)
@@ -75,15 +78,21 @@ def why_closed(campaign: Campaign) -> str:
     return "Submissions have closed."
 
 
+def why_full(team: Team, replacing: Run | None = None) -> str:
+    kept = team.runs.filter(withdrawn=False).exclude(pk=replacing.pk if replacing else 0)
+    if (most := team.campaign.runs_per_team) and kept.count() >= most:
+        return f"A team may have {counted(most, 'run')}. Replace or withdraw one."
+    return ""
+
+
 def _check_open(campaign: Campaign) -> None:
     if cause := why_closed(campaign):
         raise Refusal(f"{cause} Nothing was changed.")
 
 
 def _check_room(team: Team, replacing: Run | None) -> None:
-    kept = team.runs.filter(withdrawn=False).exclude(pk=replacing.pk if replacing else 0)
-    if (most := team.campaign.runs_per_team) and kept.count() >= most:
-        raise Refusal(f"A team may have {counted(most, 'run')}. Replace or withdraw one.")
+    if cause := why_full(team, replacing):
+        raise Refusal(cause)
     today = team.runs.filter(created__gt=timezone.now() - timedelta(days=1))
     if today.count() >= settings.SUBMISSIONS_A_DAY:
         raise Refusal(f"A team may submit {settings.SUBMISSIONS_A_DAY:,} runs a day. Try tomorrow.")
@@ -111,4 +120,7 @@ def _check_content(
 
 
 def _retired_name(run: Run) -> str:
-    return f"{run.name[:170]} (replaced, {run.pk})"
+    """Frees a withdrawn run's name for the team's next try."""
+    taken = set(run.campaign.runs.values_list("name", flat=True))
+    names = (f"{run.name[:170]} (version {number})" for number in count(1))
+    return next(name for name in names if name not in taken)

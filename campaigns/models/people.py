@@ -62,6 +62,7 @@ class Application(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     team_name = models.CharField(max_length=200)
     message = models.TextField(blank=True)
+    declined = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -76,7 +76,9 @@ class MailResetLink(SuccessMessageMixin, auth.PasswordResetView):
     email_template_name = "campaigns/password_mail.txt"
     subject_template_name = "campaigns/password_mail_subject.txt"
     success_url = reverse_lazy("sign-in")
-    success_message = "If an account has that address, a link is on its way."
+    success_message = (
+        "If an account has that address, a link is on its way. If none comes, ask an organizer."
+    )
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not settings.SENDS_MAIL:

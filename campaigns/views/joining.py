@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.db import transaction
@@ -19,11 +20,16 @@ from campaigns.views.forms import posted, refusals_shown_on, text_area
 class SignUpForm(UserCreationForm):
     class Meta:
         model = User
-        fields = ["username"]
-        help_texts = {"username": "Letters, digits and @ . + - _ only."}
+        fields = ["username", "email"]
+        help_texts = {
+            "username": "Letters, digits and @ . + - _ only.",
+            "email": "Optional. Used only to send you a password-reset link.",
+        }
 
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        if not settings.SENDS_MAIL:
+            del self.fields["email"]
         self.fields["password1"].help_text = "At least 8 characters, and not a common password."
         self.fields["password2"].help_text = ""
 
@@ -81,6 +87,6 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
         "task": campaign,
         "form": form,
         "account": account,
-        "pending": user and campaign.applications.filter(user=user).first(),
+        "application": user and campaign.applications.filter(user=user).first(),
     }
     return render(request, "campaigns/apply.html", context)

@@ -9,7 +9,7 @@ from campaigns.access import May, authorize
 from campaigns.accounts import check_keeper, reset_link, set_active
 from campaigns.invitations import invite, open_invitations, remove_member
 from campaigns.models import Role
-from campaigns.teams import approve
+from campaigns.teams import approve, decline, find_team, waiting_applications
 from campaigns.views.forms import posted, refusals_shown_on
 
 
@@ -40,6 +40,7 @@ def list_people(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             return _show_link_once(request, slug, invite(campaign=campaign, **form.cleaned_data))
+    teams = list(campaign.teams.all())
     context = {
         "form": form,
         "new_link": request.session.pop("new_link", None),
@@ -48,8 +49,10 @@ def list_people(request: HttpRequest, slug: str) -> HttpResponse:
         .filter(campaign=campaign)
         .select_related("team")
         .order_by("pk"),
-        "applications": campaign.applications.select_related("user"),
-        "team_names": set(campaign.teams.values_list("name", flat=True)),
+        "applications": [
+            (application, find_team(teams, application.team_name))
+            for application in waiting_applications(campaign).select_related("user")
+        ],
     }
     return render(request, "campaigns/people.html", context)
 
@@ -93,12 +96,12 @@ def switch_account(request: HttpRequest, slug: str, membership_id: int) -> HttpR
 @require_POST
 def answer_application(request: HttpRequest, slug: str, application_id: int) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    application = get_object_or_404(campaign.applications, pk=application_id)
+    application = get_object_or_404(waiting_applications(campaign), pk=application_id)
     if "approve" in request.POST:
         approve(application=application)
         messages.success(request, f"{application.user} is in the team {application.team_name}.")
     else:
-        application.delete()
+        decline(application=application)
         messages.success(request, f"Declined {application.user}.")
     return redirect("people", slug)
 

@@ -10,11 +10,10 @@ from django.conf import settings
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
-from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, unwatched
 from poolhouse.backup.copying import copy_rows, row_numbers, sqlite_file, stored_models
-from poolhouse.backup.take import describe_contents
+from poolhouse.backup.take import describe_contents, holds_data
 
 
 def restore_backup(*, path: Path, progress: Progress = unwatched) -> Report:
@@ -40,7 +39,7 @@ def restore_backup(*, path: Path, progress: Progress = unwatched) -> Report:
 
 
 def _refuse_overwriting() -> None:
-    if Campaign.objects.exists() or User.objects.exists():
+    if holds_data():
         raise Refusal(
             "This installation already holds data, which a restore never overwrites. "
             "Point POOLHOUSE_DATA at a new folder, or DATABASE_URL at an empty database."

@@ -11,16 +11,22 @@ from django.db.models import Model
 
 from assessments.models import Judgment
 from campaigns.database import in_chunks
-from campaigns.models import BlobPart, Campaign, Document
+from campaigns.models import BlobPart, Campaign, Document, User
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, unwatched
 from poolhouse.backup.copying import copy_rows, row_numbers, sqlite_file, stored_models
+from poolhouse.installation import place_of
 
 # Their rows are added and deleted but never changed, and they hold nearly all the bytes.
 UNCHANGING: tuple[type[Model], ...] = (BlobPart, Document, Judgment)
 
 
 def take_backup(*, path: Path, progress: Progress = unwatched) -> Report:
+    if not holds_data():
+        raise Refusal(
+            f"There is nothing to back up in {place_of(connection.settings_dict)}. "
+            "Set POOLHOUSE_DATA, or DATABASE_URL, as the server has it."
+        )
     if path.exists():
         raise Refusal(f"{path} exists already. Choose another name, or move it away.")
     if not path.parent.is_dir():
@@ -38,6 +44,10 @@ def take_backup(*, path: Path, progress: Progress = unwatched) -> Report:
             os.fsync(written.fileno())
         draft.rename(path)
     return Report(f"Backed up {contents} to {path}.")
+
+
+def holds_data() -> bool:
+    return Campaign.objects.exists() or User.objects.exists()
 
 
 def describe_contents(alias: str) -> str:

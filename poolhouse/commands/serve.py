@@ -20,10 +20,12 @@ def command(host: str, port: int) -> None:
     from django.conf import settings
 
     from campaigns.invitations import invite_first_organizer
+    from poolhouse.installation import place_of
     from poolhouse.server import serve
 
     def announce(address: str) -> None:
-        click.echo(f"Poolhouse is at {address}/ with its data in {settings.DATA_DIR}")
+        place = place_of(settings.DATABASES["default"])
+        click.echo(f"Poolhouse is at {address}/ with its data in {place}")
         if path := invite_first_organizer():
             click.echo(f"Sign up as the first organizer (the link works once): {address}{path}")
 

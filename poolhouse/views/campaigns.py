@@ -3,7 +3,7 @@ from django.shortcuts import redirect, render
 
 from campaigns.access import signed_in_user
 from campaigns.lifecycle import create_campaign
-from campaigns.models import Campaign, Membership, Role, User
+from campaigns.models import Application, Campaign, Membership, Role, User
 from campaigns.views.forms import posted, refusals_shown_on
 from campaigns.views.settings import DetailsForm
 
@@ -13,13 +13,18 @@ def list_campaigns(request: HttpRequest) -> HttpResponse:
     held = Membership.objects.filter(user_id=request.user.pk or 0).select_related("campaign")
     for membership in held.order_by("campaign__name", "-role"):
         roles.setdefault(membership.campaign, []).append(membership.role)
+    asked = Application.objects.filter(user_id=request.user.pk or 0).select_related("campaign")
+    applications = {each.campaign: each for each in asked if each.campaign not in roles}
     context = {
+        "applications": applications.values(),
         "mine": roles.items(),
         "public": [
             each for each in Campaign.objects.filter(scores_public=True) if each not in roles
         ],
         "inviting": [
-            c for c in Campaign.objects.filter(open_sign_up=True) if c.takes_runs and c not in roles
+            each
+            for each in Campaign.objects.filter(open_sign_up=True)
+            if each.takes_runs and each not in roles and each not in applications
         ],
         "unclaimed": not User.objects.exists(),
     }

@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from campaigns.access import May, authorize
 from campaigns.id_mappings import open_mismatches
 from campaigns.models import Job
+from campaigns.teams import waiting_applications
 from poolhouse.checklist import checklist, next_step
 
 LANDING_PAGES = {May.JUDGE: "desk", May.TAKE_PART: "team", May.READ_SCORES: "leaderboard"}
@@ -22,6 +23,7 @@ def show_campaign(request: HttpRequest, slug: str) -> HttpResponse:
         "steps": steps,
         "next": next_step(steps),
         "jobs": jobs,
+        "applicants": waiting_applications(access.campaign).count(),
         "mismatches": open_mismatches(access.campaign),
     }
     return render(request, "poolhouse/home.html", context)

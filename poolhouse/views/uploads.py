@@ -136,7 +136,7 @@ def _columns(what: str, preview: Preview, form: OptionsForm) -> dict[str, Any]:
     reading = max(preview.sections[0].readings, key=lambda each: bool(each.errors))
     is_table = reading.errors or reading.columns or reading.form in ("tsv", "csv", "sheet")
     cells = cells_of(reading.file, form.options) if is_table else []
-    labels = {SKIP: "Not used" if reading.columns else "–", **ROLE_LABELS[what]}
+    labels = {SKIP: "Not used" if reading.columns else "As detected", **ROLE_LABELS[what]}
     known = [role if role in labels else SKIP for role in reading.columns or form.options.columns]
     width = len(cells[0]) if cells else 0
     roles = [*known, *[SKIP] * width][:width]

@@ -1,3 +1,5 @@
+from itertools import count
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -9,7 +11,13 @@ from campaigns.topics import topic_lines
 from campaigns.views.download import download
 from campaigns.views.forms import input_file, posted, refusals_shown_on, text_area
 from pooling.models import Run
-from pooling.participation import describe_own_run, submit_run, why_closed, withdraw_own_run
+from pooling.participation import (
+    describe_own_run,
+    submit_run,
+    why_closed,
+    why_full,
+    withdraw_own_run,
+)
 
 DETAILS = ["description", "kind", "priority"]
 
@@ -41,13 +49,15 @@ class SubmissionForm(forms.Form):
 def show_team(request: HttpRequest, slug: str) -> HttpResponse:
     team = authorize(request, slug, May.TAKE_PART).team
     runs = team.runs.order_by("withdrawn", "priority", "pk")
-    initial = {"priority": 1 + sum(not run.withdrawn for run in runs)}
+    used = {run.priority for run in runs if not run.withdrawn}
+    initial = {"priority": next(priority for priority in count(1) if priority not in used)}
     form = SubmissionForm(initial=initial, **posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
             file = input_file(form.cleaned_data.pop("file"))
             return _accepted(request, submit_run(team=team, file=file, **form.cleaned_data))
-    context = {"team": team, "runs": runs, "form": form, "closed": why_closed(team.campaign)}
+    closed = why_closed(team.campaign) or why_full(team)
+    context = {"team": team, "runs": runs, "form": form, "closed": closed}
     return render(request, "pooling/team.html", context)
 
 

@@ -4,8 +4,10 @@ import pytest
 from django.test import Client
 
 from campaigns.accounts import create_token, owner_of_token
+from campaigns.invitations import invite
 from campaigns.models import LogEntry, Membership, Token
 from tests.cast import PASSWORD
+from tests.samples import add_run
 
 NEW = {"new_password1": "another long password", "new_password2": "another long password"}
 
@@ -88,4 +90,24 @@ def test_organizers_changes_are_logged_and_refused_ones_are_not(campaign, as_org
     assert list(LogEntry.objects.values_list("actor", "action", "detail")) == [
         ("organizer", "New topic", "Saved topic 7. key: 7; title: weirs")
     ]
-    assert "weirs" in as_organizer.get("/c/rivers/settings/log/").text
+    page = as_organizer.get("/c/rivers/settings/log/").text
+    assert "weirs" in page
+    assert 'role="status">Saved topic 7.' in page
+
+
+def test_long_work_is_logged_under_its_title_and_a_preview_is_not(campaign, as_organizer):
+    add_run(campaign, "x", {"1": "a"})
+    as_organizer.post("/c/rivers/pool/", {"depth": 5, "preview": ""})
+    as_organizer.post("/c/rivers/pool/", {"depth": 7})
+    entry = LogEntry.objects.get()
+    assert entry.action == "Build the pool"
+    assert "depth: 7" in entry.detail
+
+
+def test_signing_up_asks_for_an_address_only_where_mail_is_set_up(campaign, settings):
+    link = invite(campaign=campaign, role="assessor")
+    assert 'name="email"' not in Client().get(link).text
+    settings.SENDS_MAIL = True
+    form = {"username": "new", "password1": PASSWORD, "password2": PASSWORD}
+    Client().post(link, form | {"email": "new@example.org"})
+    assert campaign.memberships.get(role="assessor").user.email == "new@example.org"

@@ -114,7 +114,8 @@ def test_an_outsider_reads_the_published_release_under_numbers(campaign, outside
     add_qrels(campaign, "1 0 a 1\n")
     call = Caller(outsider)
     (row,) = call("get", "/rivers/scores?measure=map")["items"]
-    assert (row["run"], row["team"], row["scores"]) == ("Run 1", "Team 1", {"map": 0.5})
+    assert re.fullmatch(r"Run \d{4}, Team \d{3}", f"{row['run']}, {row['team']}")
+    assert row["scores"] == {"map": 0.5}
     assert "not published" in call("get", "/rivers/scores?measure=P@1", status=400)["detail"]
     call("get", "/rivers/scores?release=live", status=404)
 
@@ -142,3 +143,4 @@ def test_the_documented_ci_job_stops_a_worse_run(live_server, campaign, organize
         1,
         "The candidate is significantly worse than production.\n",
     )
+    assert [run.name for run in campaign.runs.filter(withdrawn=False)] == ["production"]

@@ -55,6 +55,12 @@ def test_neither_command_overwrites_anything(backed_up):
     assert "exists already" in program.attempt("backup", backup).stderr
 
 
+def test_a_backup_of_the_wrong_folder_fails(poolhouse, tmp_path):
+    result = poolhouse.attempt("backup", tmp_path / "backup")
+    assert (result.returncode, (tmp_path / "backup").exists()) == (1, False)
+    assert f"nothing to back up in {poolhouse.folder}." in result.stderr
+
+
 def test_a_cut_off_backup_is_refused(backed_up, poolhouse, tmp_path):
     whole = backed_up[1].read_bytes()
     (tmp_path / "cut").write_bytes(whole[: len(whole) // 2])

@@ -40,11 +40,33 @@ def test_a_refusal_is_a_message_and_a_failing_exit(poolhouse):
     )
 
 
+@pytest.mark.parametrize(
+    ("variable", "value", "message"),
+    [
+        ("POOLHOUSE_URL", "judging.example.org", "must start with https:// or http://."),
+        ("DATABASE_URL", "mysql://here/db", "must start with postgres:// or postgresql://."),
+        ("POOLHOUSE_MAX_BODY_BYTES", "32M", "must be a whole number, such as 33554432."),
+    ],
+)
+def test_a_mistaken_setting_is_named(tmp_path, variable, value, message):
+    result = Program(tmp_path, **{variable: value}).attempt("list")
+    assert result.stderr == f"Error: {variable} {message}\n"
+
+
+def test_a_command_is_logged_only_if_it_changed_something(poolhouse):
+    poolhouse("create", "rivers")
+    poolhouse("rules", "rivers")
+    poolhouse("rules", "rivers", "--sign-up")
+    details = "print(*LogEntry.objects.values_list('detail', flat=True))"
+    assert poolhouse("manage", "shell", "-v0", "-c", details) == "rules rivers --sign-up\n"
+
+
 def test_the_server_is_safe_by_default_and_stops_when_asked(installation):
     server = installation.serve()
     assert server.address.startswith("http://127.0.0.1:")
     page = requests.get(f"{server.address}/no-such-page/")
     assert "Nothing here" in page.text
+    assert "no such route" in requests.get(f"{server.address}/api/nothing").json()["detail"]
     assert "unsafe" not in page.headers["Content-Security-Policy"]
     assert requests.get(f"{server.address}/health/").json() == {"status": "ok"}
     assert requests.get(server.address, headers={"Host": "elsewhere.example"}).status_code == 400

@@ -8,16 +8,18 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import cycle
 from types import SimpleNamespace
 
+import psycopg
 import pytest
 import pytrec_eval
 import requests
 
 from tests.assessments.judging import Desk
 from tests.cast import PASSWORD
-from tests.program import ROOT
+from tests.program import ROOT, Program
 from tests.samples import run_text
 
 DOCUMENTS = [f"d{number}" for number in range(30)]
@@ -80,21 +82,33 @@ def leaderboard(reader):
     return {row["run"]: float(row["AP"] or "nan") for row in rows}
 
 
-def test_servers_share_jobs_desks_and_scores(installation, tmp_path):
-    people = subprocess.check_output(
-        [sys.executable, "-c", SET_UP], env=installation.environment, cwd=ROOT, text=True
-    ).split()
+def set_up(program, folder):
+    """Returns the assessors' ids."""
+    command = [sys.executable, "-c", SET_UP]
+    people = subprocess.check_output(command, env=program.environment, cwd=ROOT, text=True).split()
     for name in "xy":
-        import_run(installation, tmp_path, name)
-    servers = [installation.serve(), installation.serve()]
+        import_run(program, folder, name)
+    return people
+
+
+def build_pools(organizer, *depths):
+    jobs = [organizer.post("/c/rivers/pool/", {"depth": depth}).url for depth in depths]
+    deadline = time.monotonic() + 120
+    while f"depth-{depths[-1]} pool has" not in organizer.session.get(jobs[-1]).text:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_servers_share_jobs_desks_and_scores(installation, tmp_path):
+    people = set_up(installation, tmp_path)
+    servers = [installation.serve()]
+    if installation.environment["DATABASE_URL"]:
+        installation.environment["POOLHOUSE_DATA"] = str(tmp_path / "another machine")
+    servers.append(installation.serve())
     organizer = Balanced(servers, "organizer")
 
     # Two workers are free to take these at once, and yet the last must be what stands.
-    jobs = [organizer.post("/c/rivers/pool/", {"depth": depth}).url for depth in (20, 3, 15, 8)]
-    deadline = time.monotonic() + 120
-    while "depth-8 pool has" not in organizer.session.get(jobs[-1]).text:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    build_pools(organizer, 20, 3, 15, 8)
     pairs = {(t, d) for name in "xy" for t, ranked in rankings_of(name).items() for d in ranked[:8]}
     exported = installation("export", "rivers", "pool").splitlines()
     assert {tuple(line.split()) for line in exported} == pairs
@@ -118,3 +132,42 @@ def test_servers_share_jobs_desks_and_scores(installation, tmp_path):
     import_run(installation, tmp_path, "z")
     expected = oracle(installation, "xyz")
     assert [leaderboard(organizer) for _ in servers] == [expected, expected]
+
+
+@contextmanager
+def shut_out(url):
+    """As if this one database's server were down."""
+    name = url.rpartition("/")[2]
+    with psycopg.connect(url, dbname="postgres", autocommit=True) as server:
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        server.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name]
+        )
+        yield
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+def test_servers_and_workers_outlive_an_outage_of_postgresql(postgres_url, tmp_path):
+    program = Program(tmp_path / "data", DATABASE_URL=postgres_url, POOLHOUSE_LOG_LEVEL="INFO")
+    set_up(program, tmp_path)
+    command = [sys.executable, "-m", "poolhouse", "worker"]
+    worker = subprocess.Popen(command, env=program.environment, stderr=subprocess.PIPE, text=True)
+
+    def wait_for(words):
+        assert any(words in line for line in worker.stderr)
+
+    try:
+        organizer = Balanced([program.serve()], "organizer")
+        wait_for("Starting worker")
+        with shut_out(postgres_url):
+            wait_for("Could not look for jobs: ")
+            answers = [organizer.get(path) for path in ("/c/rivers/", "/api/campaigns", "/health/")]
+        assert [answer.status_code for answer in answers] == [503] * 3
+        assert "database is not answering" in answers[0].text
+        assert "database is not answering" in answers[1].json()["detail"]
+        wait_for("Starting worker")
+        build_pools(organizer, 4)
+    finally:
+        worker.terminate()
+        worker.communicate()
+        program.stop()

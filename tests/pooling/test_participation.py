@@ -54,6 +54,30 @@ def test_a_team_has_only_so_many_runs_and_may_replace_one(campaign, team):
     assert active(campaign) == [("one", 1)]
 
 
+def test_a_withdrawn_run_gives_up_its_name_and_its_priority(campaign, team, as_participant):
+    for _ in range(2):
+        withdraw_own_run(run=submit(team, "one", priority=1))
+    submit(team, "one", priority=2)
+    assert [run.name for run in campaign.runs.all()] == [
+        "one (version 1)",
+        "one (version 2)",
+        "one",
+    ]
+    assert 'name="priority" value="1"' in as_participant.get("/c/rivers/team/").text
+
+
+def test_a_refusal_heads_the_page_and_a_full_team_gets_no_form(campaign, team, as_participant):
+    upload = SimpleUploadedFile("mine.txt", run_text("mine", {"1": "a a"}).encode())
+    form = {"file": upload, "kind": "manual", "priority": 1}
+    page = as_participant.post("/c/rivers/team/", form).text
+    assert page.index("was not accepted") < page.index("mine.txt, line 2") < page.index("<h1")
+    configure_campaign(campaign=campaign, runs_per_team=1)
+    submit(team, "one")
+    page = as_participant.get("/c/rivers/team/").text
+    assert "A team may have 1 run" in page
+    assert 'type="file"' not in page
+
+
 def test_a_replacement_with_errors_leaves_the_run_in_place(campaign, team):
     first = submit(team, "one")
     with pytest.raises(Refusal, match="line 2"):
@@ -113,6 +137,22 @@ def test_signing_up_gives_nothing_until_an_organizer_approves(campaign, as_organ
     assert visitor.get("/c/rivers/team/").status_code == 404
     as_organizer.post(f"/c/rivers/applications/{Application.objects.get().pk}/", {"approve": ""})
     assert "East" in visitor.get("/c/rivers/team/").text
+
+
+def test_an_applicant_is_told_the_answer_and_a_teams_name_has_no_case(campaign, team, as_organizer):
+    configure_campaign(campaign=campaign, open_sign_up=True)
+    applicant = client_of(account("applicant"))
+    applicant.post("/c/rivers/apply/", {"team_name": "NORTH"})
+    answer = f"/c/rivers/applications/{Application.objects.get().pk}/"
+    assert "waits for an organizer" in applicant.get("/").text
+    assert "1 request to take part is waiting" in as_organizer.get("/c/rivers/").text
+    assert "would see that team's runs" in as_organizer.get("/c/rivers/people/").text
+    as_organizer.post(answer)
+    assert "was declined" in applicant.get("/").text
+    assert "Asking to take part" not in as_organizer.get("/c/rivers/people/").text
+    applicant.post("/c/rivers/apply/", {"team_name": "north"})
+    as_organizer.post(answer, {"approve": ""})
+    assert campaign.teams.get().members.get().user.username == "applicant"
 
 
 def test_a_shared_tasks_scores_are_public_in_the_last_phase_only(campaign):

@@ -157,9 +157,19 @@ def test_more_runs_need_no_more_queries(contest, as_organizer, django_assert_num
         as_organizer.get(BOARD)
 
 
+def test_anonymous_names_stay_when_runs_and_teams_arrive(contest, as_visitor):
+    publish(campaign=contest, anonymous=True)
+    before = {tuple(row[1:4]) for row in table_of(as_visitor.get(BOARD))}
+    for number in range(6):
+        add_run(contest, f"late-{number}", {"1": "z"}, team=f"Late {number}")
+    after = {tuple(row[1:4]) for row in table_of(as_visitor.get(BOARD))}
+    assert before < after
+    assert [len({row[column] for row in after}) for column in (0, 1)] == [9, 8]
+
+
 def test_anonymous_teams_cannot_be_found_by_any_page_file_or_filter(contest, as_visitor):
     publish(campaign=contest, anonymous=True)
-    assert re.fullmatch(r"Run \d", runs_of(as_visitor.get(BOARD))[0])
+    assert re.fullmatch(r"Run \d{4}", runs_of(as_visitor.get(BOARD))[0])
     for query in ("", "?format=csv", "?format=json", "?format=markdown", "?format=latex"):
         assert not re.search("North|South|close", as_visitor.get(BOARD + query).getvalue().decode())
     assert "No run here is by North" in text_of(as_visitor.get(BOARD, {"team": "North"}))
