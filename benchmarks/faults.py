@@ -3,8 +3,9 @@
     python -m benchmarks.faults [--postgres URL] [--kills 50]
 
 Four assessors judge without pause. Before each kill a background job starts, in a campaign of its
-own. The run fails if an acknowledged judgment is missing or doubled, if half an import ever shows,
-or if a job neither finishes nor reports its failure.
+own, and the kill falls anywhere in the time that such a job took undisturbed. The run fails if an
+acknowledged judgment is missing or doubled, if half an import ever shows, or if a job neither
+finishes nor reports its failure.
 """
 
 import argparse
@@ -24,6 +25,7 @@ from benchmarks.site import Assessor, lost_and_doubled, scratch_installation, st
 from benchmarks.timing import print_table
 
 DOCUMENTS, RUNS, POOL_DEPTH = 40_000, 12, 200
+KINDS = ("runs", "documents", "qrels", "pool")
 
 
 class Trial:
@@ -59,6 +61,18 @@ class Trial:
     def state(self) -> str:
         self.job.refresh_from_db()
         return self.job.state
+
+    def start(self) -> None:
+        from campaigns.jobs import start_job
+
+        start_job(self.job)
+        self.wait_while("waiting")
+
+    def wait_while(self, state: str) -> float:
+        began = time.monotonic()
+        while self.state() == state:
+            time.sleep(0.01)
+        return time.monotonic() - began
 
     def check(self) -> None:
         from assessments.models import Judgment
@@ -96,7 +110,6 @@ def keep_judging(assessor: Assessor, finished: threading.Event) -> None:
 def main(postgres: str | None, kills: int) -> None:
     draw = random.Random(8)
     with scratch_installation(postgres) as program:
-        from campaigns.jobs import start_job
         from campaigns.lifecycle import create_campaign
         from pooling.entries import add_to_pool
 
@@ -123,14 +136,15 @@ def main(postgres: str | None, kills: int) -> None:
         ]
         for thread in threads:
             thread.start()
+        seconds = {}
+        for number, kind in enumerate(KINDS, kills):
+            (undisturbed := Trial(number, kind, track, corpus)).start()
+            seconds[kind] = undisturbed.wait_while("running")
         trials, victims = [], Counter()
         for number in range(kills):
-            trial = Trial(number, ("runs", "documents", "qrels", "pool")[number % 4], track, corpus)
-            trials.append(trial)
-            start_job(trial.job)
-            while trial.state() == "waiting":
-                time.sleep(0.02)
-            time.sleep(draw.uniform(0, 0.8))
+            trials.append(trial := Trial(number, KINDS[number % len(KINDS)], track, corpus))
+            trial.start()
+            time.sleep(draw.uniform(0, seconds[trial.kind]))
             if draw.random() < 0.5 and (worker := worker_of(server)):
                 os.kill(worker, signal.SIGKILL)
                 victims["worker"] += 1

@@ -4,7 +4,7 @@
 
 100 assessors each judge once a second in a campaign of TREC-8's size. Ten organizers each load the
 whole leaderboard every five seconds, as an open page does. Meanwhile the background worker imports
-129 runs and 200,000 documents into other campaigns, over and over.
+129 runs and 200,000 documents over and over: first into that campaign, then into new ones.
 """
 
 import argparse
@@ -33,7 +33,7 @@ def repeat(work: Callable[[], object], every: float, until: float, times: list, 
         due = max(due + every, time.monotonic())
 
 
-def queue_imports(program, track, rounds: int, with_qrels: bool) -> None:
+def queue_imports(program, judged, rounds: int, with_qrels: bool) -> None:
     from contextlib import ExitStack
 
     from django.core.files import File
@@ -44,14 +44,15 @@ def queue_imports(program, track, rounds: int, with_qrels: bool) -> None:
     from campaigns.lifecycle import create_campaign
     from pooling.submit import import_runs
 
+    track = generate(program.folder / "later track", seed=2)
     corpus = program.folder / "corpus.tsv"
     with corpus.open("w") as lines:
         lines.writelines(f"d{n}\t{f'Passage {n} is about rivers. ' * 12}\n" for n in range(200_000))
     uploads = {import_runs: track.runs, import_documents: [corpus]}
-    if with_qrels:
-        uploads[import_qrels] = [track.qrels]
     for number in range(rounds):
-        campaign = create_campaign(name=f"import {number}")
+        campaign = create_campaign(name=f"import {number}") if number else judged
+        if with_qrels and number:
+            uploads = {import_qrels: [track.qrels]} | uploads
         for action, paths in uploads.items():
             with ExitStack() as stack:
                 files = [File(stack.enter_context(path.open("rb")), path.name) for path in paths]
@@ -82,7 +83,7 @@ def prepare(program, *, import_rounds: int, with_qrels: bool) -> None:
     campaign = find_campaign("load")
     campaign.topics.update(title="river floods")
     store_filler(campaign, documents_without_text(campaign))
-    queue_imports(program, track, import_rounds, with_qrels)
+    queue_imports(program, campaign, import_rounds, with_qrels)
     if connection.vendor == "postgresql":
         # PostgreSQL does this by itself within a minute of an import.
         connection.cursor().execute("ANALYZE")

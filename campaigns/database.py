@@ -1,7 +1,9 @@
 """Write transactions and bulk rows, the same on SQLite and PostgreSQL."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
 from itertools import chain
@@ -17,6 +19,7 @@ from campaigns.sql import execute_for_each, places
 T = TypeVar("T")
 # Up to this many, the ways of inserting in bulk cost more to start than they save.
 FEW_ROWS = 16
+TURN_SECONDS = 0.01
 
 _this_process = threading.Lock()
 _this_thread = threading.local()
@@ -43,6 +46,17 @@ def writing(campaign: Campaign) -> Iterator[None]:
             yield
         finally:
             _this_thread.campaign = outer
+
+
+def write_each(campaign: Campaign, items: Iterable[T], write: Callable[[T], object]) -> None:
+    """Each item whole, and as many to a transaction as an assessor would not notice."""
+    remaining = deque(items)
+    while remaining:
+        with writing(campaign):
+            until = time.monotonic() + TURN_SECONDS
+            write(remaining.popleft())
+            while remaining and time.monotonic() < until:
+                write(remaining.popleft())
 
 
 @contextmanager

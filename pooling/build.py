@@ -1,10 +1,11 @@
 """Building a campaign's pool, or building it again. No judgment is ever touched."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from campaigns.database import in_chunks, writing
+from campaigns.database import in_chunks, write_each, writing
 from campaigns.documents import text_digests
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
@@ -67,27 +68,7 @@ def build_pool(
     # An adaptive strategy must not go on adding to a pool that is being replaced.
     with writing(campaign):
         Pool.objects.filter(campaign=campaign).update(strategy=BY_DEPTH)
-    topic_ids = dict(campaign.topics.values_list("key", "pk"))
-    added = dropped = 0
-    documents: set[str] = set()
-    for done, (key, topic) in enumerate(sources.topics.items()):
-        progress(f"Pooling topic {key}", done / len(sources.topics))
-        codes, topic_id = selection.codes[key], topic_ids[key]
-        ids = topic.documents.gather(codes).to_list()
-        best = dict(zip(ids, topic.best_ranks[codes].tolist(), strict=True))
-        whole = {each: rank for each, rank in best.items() if rank <= selection.whole_depths[key]}
-        with writing(campaign):
-            before = PoolEntry.objects.filter(topic_id=topic_id, reason__in=BUILT)
-            gone = set(before.values_list("document", flat=True)).difference(best, keep(topic_id))
-            drop_from_pool(campaign=campaign, topic_id=topic_id, documents=sorted(gone))
-            # The first reason that fits a pair is the one recorded.
-            for reason, ranks in ({BY_DEPTH: whole} | {recipe.strategy: best}).items():
-                new = add_to_pool(
-                    campaign=campaign, topic_id=topic_id, best_ranks=ranks, reason=reason
-                )
-                added += len(new)
-        dropped += len(gone)
-        documents.update(best)
+    added, dropped, documents = _store(campaign, sources, selection, recipe, keep, progress)
     record_pool(
         campaign=campaign,
         runs=sources.runs,
@@ -106,6 +87,39 @@ def build_pool(
         notes.append(f"No text is stored for {counted(without_text, 'pooled document')}.")
     new_pairs = f"{added:,} {'is' if added == 1 else 'are'} new"
     return Report(f"{describe(recipe, selection)}; {new_pairs}.", notes=notes)
+
+
+def _store(
+    campaign: Campaign,
+    sources: Sources,
+    selection: Selection,
+    recipe: Recipe,
+    keep: Callable[[int], Collection[str]],
+    progress: Progress,
+) -> tuple[int, int, set[str]]:
+    """Returns how many pairs were added and dropped, and the documents selected."""
+    topic_ids = dict(campaign.topics.values_list("key", "pk"))
+    tally: Counter[str] = Counter()
+    documents: set[str] = set()
+
+    def store_topic(key: str) -> None:
+        progress(f"Pooling topic {key}", tally["topics"] / len(sources.topics))
+        topic, codes, topic_id = sources.topics[key], selection.codes[key], topic_ids[key]
+        ids = topic.documents.gather(codes).to_list()
+        best = dict(zip(ids, topic.best_ranks[codes].tolist(), strict=True))
+        whole = {each: rank for each, rank in best.items() if rank <= selection.whole_depths[key]}
+        before = PoolEntry.objects.filter(topic_id=topic_id, reason__in=BUILT)
+        gone = set(before.values_list("document", flat=True)).difference(best, keep(topic_id))
+        drop_from_pool(campaign=campaign, topic_id=topic_id, documents=sorted(gone))
+        # The first reason that fits a pair is the one recorded.
+        for reason, ranks in ({BY_DEPTH: whole} | {recipe.strategy: best}).items():
+            new = add_to_pool(campaign=campaign, topic_id=topic_id, best_ranks=ranks, reason=reason)
+            tally["added"] += len(new)
+        tally.update(topics=1, dropped=len(gone))
+        documents.update(best)
+
+    write_each(campaign, sources.topics, store_topic)
+    return tally["added"], tally["dropped"], documents
 
 
 def record_pool(*, campaign: Campaign, runs: Sequence[Run], **fields: Any) -> None:

@@ -1,13 +1,14 @@
 """Bringing queue items up to date. The work grows with the pairs named, not with the pool."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from assessments.models import Plan, QueueItem, Tally
 from assessments.queue.copies import find_originals, repeat_judgments
 from assessments.queue.evidence import NO_EVIDENCE, gather
 from assessments.queue.standing import Item, following, plan_of, settled, turn_of
 from assessments.queue.tallies import recount
-from campaigns.database import insert_rows, writing
+from campaigns.database import insert_rows, write_each, writing
 from campaigns.documents import IS_STORED
 from campaigns.models import Campaign
 from campaigns.sql import execute, execute_for_each, few, pairs_of, places, select
@@ -59,23 +60,23 @@ def dequeue(campaign: Campaign, topic_id: int, documents: Sequence[str]) -> None
 
 
 def refresh_texts(campaign: Campaign) -> None:
-    """Take in documents that have arrived or been replaced, in a transaction for each topic."""
-    for topic_id in sorted(_pooled_topics(campaign)):
-        with writing(campaign):
-            items = _stored(topic_id, None)
-            digests = _digests(campaign, topic_id, None)
-            changed = [
-                (digest, topic_id, item.document)
-                for item in items
-                if (digest := digests.get(item.document, "")) != item.digest
-            ]
-            if changed:
-                execute_for_each(
-                    "UPDATE assessments_queueitem SET digest = %s "
-                    "WHERE topic_id = %s AND document = %s",
-                    changed,
-                )
-                refresh(campaign, topic_id)
+    """Take in documents that have arrived or been replaced, in short transactions."""
+    write_each(campaign, sorted(_pooled_topics(campaign)), partial(_refresh_texts_of, campaign))
+
+
+def _refresh_texts_of(campaign: Campaign, topic_id: int) -> None:
+    digests = _digests(campaign, topic_id, None)
+    changed = [
+        (digest, topic_id, item.document)
+        for item in _stored(topic_id, None)
+        if (digest := digests.get(item.document, "")) != item.digest
+    ]
+    if changed:
+        execute_for_each(
+            "UPDATE assessments_queueitem SET digest = %s WHERE topic_id = %s AND document = %s",
+            changed,
+        )
+        refresh(campaign, topic_id)
 
 
 def _digests(
