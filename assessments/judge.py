@@ -69,7 +69,7 @@ def record(
     if seconds is not None and not 0 <= seconds <= LONGEST_SECONDS:
         seconds = None
     claimed_as = claims.give_up(sitting, card)
-    # A desk never holds a pair on which its owner has a judgment standing.
+    # A pair that was dealt is new work, whatever was said of it before.
     earlier = None if claimed_as else _earlier(sitting, card)
     if found_by_search:
         purpose: str = Purpose.REAL

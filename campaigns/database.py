@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
@@ -35,10 +35,8 @@ def writing(campaign: Campaign) -> Iterator[None]:
     if outer == campaign.uid:
         yield
         return
-    give_way()
-    sqlite = connection.vendor == "sqlite"
-    with _turn_at_sqlite() if sqlite else nullcontext(), transaction.atomic():
-        if not sqlite:
+    with _turn(), transaction.atomic():
+        if connection.vendor == "postgresql":
             lock = "SELECT 1 FROM campaigns_campaign WHERE id = %s FOR NO KEY UPDATE"
             connection.cursor().execute(lock, [campaign.pk])
         _this_thread.campaign = campaign.uid
@@ -60,16 +58,21 @@ def write_each(campaign: Campaign, items: Iterable[T], write: Callable[[T], obje
 
 
 @contextmanager
-def _turn_at_sqlite() -> Iterator[None]:
+def _turn() -> Iterator[None]:
     """SQLite has no queue: a waiting writer sleeps ever longer, and a busy import starves it.
 
     Whoever waits holds the door, so a process that has just written cannot get ahead of them.
     """
+    if connection.vendor != "sqlite":
+        give_way()
+        yield
+        return
     door, seat = _locks(str(connection.settings_dict["NAME"]))
     # This thread is writing already, or has just committed, and must not queue behind itself.
     if connection.in_atomic_block or seat.is_locked:
         yield
         return
+    give_way()
     with _this_process:
         with door:
             seat.acquire()

@@ -21,6 +21,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_tasks import task
+from django_tasks.backends.immediate import ImmediateBackend
 
 from campaigns import blobs
 from campaigns.database import writing
@@ -76,23 +77,28 @@ def start_job(job: Job) -> Job:
 
 @task()
 def run_job(job_id: int) -> None:
+    """A campaign's jobs run one at a time and in order, however many workers there are.
+
+    With no worker, nothing would recover a crashed job, so none waits for another.
+    """
+    in_order = not isinstance(run_job.get_backend(), ImmediateBackend)
     job = Job.objects.select_related("campaign").filter(pk=job_id).first()
-    if job and _claim(job):
+    if job and _claim(job, in_order):
         _run(job)
-        if following := job.campaign.jobs.filter(state=Job.State.WAITING).order_by("pk").first():
+        following = job.campaign.jobs.filter(state=Job.State.WAITING).order_by("pk").first()
+        if in_order and following:
             run_job.enqueue(following.pk)
 
 
-def _claim(job: Job) -> bool:
-    """A campaign's jobs run one at a time and in order, however many workers there are."""
+def _claim(job: Job, in_order: bool) -> bool:
     jobs = job.campaign.jobs
+    ahead = Q(state=Job.State.RUNNING) | Q(state=Job.State.WAITING, pk__lt=job.pk)
     with writing(job.campaign):
-        now = timezone.now()
-        ahead = Q(state=Job.State.RUNNING) | Q(state=Job.State.WAITING, pk__lt=job.pk)
-        if jobs.filter(ahead, heartbeat__gte=now - SILENCE).exists():
+        if in_order and jobs.filter(ahead).exists():
             return False
-        waiting = jobs.filter(pk=job.pk, state=Job.State.WAITING)
-        claimed = waiting.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat=now)
+        claimed = jobs.filter(pk=job.pk, state=Job.State.WAITING).update(
+            state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()
+        )
         return bool(claimed)
 
 

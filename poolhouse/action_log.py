@@ -27,7 +27,9 @@ class ActionLogMiddleware:
         with connection.execute_wrapper(writes := Writes()):
             response = self.get_response(request)
         as_organizer = getattr(request, "authorized_to", None) is May.ORGANIZE
-        if as_organizer and writes.seen and _went_through(request, response):
+        # A password-reset link is signed and not stored, but waits in the session to be shown.
+        changed = writes.seen or request.session.modified
+        if as_organizer and changed and _went_through(request, response):
             access: Access = vars(request)["access"]
             action, detail = _describe(request, response)
             log_action(

@@ -1,6 +1,5 @@
 """The `poolhouse` program. Commands load on demand, so `eval` never pays for Django."""
 
-import gc
 import importlib
 import pkgutil
 from difflib import get_close_matches
@@ -11,6 +10,7 @@ import click
 from campaigns.refusal import Refusal
 from campaigns.storage_errors import FULL_DISK, is_full_disk
 from poolhouse import commands
+from poolhouse.startup import collect_cycles_rarely
 
 
 class Commands(click.Group):
@@ -40,8 +40,7 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Imports and bulk rows make many objects and few cycles, so look for cycles less often.
-        gc.set_threshold(50_000)
+        collect_cycles_rarely()
         try:
             return super().invoke(ctx)
         except Refusal as refusal:

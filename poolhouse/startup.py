@@ -1,5 +1,6 @@
 """Bringing Django and the database up for a command that needs them."""
 
+import gc
 import os
 import shlex
 import sys
@@ -13,6 +14,11 @@ from campaigns.refusal import Refusal
 
 if TYPE_CHECKING:
     from campaigns.models import Campaign
+
+
+def collect_cycles_rarely() -> None:
+    """Imports and bulk rows make many objects and few cycles."""
+    gc.set_threshold(50_000)
 
 
 def start_django() -> None:

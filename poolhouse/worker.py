@@ -11,7 +11,7 @@ from ctypes import c_int
 from itertools import count
 
 from campaigns.giving_way import give_way_while
-from poolhouse.startup import start_django
+from poolhouse.startup import collect_cycles_rarely, start_django
 
 logger = logging.getLogger(__name__)
 
@@ -66,6 +66,7 @@ def _work_for_server(requests_under_way: c_int) -> None:
     give_way_while(lambda: requests_under_way.value > 1)
     if sys.platform != "win32":
         os.nice(5)
+    collect_cycles_rarely()
     start_django()
     work()
 

@@ -1,5 +1,6 @@
 import secrets
 import uuid
+from hashlib import sha256
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -24,6 +25,7 @@ class Phase(models.TextChoices):
 
 class Campaign(models.Model):
     # Caches key on this, because a database may reuse the number of a deleted campaign.
+    # It is never shown: anonymous numbers are drawn from it.
     uid = models.UUIDField(default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=100, unique=True)
     slug = models.SlugField(max_length=120, unique=True, allow_unicode=True)
@@ -60,6 +62,11 @@ class Campaign(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.slug])
+
+    @property
+    def fingerprint(self) -> str:
+        """What a browser may know of `uid`."""
+        return sha256(self.uid.bytes).hexdigest()[:32]
 
     @property
     def past_deadline(self) -> bool:

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 
 from campaigns.accounts import create_token, owner_of_token
 from campaigns.invitations import invite
@@ -93,6 +94,11 @@ def test_organizers_changes_are_logged_and_refused_ones_are_not(campaign, as_org
     page = as_organizer.get("/c/rivers/settings/log/").text
     assert "weirs" in page
     assert 'role="status">Saved topic 7.' in page
+
+
+def test_a_reset_link_is_logged_though_nothing_is_stored(as_organizer, assessor):
+    as_organizer.post(reverse("reset-password", args=["rivers", assessor.memberships.get().pk]))
+    assert LogEntry.objects.get().action == "Reset password"
 
 
 def test_long_work_is_logged_under_its_title_and_a_preview_is_not(campaign, as_organizer):

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.utils import timezone
 
 from campaigns.jobs import draft_job, recover_jobs, start_job
@@ -45,12 +46,22 @@ def test_work_that_is_alive_is_left_alone(campaign):
     assert interrupted(topics_job(campaign, b"1\trivers\n"), seconds_ago=1).state == "running"
 
 
-def test_a_job_waits_for_the_one_before_it_and_then_starts_by_itself(campaign):
+def test_a_job_waits_even_for_a_crashed_one_before_it(transactional_db, campaign, settings):
+    settings.TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
     first = interrupted(topics_job(campaign, b"1\trivers\n"), seconds_ago=1)
-    second = start_job(topics_job(campaign, b"2\tlakes\n"))
-    assert Job.objects.get(pk=second.pk).state == "waiting"
+    Job.objects.update(heartbeat=timezone.now() - timedelta(hours=1))
+    start_job(topics_job(campaign, b"2\tlakes\n"))
+    call_command("db_worker", batch=True, startup_delay=False, reload=False, verbosity=0)
+    assert not campaign.topics.exists()
     interrupted(first, seconds_ago=600)
+    call_command("db_worker", batch=True, startup_delay=False, reload=False, verbosity=0)
     assert list(campaign.topics.order_by("pk").values_list("key", flat=True)) == ["1", "2"]
+
+
+def test_with_no_worker_a_crashed_job_holds_up_no_other(campaign):
+    interrupted(topics_job(campaign, b"1\trivers\n"), seconds_ago=1)
+    start_job(topics_job(campaign, b"2\tlakes\n"))
+    assert campaign.topics.get().key == "2"
 
 
 def test_work_that_keeps_dying_reports_its_failure(campaign):

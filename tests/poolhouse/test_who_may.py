@@ -173,6 +173,7 @@ def test_each_role_reaches_what_the_table_says(
     faults = []
     for role, visitor in zip(ROLES, map(Visitor, users), strict=True):
         hidden = [secret for secret, to in SECRETS.items() if not any(role in may[g] for g in to)]
+        hidden.append(str(campaign.uid))
         for route in ROUTES:
             address = route.address.format(**things)
             response, text, wrote = visitor.visit(route, address)
