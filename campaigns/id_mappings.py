@@ -1,6 +1,9 @@
 """Asking before ids are mapped, and remembering the answer."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from django.utils import timezone
 
 from campaigns.formats.topic_ids import POSITION, Offer, topic_offer
 from campaigns.models import Campaign, IdMapping
@@ -24,6 +27,12 @@ def require_answer(ids: str, doubts: Sequence[str]) -> None:
 def accepted_renumberings(campaign: Campaign) -> list[dict[str, str]]:
     accepted = campaign.id_mappings.filter(state=IdMapping.State.ACCEPTED, why=POSITION)
     return [mapping.pairs for mapping in accepted.reverse()]
+
+
+def respellings_since(campaign: Campaign, moment: datetime) -> list[dict[str, str]]:
+    """The mappings of document ids that runs have been put through, oldest first."""
+    later = campaign.id_mappings.filter(respelled_runs__gt=moment)
+    return list(later.values_list("pairs", flat=True))
 
 
 def offer_for_topic_file(campaign: Campaign, given: Sequence[str], eager: bool) -> Offer | None:
@@ -52,6 +61,10 @@ def record_accepted(
     summary = f"Mapped {ids} in {whose}{how}: {given} is now {meant}"
     summary += ", and so on." if len(changes) > 1 else "."
     campaign.id_mappings.create(
-        state=IdMapping.State.ACCEPTED, summary=summary, runs=sorted(runs), **vars(offer)
+        state=IdMapping.State.ACCEPTED,
+        summary=summary,
+        runs=sorted(runs),
+        respelled_runs=timezone.now() if runs and offer.what == "document" else None,
+        **vars(offer),
     )
     return summary

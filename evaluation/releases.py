@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from functools import reduce
 
 import polars as pl
 from django.utils.text import slugify
@@ -10,13 +11,14 @@ from assessments.progress import summary
 from assessments.qrels import official_qrels, trec_lines
 from campaigns import blobs
 from campaigns.database import writing
+from campaigns.id_mappings import respellings_since
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import some_of
 from evaluation.models import Release
 from evaluation.tables import Table
 from pooling.models import Sample
-from pooling.sampling.store import current_sample
+from pooling.sampling.store import current_sample, frame_of, respelled
 
 LIVE = "live"
 LONGEST_NAME = 60
@@ -84,6 +86,23 @@ def qrels_at(campaign: Campaign, release: Release | None) -> pl.DataFrame:
     if checksum(qrels) != release.checksum:
         raise Refusal(f"Release {release} no longer matches its checksum. Restore a backup.")
     return qrels
+
+
+def qrels_to_score(campaign: Campaign, release: Release) -> pl.DataFrame:
+    """A release's qrels in the ids that the runs have now, so that its scores stand."""
+    qrels = qrels_at(campaign, release)
+    for pairs in respellings_since(campaign, release.created):
+        # Of two spellings of one document, the one that stays keeps its grade.
+        qrels = qrels.sort(pl.col("document").is_in(list(pairs)), maintain_order=True)
+        qrels = qrels.with_columns(pl.col("document").replace(pairs))
+        qrels = qrels.unique(["topic", "document"], keep="first", maintain_order=True)
+    return qrels
+
+
+def frame_to_score(sample: Sample, release: Release | None) -> pl.DataFrame:
+    """The same for the sample."""
+    later = respellings_since(release.campaign, release.created) if release else []
+    return reduce(respelled, later, frame_of(sample))
 
 
 def sample_at(campaign: Campaign, release: Release | None) -> Sample | None:

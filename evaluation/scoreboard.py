@@ -14,13 +14,12 @@ from campaigns.models import Campaign
 from evaluation.measures import Measure
 from evaluation.measures.hits import Floats
 from evaluation.models import Release
-from evaluation.releases import qrels_at, sample_at
+from evaluation.releases import frame_to_score, qrels_to_score, sample_at
 from evaluation.sampling.sheet import EstimateSheet
 from evaluation.score_sheet import ScoreSheet
 from pooling.encoding import Codes
 from pooling.models import Run
 from pooling.runset import RunSet
-from pooling.sampling.store import frame_of
 from pooling.store import load_runs
 
 
@@ -88,7 +87,8 @@ def scores_at(campaign: Campaign, release: Release | None, measures: Sequence[Me
         release.qrels_blob if release else campaign.uid,
         (tuple(run.rankings_blob for run in runs), threshold, size),
         lambda: _Board(
-            ScoreSheet(runset, threshold, size), qrels_at(campaign, release) if release else None
+            ScoreSheet(runset, threshold, size),
+            qrels_to_score(campaign, release) if release else None,
         ),
     )
     estimated = [measure for measure in measures if measure.is_estimate]
@@ -108,9 +108,13 @@ def scores_at(campaign: Campaign, release: Release | None, measures: Sequence[Me
         grades = board.sheet.grades(qrels, topics)
         per_topic, unavailable = board.sheet.score(qrels, topics, plain)
         if sample:
-            frame, revisions = frame_of(sample), {key: number for _, number, key, _ in current}
+            revisions = {key: number for _, number, key, _ in current}
             sheet = board.estimates.get(
-                sample.frame_blob, None, lambda: EstimateSheet(board.sheet.runset, frame, threshold)
+                sample.frame_blob,
+                None,
+                lambda: EstimateSheet(
+                    board.sheet.runset, frame_to_score(sample, release), threshold
+                ),
             )
             per_topic |= sheet.score(
                 qrels, {key: revisions.get(key, 0) for key in topics}, estimated

@@ -14,7 +14,7 @@ from pooling.models import PoolEntry
 from pooling.sampling.store import rename_in_sample
 
 PLACE = ["topic_id", "source_id", "purpose", "document"]
-SAID = ["verdict", "grade", "note", "found_by_search", "copied_from"]
+SAID = ["verdict", "grade", "note", "found_by_search", "made_here", "copied_from"]
 UNDONE = Judgment.Verdict.UNDONE.value
 
 
@@ -48,10 +48,12 @@ def _carry_judgments(campaign: Campaign, pairs: Mapping[str, str]) -> tuple[int,
     for number, place in old:
         *whose, document = place
         new = (*whose, pairs[document])
-        *said, original = standing[place][1:]
+        *said, made_here, original = standing[place][1:]
         if standing.get(new, (0,))[0] < number:
-            rows.append((*new, *said, pairs.get(original, original)))
-        rows.append((*place, UNDONE, None, f"Now document {pairs[document]}.", False, ""))
+            rows.append((*new, *said, made_here, pairs.get(original, original)))
+        rows.append(
+            (*place, UNDONE, None, f"Now document {pairs[document]}.", False, made_here, "")
+        )
     insert_rows(Judgment, PLACE + SAID, rows)
     return len(old), {place[0] for _, place in old}
 

@@ -1,7 +1,8 @@
 """Document ids that only nearly match the stored documents', or the runs'."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+import numpy as np
 import polars as pl
 
 from assessments.latest import last_words
@@ -10,18 +11,20 @@ from campaigns.database import in_chunks
 from campaigns.documents import document_count, stored_documents
 from campaigns.formats.id_spellings import Sieve, Speller
 from campaigns.formats.near_misses import near_misses
+from campaigns.formats.respelling import extended
 from campaigns.models import Campaign
 from pooling.runset import NEVER, RunSet
 
 SAMPLE = 1000
+RUN_SAMPLE, TOPICS_SAMPLED = 100, 10
 NONE = pl.Series("document", [], pl.String)
 # Gives the known ids that are, or may nearly be, the ones asked for.
 Lookup = Callable[[list[str]], set[str]]
 
 
-def retrieved_documents(runset: RunSet) -> pl.Series:
-    """With repeats."""
-    topics = runset.topics.values()
+def retrieved_documents(runset: RunSet, runs: Sequence[int] | None = None) -> pl.Series:
+    """By these runs, or by any. With repeats."""
+    topics = [topic if runs is None else topic.only(runs) for topic in runset.topics.values()]
     return pl.concat(
         [NONE, *(topic.documents.filter(topic.best_ranks < NEVER) for topic in topics)]
     )
@@ -36,10 +39,7 @@ def judged_documents(campaign: Campaign) -> pl.Series:
 
 def document_misses(campaign: Campaign, ids: pl.Series, others: pl.Series = NONE) -> dict[str, str]:
     """From `ids` to the stored documents' ids; for those near none of them, to `others`."""
-    if ids.is_empty():
-        return {}
-    stored = _among_stored(campaign)
-    if document_count(campaign) and (misses := _misses(ids, stored)):
+    if document_count(campaign) and (misses := _misses(ids, _among_stored(campaign))):
         return misses
     misses = misses_among(ids, others)
     rightly_spelled = _stored(campaign, misses)
@@ -47,24 +47,87 @@ def document_misses(campaign: Campaign, ids: pl.Series, others: pl.Series = NONE
 
 
 def misses_among(ids: pl.Series, others: pl.Series) -> dict[str, str]:
-    if ids.is_empty() or others.is_empty():
-        return {}
-    return _misses(ids, lambda some: set(others.filter(Sieve(pl.Series(some)).passes(others))))
+    return _misses(ids, _among(others))
+
+
+def stored_misses(
+    campaign: Campaign, runset: RunSet, judged: pl.Series
+) -> tuple[list[int], dict[str, str], dict[str, str]]:
+    """The runs that misspell ids, the misses in those runs, and the misses in the judgments.
+
+    Stored documents set the spelling. Where they cannot tell, the judgments do: a run is easily
+    encoded again, and other people's runs will match published qrels.
+    """
+    samples = dict(enumerate(_samples(runset)))
+    with_text = samples if document_count(campaign) else {}
+    odd, of_runs, confirmed = _odd_runs(runset, with_text, _among_stored(campaign))
+    of_judged = document_misses(campaign, judged, retrieved_documents(runset, confirmed))
+    untold = {run: samples[run] for run in samples.keys() - {*odd, *confirmed}}
+    more, of_more, _ = _odd_runs(runset, untold, _among(judged.replace(of_judged)))
+    return sorted(odd + more), of_more | of_runs, of_judged
+
+
+def _samples(runset: RunSet) -> list[set[str]]:
+    """For each run, the top of a few topics, which is the likeliest to be stored or judged."""
+    samples: list[set[str]] = [set() for _ in range(len(runset))]
+    topics = list(runset.topics.values())
+    lengths = np.array([topic.lengths for topic in topics]).reshape(len(topics), len(runset))
+    for run, sample in enumerate(samples):
+        answered = np.flatnonzero(lengths[:, run])
+        some = answered[:: max(1, len(answered) // TOPICS_SAMPLED)]
+        for topic in (topics[number] for number in some):
+            sample.update(topic.documents.gather(topic.ranking(run)[: RUN_SAMPLE // len(some)]))
+    return samples
+
+
+def _odd_runs(
+    runset: RunSet, samples: Mapping[int, set[str]], lookup: Lookup
+) -> tuple[list[int], dict[str, str], list[int]]:
+    """The runs whose ids nearly match, their misses, and the runs whose ids do match."""
+    sampled = set().union(*samples.values())
+    known = lookup(sorted(sampled)) if sampled else set()
+    misses = near_misses(known, sampled - known)
+    odd, matching = [], []
+    for run, sample in sorted(samples.items()):
+        explained = sum(id in misses and misses[id] not in sample for id in sample)
+        if _is_a_spelling(explained, len(sample - known), len(sample)):
+            odd.append(run)
+        elif not known.isdisjoint(sample):
+            matching.append(run)
+    return odd, _every_miss(retrieved_documents(runset, odd), lookup) if odd else {}, matching
 
 
 def _misses(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
-    def compare(some: list[str]) -> tuple[dict[str, str], int]:
-        known = lookup(some)
-        strangers = set(some) - known
-        return near_misses(known, strangers), len(strangers)
-
-    sample = ids.sample(min(SAMPLE, ids.len()), seed=0).unique().to_list()
-    misses, strangers = compare(sample)
-    # In a large collection a few different ids always look alike. A spelling explains most of the
-    # ids that are not found, or finds more than are found without it.
-    if not misses or (2 * len(misses) < strangers and len(misses) <= len(sample) - strangers):
+    if ids.is_empty():
         return {}
-    return compare(ids.unique().to_list())[0]
+    sample = set(ids.sample(min(SAMPLE, ids.len()), seed=0))
+    known = lookup(sorted(sample))
+    strangers = sample - known
+    if _is_a_spelling(len(near_misses(known, strangers)), len(strangers), len(sample)):
+        return _every_miss(ids, lookup)
+    return {}
+
+
+def _is_a_spelling(misses: int, strangers: int, ids: int) -> bool:
+    """In a large collection a few different ids always look alike.
+
+    A spelling explains most of the ids that are not found, or finds more than are found without it.
+    """
+    return misses > 0 and (2 * misses >= strangers or misses > ids - strangers)
+
+
+def _every_miss(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
+    distinct = ids.unique().to_list()
+    known = lookup(distinct)
+    strangers = set(distinct) - known
+    return extended(near_misses(known, strangers), strangers)
+
+
+def _among(others: pl.Series) -> Lookup:
+    def lookup(ids: list[str]) -> set[str]:
+        return set(others.filter(Sieve(pl.Series(ids)).passes(others))) if len(others) else set()
+
+    return lookup
 
 
 def _among_stored(campaign: Campaign) -> Lookup:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from assessments.ids.documents import document_misses, judged_documents, retrieved_documents
+from assessments.ids.documents import judged_documents, stored_misses
 from campaigns.database import writing
 from campaigns.documents import document_count
 from campaigns.formats.topic_ids import SPELLING, Offer, topic_offer
@@ -53,13 +53,10 @@ def _mismatches(campaign: Campaign) -> Iterator[tuple[Offer, str, list[Run]]]:
         return
     judged = judged_documents(campaign)
     if has_documents or judged.len():
-        retrieved = retrieved_documents(runset)
-        misses = {
-            "the runs": document_misses(campaign, retrieved),
-            "the judgments": document_misses(campaign, judged, retrieved),
-        }
-        if pairs := misses["the judgments"] | misses["the runs"]:
-            whose = " and ".join(whose for whose, found in misses.items() if found)
+        odd, of_runs, of_judged = stored_misses(campaign, runset, judged)
+        if pairs := of_judged | of_runs:
+            parts = [named([runs[run] for run in odd])] if of_runs else []
+            whose = " and ".join(parts + ["the judgments"] * bool(of_judged))
             yield Offer("document", SPELLING, pairs), whose, []
 
 

@@ -6,23 +6,24 @@ import polars as pl
 
 from assessments.official import BY_IMPORT, BY_MODEL
 from campaigns.refusal import Refusal
+from campaigns.report import counted
+from evaluation.releases import frame_to_score
 from evaluation.sampling.estimates import Estimates, RunRecall
 from evaluation.tables import Table
 from evaluation.viewing import Viewing
 from pooling.models import Sample
 from pooling.sampling.draw import KNOWN, PAIR
 from pooling.sampling.qrels import sampled_lines, sampled_qrels
-from pooling.sampling.store import frame_of
 
 
 def sampled_qrels_lines(viewing: Viewing) -> Iterator[str]:
     """Of the topics that the leaderboard scores, so that the file gives the same estimates."""
-    frame = frame_of(_sample(viewing)).filter(pl.col("topic").is_in(viewing.scores.topics))
+    frame = _frame(viewing).filter(pl.col("topic").is_in(viewing.scores.topics))
     return sampled_lines(sampled_qrels(frame, viewing.scores.qrels))
 
 
 def estimates_of(viewing: Viewing) -> Estimates:
-    frame = frame_of(_sample(viewing)).filter(~pl.col("topic").is_in(list(viewing.excluded)))
+    frame = _frame(viewing).filter(~pl.col("topic").is_in(list(viewing.excluded)))
     return Estimates(sampled_qrels(frame, viewing.scores.qrels), viewing.scores.threshold)
 
 
@@ -34,13 +35,24 @@ def recall_table(viewing: Viewing, estimates: Estimates | None = None) -> Table:
     return Table(RunRecall._fields, rows)
 
 
-def out_of_turn(viewing: Viewing) -> int:
-    """Grades from files and models in strata that are not finished, so maybe not a random part."""
-    drawn = frame_of(_sample(viewing)).filter("drawn", pl.col("stratum") != KNOWN)
+def out_of_turn(viewing: Viewing) -> str:
+    """A warning of grades in unfinished strata that may not be a random part of them."""
+    if not (viewing.sample and viewing.provisional):
+        return ""
+    drawn = _frame(viewing).filter("drawn", pl.col("stratum") != KNOWN)
     graded = viewing.scores.qrels.filter(pl.col("grade") >= 0)
     unfinished = pl.col("grade").is_null().any().over("topic", "stratum")
     from_elsewhere = pl.col("basis").is_in([BY_IMPORT, BY_MODEL])
-    return drawn.join(graded, on=PAIR, how="left").filter(unfinished & from_elsewhere).height
+    count = drawn.join(graded, on=PAIR, how="left").filter(unfinished & from_elsewhere).height
+    return bool(count) * (
+        f"Imports or models gave {counted(count, 'grade')} in strata that are not yet fully "
+        "judged. If they favour relevant documents, the estimates are too high until the rest of "
+        "the sample is judged."
+    )
+
+
+def _frame(viewing: Viewing) -> pl.DataFrame:
+    return frame_to_score(_sample(viewing), viewing.release)
 
 
 def _sample(viewing: Viewing) -> Sample:

@@ -76,7 +76,7 @@ def _estimates(viewing: Viewing, page: str | None) -> dict[str, Any]:
     estimates = estimates_of(viewing)
     return {
         "estimates": estimates,
-        "out_of_turn": out_of_turn(viewing) if viewing.provisional else 0,
+        "out_of_turn": out_of_turn(viewing),
         "page": Paginator(estimates.topics, TOPICS_A_PAGE).get_page(page),
         "recalls": recall_table(viewing, estimates).rows,
     }

@@ -43,6 +43,7 @@ def command(
     """
     campaign = open_campaign(name)
     from evaluation.leaderboard.filters import Filters
+    from evaluation.sampling.reports import out_of_turn
     from evaluation.viewing import as_organizer
     from poolhouse.exports import EXPORTS, Wish, export
 
@@ -53,5 +54,6 @@ def command(
     chunks, _, viewing = export(as_organizer(campaign), what, wish)
     sys.stdout.buffer.writelines(c if isinstance(c, bytes) else c.encode() for c in chunks)
     sys.stdout.buffer.flush()
-    for caveat in viewing.caveats if "release" in EXPORTS[what].takes else []:
-        click.echo(f"Note: {caveat}", err=True)
+    if "release" in EXPORTS[what].takes:
+        for caveat in filter(None, [*viewing.caveats, out_of_turn(viewing)]):
+            click.echo(f"Note: {caveat}", err=True)

@@ -148,10 +148,8 @@ def _doubts(campaign: Campaign, sections: dict[str, Section]) -> list[str]:
         offers.append((_of_documents(misses), "the qrels"))
         named[0] = pl.concat([named[0], qrels.ids("document")])
     if runs := sections.get("runs"):
-        offers.append((_of_documents(document_misses(campaign, runs.ids("document"))), "the runs"))
-        offers.append(
-            (_of_documents(misses_among(named[0], runs.ids("document"))), "the judgments")
-        )
+        misses = document_misses(campaign, runs.ids("document"), named[0])
+        offers.append((_of_documents(misses), "the runs"))
     if documents := sections.get("documents"):
         for ids, whose in zip(named, ("the judgments", "the runs"), strict=True):
             offers.append((_of_documents(misses_among(ids, documents.ids("document"))), whose))

@@ -39,10 +39,14 @@ def store_frame(campaign: Campaign, frame: pl.DataFrame) -> uuid.UUID:
 def rename_in_sample(campaign: Campaign, new_ids: Mapping[str, str]) -> None:
     """Follow an accepted mapping of document ids. Call it in that transaction."""
     if sample := current_sample(campaign):
-        renamed = frame_of(sample).with_columns(pl.col("document").replace(new_ids))
-        # Of two spellings of one document, the one in the higher stratum stays.
-        once = renamed.sort("stratum", nulls_last=True, maintain_order=True).unique(
-            PAIR, keep="first", maintain_order=True
-        )
-        sample.pk, sample.frame_blob = None, store_frame(campaign, once)
+        frame = respelled(frame_of(sample), new_ids)
+        sample.pk, sample.frame_blob = None, store_frame(campaign, frame)
         sample.save(force_insert=True)
+
+
+def respelled(frame: pl.DataFrame, new_ids: Mapping[str, str]) -> pl.DataFrame:
+    renamed = frame.with_columns(pl.col("document").replace(new_ids))
+    # Of two spellings of one document, the one in the higher stratum stays.
+    return renamed.sort("stratum", nulls_last=True, maintain_order=True).unique(
+        PAIR, keep="first", maintain_order=True
+    )

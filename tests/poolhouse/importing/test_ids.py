@@ -1,12 +1,17 @@
 from itertools import permutations
 
 import pytest
+from django.urls import reverse
 
 from assessments.ids.answer import keep_ids, map_ids
+from assessments.judge import judge
 from assessments.models import Judgment, QueueItem
 from campaigns.id_mappings import open_mismatches
 from campaigns.refusal import Refusal
 from campaigns.scale import extend_scale
+from evaluation.measures import parse_measure
+from evaluation.releases import make_release, qrels_at
+from evaluation.scoreboard import scores_at
 from pooling.build import build_pool
 from pooling.contents import pool_lines
 from tests.poolhouse.importing.steps import bring, grades, scores, titles
@@ -137,3 +142,54 @@ def test_only_an_organizer_answers(campaign, as_organizer, as_assessor, as_outsi
     assert "title of topic 051" in as_organizer.get(page).text
     as_organizer.post(f"{page}{mismatch.pk}/")
     assert open_mismatches(campaign) == []
+
+
+def test_a_misspelled_run_takes_the_qrels_spelling_and_later_runs_still_match(campaign):
+    bring(campaign, "qrels", "1 0 FT-1 1\n1 0 LA-2 1\n")
+    add_run(campaign, "lower", {"1": "ft-1 fr-9"})
+    map_ids(campaign=campaign)
+    add_run(campaign, "right", {"1": "LA-2 FT-1"})
+    assert grades(campaign) == {("1", "FT-1"): 1, ("1", "LA-2"): 1}
+    assert (scores(campaign), open_mismatches(campaign)) == ({"lower": 0.5, "right": 1.0}, [])
+
+
+@pytest.mark.parametrize("stored", [[], ["FT-1", "LA-2"]])
+def test_one_misspelled_run_is_noticed_among_right_ones(campaign, stored):
+    bring(campaign, "qrels", "1 0 FT-1 1\n1 0 LA-2 1\n")
+    if stored:
+        add_documents(campaign, *stored)
+    add_run(campaign, "right", {"1": "LA-2 FT-1"})
+    add_run(campaign, "lower", {"1": "ft-1 la-2"})
+    [mismatch] = open_mismatches(campaign)
+    assert mismatch.summary.startswith("2 document ids in the run lower only nearly match")
+    map_ids(campaign=campaign)
+    assert scores(campaign) == {"right": 1.0, "lower": 1.0}
+
+
+def test_a_mapping_reaches_documents_that_have_no_text(campaign):
+    add_topics(campaign, "1")
+    add_run(campaign, "r", {"1": "D1 D2 D3 D4"})
+    bring(campaign, "documents", "1\tone\n2\ttwo\n", ids="map")
+    bring(campaign, "qrels", "1 0 1 1\n1 0 4 1\n")
+    assert scores(campaign) == {"r": 0.75}
+
+
+def test_qrels_take_the_spelling_of_runs_that_match_the_documents(campaign):
+    add_documents(campaign, "9")
+    bring(campaign, "qrels", "1 0 007 1\n")
+    add_run(campaign, "r", {"1": "7 9"})
+    map_ids(campaign=campaign)
+    assert grades(campaign) == {("1", "7"): 1}
+
+
+def test_a_release_and_an_assessors_list_outlive_a_mapping(campaign, assessor, as_assessor):
+    add_topics(campaign, "1")
+    add_run(campaign, "r", {"1": "D1 D2"})
+    topic_id = campaign.topics.get().pk
+    judge(campaign=campaign, user=assessor, topic_id=topic_id, document="D2", grade=1)
+    release = make_release(campaign=campaign, name="v1")
+    bring(campaign, "documents", "1\tone\n2\tthe second text\n", ids="map")
+    measure = parse_measure("AP")
+    assert scores_at(campaign, release, [measure]).summary(measure).tolist() == [0.5]
+    assert qrels_at(campaign, release)["document"].to_list() == ["D2"]
+    assert "the second text" in as_assessor.get(reverse("review", args=["rivers"])).text
