@@ -60,8 +60,8 @@ def split_by_workload(*, campaign: Campaign, people: Sequence[User] = ()) -> Non
         each = _people_a_topic(campaign)
         if len(people) < each:
             raise Refusal(
-                f"Each topic needs {counted(each, 'assessor')}, and there are {len(people)} "
-                "to share them. Invite or choose more, or lower the overlap."
+                f"Each topic needs {counted(each, 'assessor')}, with only {len(people)} to share "
+                "them. Invite more, choose organizers too (--among), or lower the overlap."
             )
         if not (work := _work_by_topic(campaign)):
             raise Refusal("No topic has anything left to judge. Build or deepen the pool first.")

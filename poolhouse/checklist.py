@@ -49,14 +49,13 @@ def checklist(campaign: Campaign) -> list[Step]:
         pooling = "Merge the runs' top results into the pairs to judge."
     else:
         pooling = f"{counted(work.pooled, 'pair')}, {pool.description}."
-        pooling += (
-            f" {counted(late, 'run')} came later and {'is' if late == 1 else 'are'} not in it."
-            * bool(late)
-        )
+        pooling += f" {counted(late, 'run')} came or changed since it was built." * bool(late)
     if work.pooled:
         judging = f"{work.judged:,} of {counted(work.pooled, 'pair')} judged."
         judging += f" Only a model has labelled {work.model_only:,} more." * bool(work.model_only)
-        judging += f" No text is stored for {work.held_back:,}." * bool(work.held_back)
+        judging += f" No text is stored for {counted(work.held_back, 'pair')}." * bool(
+            work.held_back
+        )
     else:
         judging = "The qrels were imported." if has_qrels else "Judge here, or upload qrels."
     waits_for_text = work.held_back and not work.left

@@ -10,7 +10,7 @@ from evaluation.leaderboard import columns
 from evaluation.measures import Measure
 from evaluation.measures.hits import Floats
 from evaluation.scoreboard import Scores
-from evaluation.statistics.standing import confidence_intervals, tied_with_best
+from evaluation.statistics.standing import bounded_intervals, tied_with_best
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,8 @@ class Column:
     @cached_property
     def interval(self) -> tuple[Floats, Floats]:
         every_run = self.scores.per_topic[self.measure]
-        low, high = confidence_intervals(self.measure, every_run[self.places])
-        # A t interval knows nothing of a measure's bounds.
-        floor = -np.inf if (every_run < 0).any() else 0
-        ceiling = np.inf if self.measure.is_count or (every_run > 1).any() else 1
-        return self._where_scored(np.maximum(low, floor)), self._where_scored(
-            np.minimum(high, ceiling)
-        )
+        low, high = bounded_intervals(self.measure, every_run[self.places], every_run)
+        return self._where_scored(low), self._where_scored(high)
 
     @property
     def is_contest(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evaluation.headings import figure, heading
 from evaluation.measures import Measure
 from evaluation.reports.run import RunReport, Standing
-from evaluation.statistics.standing import confidence_intervals
+from evaluation.statistics.standing import bounded_intervals
 from evaluation.tables import Table
 
 
@@ -32,7 +32,8 @@ def overall_rows(report: RunReport) -> list[MeasureRow]:
     for measure in report.measures:
         interval = math.nan, math.nan
         if not measure.is_count:
-            [low], [high] = confidence_intervals(measure, report.own(measure)[None])
+            every_run = report.viewing.scores.per_topic[measure]
+            [low], [high] = bounded_intervals(measure, report.own(measure)[None], every_run)
             interval = float(low), float(high)
         rows.append(MeasureRow(measure, heading(measure), report.overall(measure), interval))
     return rows

@@ -25,6 +25,16 @@ def confidence_intervals(
     return low * scale, high * scale
 
 
+def bounded_intervals(
+    measure: Measure, per_topic: Floats, every_run: Floats
+) -> tuple[Floats, Floats]:
+    """A t interval knows nothing of a measure's bounds, which `every_run`'s scores show."""
+    low, high = confidence_intervals(measure, per_topic)
+    floor = -np.inf if (every_run < 0).any() else 0
+    ceiling = np.inf if measure.is_count or (every_run > 1).any() else 1
+    return np.maximum(low, floor), np.minimum(high, ceiling)
+
+
 def p_against_best(measure: Measure, per_topic: Floats, scores: Floats) -> Floats:
     """Holm-adjusted p-values of paired t-tests between the best run and each other.
 

@@ -94,7 +94,7 @@ def _notes_on(frame: pl.DataFrame, asked: Mapping[str, str], settings: Settings)
     sizes = dict(frame["topic"].rle().struct.unnest().select("value", "len").rows())
     fix = "Check the language, and that the documents have text."
     if isinstance(settings, Boolean):
-        fix = "Loosen it with OR or *."
+        fix = "Loosen the queries with OR or *."
     elif isinstance(settings, TfIdf) and (settings.threshold or settings.terms == "phrases"):
         fix = "Lower the threshold, or index single words too."
     if not sizes:
