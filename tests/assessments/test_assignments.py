@@ -59,7 +59,7 @@ def test_a_split_gives_each_topic_as_many_people_as_the_overlap(
 ):
     set_plan(campaign=campaign, overlap=3)
     assert understaffed(campaign) == []
-    with pytest.raises(Refusal, match="needs 3 assessors, and there are 2"):
+    with pytest.raises(Refusal, match="needs 3 assessors, with only 2"):
         split_by_workload(campaign=campaign)
     split_by_workload(campaign=campaign, people=[assessor, second_assessor, account("third")])
     assert assignments_in(campaign).count() == 12

@@ -128,7 +128,7 @@ def test_anonymous_teams_are_named_nowhere(awkward, outsider):
     reader.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token}"
     starts = [*addresses(awkward, PAGES, "/c/{}/"), *addresses(awkward, API, "/api/campaigns/{}")]
     answers = list(crawl(reader, starts))
-    assert sum("Run 1" in text for *_, text in answers) > 8
+    assert sum(bool(re.search(r"Run \d{4}", text)) for *_, text in answers) > 8
     assert [address for address, _, text in answers if "secret" in text] == []
 
 
