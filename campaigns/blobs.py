@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO
 
-from campaigns.database import in_chunks, writing
+from campaigns.database import in_chunks, staging
 from campaigns.giving_way import give_way
 from campaigns.models import BlobPart, Campaign
 
@@ -23,11 +23,12 @@ def put_streams(campaign: Campaign, streams: Iterable[IO[bytes]]) -> list[uuid.U
     pending: list[BlobPart] = []
 
     def flush() -> None:
-        with writing(campaign):
+        with staging():
             BlobPart.objects.bulk_create(pending)
         pending.clear()
 
     for stream in streams:
+        give_way()
         keys.append(uuid.uuid4())
         for number, data in enumerate(iter(partial(stream.read, PART_BYTES), b"")):
             pending.append(BlobPart(campaign=campaign, key=keys[-1], number=number, data=data))
@@ -55,6 +56,7 @@ def parts(key: uuid.UUID) -> Iterator[bytes]:
 
 def get_many(keys: Iterable[uuid.UUID]) -> Iterator[bytes]:
     for chunk in in_chunks(list(keys), 20):
+        give_way()
         found: dict[uuid.UUID, list[tuple[int, bytes | memoryview]]] = {key: [] for key in chunk}
         rows = BlobPart.objects.filter(key__in=chunk).values_list("key", "number", "data")
         for key, number, data in rows:
@@ -70,5 +72,5 @@ def discard(campaign: Campaign, keys: Iterable[uuid.UUID]) -> None:
     for some_keys in in_chunks(list(keys)):
         stored = list(BlobPart.objects.filter(key__in=some_keys).values_list("pk", flat=True))
         for chunk in in_chunks(stored, 8):
-            with writing(campaign):
+            with staging():
                 BlobPart.objects.filter(pk__in=chunk).delete()

@@ -46,6 +46,13 @@ def writing(campaign: Campaign) -> Iterator[None]:
             _this_thread.campaign = outer
 
 
+@contextmanager
+def staging() -> Iterator[None]:
+    """A transaction for rows that nothing names yet. On PostgreSQL, no one waits for it."""
+    with _turn(), transaction.atomic():
+        yield
+
+
 def write_each(campaign: Campaign, items: Iterable[T], write: Callable[[T], object]) -> None:
     """Each item whole, and as many to a transaction as an assessor would not notice."""
     remaining = deque(items)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import F
 from django.utils import timezone
 
-from campaigns.database import in_chunks, insert_rows, writing
+from campaigns.database import in_chunks, insert_rows, staging, writing
 from campaigns.document_spool import CONTENT, Spool
 from campaigns.formats.findings import quoted
 from campaigns.formats.problems import InputError, Problem
@@ -58,7 +58,7 @@ class DocumentWriter:
                 self.tally.update(new=len(new), replaced=len(changed))
                 self.tally["empty"] += sum(not row[1] for row in new + changed)
                 self._replaced += [known[row[0]] for row in changed]
-                with writing(self.campaign):
+                with staging():
                     self._insert(batch, new + changed)
             with writing(self.campaign):
                 self._complete(batch)
@@ -121,6 +121,6 @@ class DocumentWriter:
 def discard_batch(batch: DocumentBatch) -> None:
     rows = Document.objects.filter(batch=batch).values_list("pk", flat=True)
     while some := list(rows[:ROWS_A_TRANSACTION]):
-        with writing(batch.campaign):
+        with staging():
             Document.objects.filter(pk__in=some).delete()
     batch.delete()

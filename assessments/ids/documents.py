@@ -12,6 +12,7 @@ from campaigns.documents import document_count, stored_documents
 from campaigns.formats.id_spellings import Sieve, Speller
 from campaigns.formats.near_misses import near_misses
 from campaigns.formats.respelling import extended
+from campaigns.giving_way import give_way
 from campaigns.models import Campaign
 from pooling.runset import NEVER, RunSet
 
@@ -24,10 +25,12 @@ Lookup = Callable[[list[str]], set[str]]
 
 def retrieved_documents(runset: RunSet, runs: Sequence[int] | None = None) -> pl.Series:
     """By these runs, or by any. With repeats."""
-    topics = [topic if runs is None else topic.only(runs) for topic in runset.topics.values()]
-    return pl.concat(
-        [NONE, *(topic.documents.filter(topic.best_ranks < NEVER) for topic in topics)]
-    )
+    found = [NONE]
+    for topic in runset.topics.values():
+        give_way()
+        best_ranks = (topic if runs is None else topic.only(runs)).best_ranks
+        found.append(topic.documents.filter(best_ranks < NEVER))
+    return pl.concat(found)
 
 
 def judged_documents(campaign: Campaign) -> pl.Series:
@@ -84,6 +87,7 @@ def _odd_runs(
     runset: RunSet, samples: Mapping[int, set[str]], lookup: Lookup
 ) -> tuple[list[int], dict[str, str], list[int]]:
     """The runs whose ids nearly match, their misses, and the runs whose ids do match."""
+    give_way()
     sampled = set().union(*samples.values())
     known = lookup(sorted(sampled)) if sampled else set()
     misses = near_misses(known, sampled - known)
@@ -100,6 +104,7 @@ def _odd_runs(
 def _misses(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
     if ids.is_empty():
         return {}
+    give_way()
     sample = set(ids.sample(min(SAMPLE, ids.len()), seed=0))
     known = lookup(sorted(sample))
     strangers = sample - known
