@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from django.db import connection
 
-# However busy the server stays, work goes on at a fifth of its speed or better.
-REST_FOR_EACH_SECOND = 4
+# However busy the server stays, work goes on at a twentieth of its speed or better.
+REST_FOR_EACH_SECOND = 19
 LONGEST_REST = 0.5
 POLL_SECONDS = 0.002
 

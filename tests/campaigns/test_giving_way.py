@@ -42,7 +42,7 @@ def test_work_rests_only_until_the_wait_is_over(clock):
 
 def test_a_server_that_stays_busy_does_not_stop_the_work(clock):
     give_way_while(lambda: True)
-    assert clock.rest_after(0.05) == 0.2
+    assert clock.rest_after(0.01) == 0.19
     assert clock.rest_after(60) == 0.5
 
 
@@ -52,6 +52,6 @@ def test_work_rests_before_a_transaction_and_never_inside_one(transactional_db, 
             pass
 
     give_way_while(lambda: True)
-    assert clock.rest_after(0.05, write) == 0.2
+    assert clock.rest_after(0.01, write) == 0.19
     with transaction.atomic():
         assert clock.rest_after(0.05) == 0
