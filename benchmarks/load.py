@@ -4,7 +4,7 @@
 
 100 assessors each judge once a second in a campaign of TREC-8's size. Ten organizers each load the
 whole leaderboard every five seconds, as an open page does. Meanwhile the background worker imports
-129 runs and 200,000 documents over and over: first into that campaign, then into new ones.
+129 runs and 200,000 documents over and over, into new campaigns.
 """
 
 import argparse
@@ -33,7 +33,8 @@ def repeat(work: Callable[[], object], every: float, until: float, times: list, 
         due = max(due + every, time.monotonic())
 
 
-def queue_imports(program, judged, rounds: int, with_qrels: bool) -> None:
+def queue_imports(program, first, rounds: int, with_qrels: bool) -> None:
+    """`first` is the campaign that takes the first round, or None for a new one."""
     from contextlib import ExitStack
 
     from django.core.files import File
@@ -49,10 +50,10 @@ def queue_imports(program, judged, rounds: int, with_qrels: bool) -> None:
     with corpus.open("w") as lines:
         lines.writelines(f"d{n}\t{f'Passage {n} is about rivers. ' * 12}\n" for n in range(200_000))
     uploads = {import_runs: track.runs, import_documents: [corpus]}
+    if with_qrels:
+        uploads = {import_qrels: [track.qrels]} | uploads
     for number in range(rounds):
-        campaign = create_campaign(name=f"import {number}") if number else judged
-        if with_qrels and number:
-            uploads = {import_qrels: [track.qrels]} | uploads
+        campaign = first if first and not number else create_campaign(name=f"import {number}")
         for action, paths in uploads.items():
             with ExitStack() as stack:
                 files = [File(stack.enter_context(path.open("rb")), path.name) for path in paths]
@@ -65,7 +66,7 @@ def queue_imports(program, judged, rounds: int, with_qrels: bool) -> None:
                 )
 
 
-def prepare(program, *, import_rounds: int, with_qrels: bool) -> None:
+def prepare(program, *, import_rounds: int, with_qrels: bool, same_campaign: bool) -> None:
     from django.db import connection
 
     from campaigns.lifecycle import find_campaign
@@ -83,7 +84,7 @@ def prepare(program, *, import_rounds: int, with_qrels: bool) -> None:
     campaign = find_campaign("load")
     campaign.topics.update(title="river floods")
     store_filler(campaign, documents_without_text(campaign))
-    queue_imports(program, campaign, import_rounds, with_qrels)
+    queue_imports(program, campaign if same_campaign else None, import_rounds, with_qrels)
     if connection.vendor == "postgresql":
         # PostgreSQL does this by itself within a minute of an import.
         connection.cursor().execute("ANALYZE")
@@ -147,10 +148,10 @@ def measure(program, *, servers: int, seconds: int, assessors: int) -> None:
 
 
 def main(
-    postgres: str | None, servers: int, seconds: int, assessors: int, quiet: bool, with_qrels: bool
+    postgres: str | None, servers: int, seconds: int, assessors: int, quiet: bool, **imports: bool
 ) -> None:
     with scratch_installation(postgres) as program:
-        prepare(program, import_rounds=0 if quiet else 1 + seconds // 6, with_qrels=with_qrels)
+        prepare(program, import_rounds=0 if quiet else 1 + seconds // 6, **imports)
         measure(program, servers=servers, seconds=seconds, assessors=assessors)
 
 
@@ -162,4 +163,7 @@ if __name__ == "__main__":
     parser.add_argument("--assessors", type=int, default=100)
     parser.add_argument("--quiet", action="store_true", help="with no import under way")
     parser.add_argument("--with-qrels", action="store_true", help="import 87,000 judgments too")
+    parser.add_argument(
+        "--same-campaign", action="store_true", help="import first into the one being judged"
+    )
     main(**vars(parser.parse_args()))
