@@ -68,7 +68,7 @@ def get(key: uuid.UUID) -> bytes:
     return b"".join(parts(key))
 
 
-def discard(campaign: Campaign, keys: Iterable[uuid.UUID]) -> None:
+def discard(keys: Iterable[uuid.UUID]) -> None:
     for some_keys in in_chunks(list(keys)):
         stored = list(BlobPart.objects.filter(key__in=some_keys).values_list("pk", flat=True))
         for chunk in in_chunks(stored, 8):

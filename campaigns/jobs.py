@@ -138,7 +138,7 @@ def recover_jobs() -> None:
 
 def discard_uploads(job: Job) -> None:
     Job.objects.filter(pk=job.pk).update(uploads=[])
-    blobs.discard(job.campaign, [uuid.UUID(key) for _, _, key in job.uploads])
+    blobs.discard([uuid.UUID(key) for _, _, key in job.uploads])
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from django_tasks_db.models import DBTaskResult
 
 from campaigns import blobs
 from campaigns.import_documents import discard_batch
-from campaigns.models import BlobPart, Campaign, DocumentBatch, Invitation, Job
+from campaigns.models import BlobPart, DocumentBatch, Invitation, Job
 
 # Far longer than any import takes between writing a blob and naming it.
 GRACE = timedelta(days=1)
@@ -26,10 +26,9 @@ def sweep() -> None:
     Session.objects.filter(expire_date__lt=now).delete()
     for batch in list(DocumentBatch.objects.filter(complete=False, touched__lt=old)):
         discard_batch(batch)
-    for campaign in list(Campaign.objects.all()):
-        stored = BlobPart.objects.filter(campaign=campaign, number=0, created__lt=old)
-        if keys := set(stored.values_list("key", flat=True)):
-            blobs.discard(campaign, keys - _named_keys())
+    stored = BlobPart.objects.filter(number=0, created__lt=old)
+    if keys := set(stored.values_list("key", flat=True)):
+        blobs.discard(keys - _named_keys())
 
 
 def _named_keys() -> set[uuid.UUID]:

@@ -88,7 +88,7 @@ class Intake:
             drafts = [arrival.draft for arrival in self.arrivals]
             return store_rankings(self.campaign, self.encoder, drafts, commit_with)
         except BaseException:
-            blobs.discard(self.campaign, self._file_blobs)
+            blobs.discard(self._file_blobs)
             raise
 
     def create_runs(

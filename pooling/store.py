@@ -58,9 +58,9 @@ def store_rankings(
                         )
                     return commit(keys)
         except BaseException:
-            blobs.discard(campaign, keys + block)
+            blobs.discard(keys + block)
             raise
-        blobs.discard(campaign, keys + block)
+        blobs.discard(keys + block)
 
 
 def _block_keys(campaign: Campaign) -> list[uuid.UUID]:
