@@ -112,11 +112,12 @@ def insert_rows(
     quote = connection.ops.quote_name
     columns = [quote(str(field.column)) for field in (*(fields[name] for name in names), *rest)]
     target = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
+    if len(rows) <= FEW_ROWS:
+        insert = f"INSERT INTO {target} VALUES {places(columns)}"
+        execute_for_each(insert, (row + constants for row in rows))
+        return
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        if len(rows) <= FEW_ROWS:
-            insert = f"INSERT INTO {target} VALUES {places(columns)}"
-            execute_for_each(insert, (row + constants for row in rows))
-        elif connection.vendor == "postgresql":
+        if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row + constants)

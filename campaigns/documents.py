@@ -15,10 +15,10 @@ def stored_documents(campaign: Campaign) -> QuerySet[Document]:
     return Document.objects.filter(campaign=campaign, batch__complete=True)
 
 
-def documents_with(campaign: Campaign, keys: Collection[str]) -> list[Document]:
+def documents_by_key(campaign: Campaign, keys: Collection[str]) -> dict[str, Document]:
     """Those stored, of a few ids."""
     condition = f"campaign_id = %s AND key IN {places(keys)} AND {IS_STORED}"
-    return instances(Document, condition, campaign.pk, *keys)
+    return {each.key: each for each in instances(Document, condition, campaign.pk, *keys)}
 
 
 def document_count(campaign: Campaign) -> int:

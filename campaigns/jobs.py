@@ -85,8 +85,8 @@ def run_job(job_id: int) -> None:
     job = Job.objects.select_related("campaign").filter(pk=job_id).first()
     if job and _claim(job, in_order):
         _run(job)
-        following = job.campaign.jobs.filter(state=Job.State.WAITING).order_by("pk").first()
-        if in_order and following:
+        waiting = job.campaign.jobs.filter(state=Job.State.WAITING).order_by("pk")
+        if in_order and (following := waiting.first()):
             run_job.enqueue(following.pk)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from django.contrib.messages import get_messages
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 
 from campaigns.access import Access, May
 from campaigns.log import Writes, log_action
@@ -53,7 +53,7 @@ def _describe(request: HttpRequest, response: HttpResponse) -> tuple[str, str]:
         return job.title, _listed((name, [value]) for name, value in job.arguments.items())
     sent = _listed([*request.POST.lists(), *request.FILES.lists()])
     detail = " ".join([*_messages(request), sent]).strip() or request.path
-    match = resolve(request.path_info)
+    match: ResolverMatch = vars(request)["resolver_match"]
     if match.namespace == "api":
         return f"API: {request.method} {request.path}", detail
     name = match.url_name or ""

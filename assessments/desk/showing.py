@@ -9,8 +9,9 @@ from assessments.desk.claims import Held
 from assessments.desk.dealing import place_in, training_to_come
 from assessments.desk.sitting import Card, Sitting
 from assessments.desk.tickets import Tickets
+from campaigns.documents import documents_by_key
 from campaigns.models import Topic
-from campaigns.rendering import Reading, ToRead, read_documents, readings_of
+from campaigns.rendering import Reading, ToRead, readings_of
 from campaigns.sql import places, select
 
 # A reply stops at the card that takes it past this many characters; the page asks for the rest.
@@ -80,7 +81,7 @@ def briefs_for(sitting: Sitting, topic_ids: Collection[int]) -> dict[int, Brief]
 
 def faces_of(sitting: Sitting, hand: Sequence[Held], briefs: dict[int, Brief]) -> list[Face]:
     tickets = Tickets(sitting.campaign, sitting.user)
-    documents = read_documents(sitting.campaign, [held.card.document for held in hand])
+    documents = documents_by_key(sitting.campaign, [held.card.document for held in hand])
     wanted, size = [], 0
     for card, *_ in hand:
         brief, document = briefs[card.topic_id], documents.get(card.document)

@@ -37,7 +37,7 @@ class Rule:
 
 def extended(misses: Mapping[str, str], strangers: Collection[str]) -> dict[str, str]:
     """The misses and, if one rule explains them all, what it makes of the other strangers."""
-    if not (rule := _rule_of(misses)):
+    if not (misses and (rule := _rule_of(misses))):
         return dict(misses)
     found, used = dict(misses), {*misses.values(), *strangers}
     for given in sorted(set(strangers) - misses.keys()):
@@ -49,14 +49,14 @@ def extended(misses: Mapping[str, str], strangers: Collection[str]) -> dict[str,
 
 def _rule_of(misses: Mapping[str, str]) -> Rule | None:
     """The one that changes least."""
-    for given, meant in list(misses.items())[:1]:
-        prefixes = [("", ""), (_prefix(given), _prefix(meant))]
-        widths = [None, (), tuple(map(len, NUMBER.findall(meant)))]
-        # A change of case is tried before one of prefix, which would suit just one kind of id.
-        for change, case, width, suffix in product(prefixes, CASES, widths, ["", ".0"]):
-            rule = Rule(case, change, width, suffix)
-            if all(rule(id) == misses[id] for id in misses):
-                return rule
+    given, meant = next(iter(misses.items()))
+    prefixes = [("", ""), (_prefix(given), _prefix(meant))]
+    widths = [None, (), tuple(map(len, NUMBER.findall(meant)))]
+    # A change of case is tried before one of prefix, which would suit just one kind of id.
+    for change, case, width, suffix in product(prefixes, CASES, widths, ["", ".0"]):
+        rule = Rule(case, change, width, suffix)
+        if all(rule(id) == misses[id] for id in misses):
+            return rule
     return None
 
 

@@ -1,8 +1,8 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from campaigns.documents import documents_with
+from campaigns.documents import documents_by_key
 from campaigns.models import Campaign, Document, Topic
 from campaigns.rendering.marking import Parts, Terms, mark, terms_to_mark
 from campaigns.rendering.pieces import Piece, html_pieces, plain_pieces
@@ -46,12 +46,8 @@ class ToRead(NamedTuple):
     own_terms: str
 
 
-def read_documents(campaign: Campaign, keys: Collection[str]) -> dict[str, Document]:
-    return {each.key: each for each in documents_with(campaign, keys)}
-
-
 def read_document(campaign: Campaign, key: str, topic: Topic | None = None) -> Reading:
-    return reading_of(campaign, key, read_documents(campaign, [key]).get(key), topic)
+    return reading_of(campaign, key, documents_by_key(campaign, [key]).get(key), topic)
 
 
 def reading_of(
