@@ -10,6 +10,8 @@ from campaigns.database import in_chunks
 from campaigns.models import Campaign
 
 SCHEMA = {"topic": pl.Int64, "document": pl.String, "grade": pl.Int32, "basis": pl.String}
+# Of a line of the qrels: it spares its pair from being judged.
+IS_FIRM = pl.col("basis") != OfficialGrade.Basis.MODEL.value
 
 
 def official_qrels(campaign: Campaign, topics: Mapping[int, str] | None = None) -> pl.DataFrame:

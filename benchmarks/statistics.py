@@ -22,11 +22,13 @@ from benchmarks.timing import print_table
 from campaigns.formats.files import find_files
 from campaigns.formats.qrels import read_qrels
 from campaigns.formats.runs import read_runs
+from evaluation.gather import gather
 from evaluation.measures import parse_measure
 from evaluation.statistics.comparison import compare_runs
 from evaluation.statistics.leave_out import leave_one_team_out
 from evaluation.statistics.method import Method
 from evaluation.statistics.rescoring import Rescorer
+from evaluation.statistics.unjudged import TopResults
 from pooling.runset import RunSet
 
 AP = parse_measure("AP")
@@ -47,10 +49,10 @@ def row(job: str, ours: float, peer: str = "", theirs: float | None = None) -> l
     return [job, f"{ours:.3f}", *against]
 
 
-def tests(per_topic: np.ndarray) -> Iterator[list[str]]:
+def tests(per_topic: np.ndarray, tops: TopResults) -> Iterator[list[str]]:
     def ours(test: str, runs: int) -> float:
-        names, method = list(map(str, range(runs))), Method(test=test, trials=TRIALS)
-        return seconds(lambda: compare_runs(AP, names, per_topic[:runs], method))
+        names, method = {run: str(run) for run in range(runs)}, Method(test=test, trials=TRIALS)
+        return seconds(lambda: compare_runs(AP, names, per_topic, tops, method))
 
     def ranx() -> None:
         # Its own `compare` tests each pair twice. This calls the compiled test once a pair.
@@ -100,7 +102,9 @@ def main() -> None:
     runset = RunSet.from_frames((frame, True) for frame in runs)
     per_topic = Rescorer(runset, qrels, list(runset.topics)).per_topic(AP)
     print(f"{len(runs)} runs, {len(runset.topics)} topics, AP, every pair, {TRIALS:,} trials.\n")
-    rows = [*tests(per_topic), leave_out(runs, runset, qrels)]
+    top = gather(runset, qrels, list(runset.topics)).listed_down_to(DEPTH)
+    tops = TopResults(top, np.arange(len(top)) % len(runs), top)
+    rows = [*tests(per_topic, tops), leave_out(runs, runset, qrels)]
     print_table(["Job", "Seconds", "Peer", "Peer's seconds", "Ratio"], rows)
 
 

@@ -1,36 +1,50 @@
 """A chart or table of scores that leaves its page takes the page's warning with it."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from campaigns.models import Campaign
 from evaluation.charts import Draw
 from evaluation.charts.style import add_footnote
 from evaluation.tables import Table
-from evaluation.viewing import Viewing
+from evaluation.viewing import Viewing, as_organizer, view_at
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+PROVISIONAL = "Provisional: judging is incomplete."
+MODEL_LABELS = "Rests on model labels."
 
-def marked_chart(draw: Draw, viewing: Viewing) -> Draw:
-    words = _footnote(viewing)
 
+def footnotes(*viewings: Viewing) -> list[str]:
+    marks = {
+        PROVISIONAL: any(each.provisional for each in viewings),
+        MODEL_LABELS: any(each.scores.model_labels for each in viewings),
+    }
+    return [words for words, applies in marks.items() if applies]
+
+
+def live_footnotes(campaign: Campaign) -> list[str]:
+    return footnotes(view_at(as_organizer(campaign), None, []))
+
+
+def footnotes_among(notes: Iterable[str]) -> list[str]:
+    """Of the notes that were stored with a result."""
+    return [note for note in notes if note in (PROVISIONAL, MODEL_LABELS)]
+
+
+def marked_chart(draw: Draw, notes: list[str]) -> Draw:
     def marked(axes: "Axes") -> None:
         draw(axes)
-        add_footnote(axes, words)
+        add_footnote(axes, " ".join(notes))
 
-    return marked if words else draw
-
-
-def marked_table(table: Table, *viewings: Viewing) -> Table:
-    """The warning is a last column, since a line under the table would break its readers."""
-    if words := _footnote(*viewings):
-        return Table([*table.columns, "caveat"], ([*row, words] for row in table.rows))
-    return table
+    return marked if notes else draw
 
 
-def _footnote(*viewings: Viewing) -> str:
-    marks = {
-        "Provisional: judging is incomplete.": any(each.provisional for each in viewings),
-        "Rests on model labels.": any(each.scores.model_labels for each in viewings),
-    }
-    return " ".join(words for words, applies in marks.items() if applies)
+def marked_table(table: Table, notes: list[str]) -> Table:
+    """The warning is a column, since a line under the table would break its readers."""
+    if not notes:
+        return table
+    at = len(table.columns) - (table.columns[-1] == "verdict")
+    rows = ([*row[:at], " ".join(notes), *row[at:]] for row in table.rows)
+    return Table([*table.columns[:at], "caveat", *table.columns[at:]], rows)

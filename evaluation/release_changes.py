@@ -10,7 +10,7 @@ import polars as pl
 from campaigns.access import Access
 from campaigns.report import counted, some_of
 from campaigns.topics import natural_order
-from evaluation.footnote import marked_table
+from evaluation.footnote import footnotes, marked_table
 from evaluation.leaderboard import best_first
 from evaluation.leaderboard.figures import shared_ranks
 from evaluation.leaderboard.filters import team_name
@@ -108,7 +108,7 @@ class ReleaseChanges:
     def table(self, of_grades: bool = False) -> Table:
         if of_grades:
             return Table(self.grades.columns, self.grades.iter_rows())
-        return marked_table(Table(Move._fields, self.moves), self.before, self.after)
+        return marked_table(Table(Move._fields, self.moves), footnotes(self.before, self.after))
 
 
 def compare_releases(

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from campaigns.memo import Memo
 from campaigns.refusal import Refusal
 from evaluation.gather import gather, per_run_and_topic
 from evaluation.measures import Measure, Rankings
@@ -26,7 +25,6 @@ class ScoreSheet:
         self._grades: dict[str, Codes] = {}
         # By a measure's meaning and whether it reads every grade, then by topic: one value a run.
         self._scores: dict[tuple[Hashable, bool], dict[str, Floats]] = {}
-        self._tops: Memo[RunSet] = Memo(subjects=3)
 
     def take_in(self, changes: pl.DataFrame) -> None:
         """Forget what rests on these lines: topic, document, grade and `before`."""
@@ -91,7 +89,7 @@ class ScoreSheet:
         if not group[0].reads_every_grade:
             grades = [np.where(each > 0, each, UNLISTED) for each in grades]
         elif depth := max(_depth(measure) or 0 for measure in group):
-            runset = self._tops.get(depth, None, lambda: _top(self.runset, depth))
+            runset = runset.top(depth)
         return gather(
             runset,
             qrels.filter(pl.col("topic").is_in(topics)),
@@ -107,11 +105,3 @@ def _depth(measure: Measure) -> int | None:
     given: dict[str, Any] = dict(measure.arguments)
     stops = measure.reads_every_grade and not given.get("judged_only")
     return given.get("cutoff") if stops else None
-
-
-def _top(runset: RunSet, depth: int) -> RunSet:
-    topics = runset.topics.items()
-    runs = [
-        {key: topic.ranking(run)[:depth] for key, topic in topics} for run in range(len(runset))
-    ]
-    return RunSet(runs, {key: topic.documents for key, topic in topics}, runset.ranked.tolist())

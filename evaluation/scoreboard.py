@@ -8,15 +8,21 @@ import numpy as np
 import polars as pl
 
 from assessments.following import FollowedQrels
+from assessments.latest import PAIR
 from assessments.models import OfficialGrade
+from assessments.qrels import IS_FIRM
 from campaigns.memo import Memo
 from campaigns.models import Campaign
+from evaluation.gather import gather
 from evaluation.measures import Measure
+from evaluation.measures.coverage import DEEPEST_COVERAGE
 from evaluation.measures.hits import Floats
+from evaluation.measures.rankings import Rankings
 from evaluation.models import Release
 from evaluation.releases import frame_to_score, qrels_to_score, sample_at
 from evaluation.sampling.sheet import EstimateSheet
 from evaluation.score_sheet import ScoreSheet
+from evaluation.statistics.unjudged import TopResults
 from pooling.encoding import Codes
 from pooling.models import Run
 from pooling.runset import RunSet
@@ -49,6 +55,29 @@ class Scores:
     def model_labels(self) -> int:
         """How many lines of the qrels are a model's."""
         return int((self.qrels["basis"] == OfficialGrade.Basis.MODEL.value).sum())
+
+    def top_results(self, undrawn: pl.DataFrame | None, has_pool: bool) -> TopResults:
+        """`undrawn` are the pairs that a sample left out, which its estimates allow for."""
+        runset, qrels = self.runset.top(DEEPEST_COVERAGE), self.qrels.select(*PAIR, "grade")
+        retrieved = np.concatenate([self.runset[topic].lengths for topic in self.topics])
+
+        def rankings(lines: pl.DataFrame) -> Rankings:
+            grades = self.grades if lines is qrels else runset.grades(lines, self.topics)
+            found = gather(runset, qrels, self.topics, grades=grades)
+            size = self.collection_size
+            return replace(
+                found, retrieved=retrieved, threshold=self.threshold, collection_size=size
+            )
+
+        listed = qrels
+        if undrawn is not None:
+            marked = undrawn.select(*PAIR, grade=pl.lit(-1, pl.Int32))
+            listed = pl.concat([qrels.filter(pl.col("grade") >= 0), marked])
+            listed = listed.unique(PAIR, keep="first")
+        now = firm = rankings(listed)
+        if (loose := self.qrels.filter(~IS_FIRM)).height:
+            firm = rankings(listed.join(loose, PAIR, "anti"))
+        return TopResults(now, np.arange(len(now)) % len(runset), firm, not has_pool)
 
     def over(self, topics: Collection[str]) -> "Scores":
         """The same as if only these topics were judged."""

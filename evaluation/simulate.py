@@ -3,13 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-import polars as pl
-
-from assessments.models import OfficialGrade
 from assessments.qrels import official_qrels
 from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.report import Progress, Report, counted, unwatched
+from evaluation.footnote import live_footnotes
 from evaluation.replay import Study, Track, replay
 from pooling.models import Replay
 from pooling.store import load_runs
@@ -27,8 +25,7 @@ def simulate_campaign(
     qrels = official_qrels(campaign)
     track = Track(runset, qrels, study.depth, campaign.threshold)
     results, notes = replay(track, study, [run.team_id or -run.pk for run in runs], progress)
-    if labels := qrels.filter(pl.col("basis") == OfficialGrade.Basis.MODEL.value).height:
-        notes.append(f"These figures rest on {counted(labels, 'model-labelled pair')}.")
+    notes += live_footnotes(campaign)
     with writing(campaign):
         Replay.objects.create(
             campaign=campaign,

@@ -8,6 +8,7 @@ from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, unwatched
+from evaluation.footnote import live_footnotes
 from evaluation.gather import gather
 from evaluation.measures import parse_measures
 from pooling.baselines import Corpus, TfIdf, tfidf_sweep
@@ -81,6 +82,7 @@ def make_sweep(
         points.append(point)
         progress(f"Scored {len(points)} of {total} ways of indexing", len(points) / total)
     notes += filter(None, [partial_corpus_note(campaign), _depth_note(points, shared)])
+    notes += live_footnotes(campaign)
     recorded = {k: v for k, v in shared.as_dict().items() if k not in ("terms", "threshold")}
     with writing(campaign):
         older = list(campaign.sweeps.values_list("pk", flat=True)[SWEEPS_KEPT - 1 :])

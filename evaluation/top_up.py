@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from assessments.qrels import IS_FIRM
 from campaigns.documents import text_digests
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
@@ -19,7 +20,7 @@ TOP_UP = "top-up"
 def queue_unjudged(
     *, campaign: Campaign, run_ids: Sequence[int], depth: int, progress: Progress = unwatched
 ) -> Report:
-    """Pool what these runs rank down to `depth` and the qrels do not grade. A set counts whole."""
+    """Pool what these runs rank down to `depth` and nobody has judged. A set counts whole."""
     if not 1 <= depth <= MAX_DEPTH:
         raise Refusal(f"The depth must be from 1 to {MAX_DEPTH:,}.")
     scores = live_scores(campaign, [])
@@ -27,7 +28,8 @@ def queue_unjudged(
     places = [place for place, run in enumerate(scores.runs) if run.pk in wanted]
     if not wanted or len(places) < len(wanted):
         raise Refusal("Choose one or more of the runs that are on the leaderboard.")
-    grades = dict(zip(scores.topics, scores.grades, strict=True))
+    firm = scores.runset.grades(scores.qrels.filter(IS_FIRM), scores.topics)
+    grades = dict(zip(scores.topics, firm, strict=True))
     topics = pooled_topics(campaign, scores.runset)
     unjudged, added = 0, []
     for done, (topic_id, key) in enumerate(topics.items()):

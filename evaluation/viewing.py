@@ -1,6 +1,7 @@
 """The one way a report gets scores: at a release, and under names, that its reader may see."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,19 +12,23 @@ from django.utils.http import urlencode
 
 from campaigns.access import Access, May
 from campaigns.models import Campaign, Role
-from campaigns.report import counted
+from campaigns.refusal import Refusal
+from campaigns.report import counted, some_of
 from campaigns.templatetags.figures import percent
+from campaigns.topics import near_miss_note
 from evaluation.measures import Measure
 from evaluation.models import Release
 from evaluation.releases import (
     LIVE,
     file_stem,
     find_release,
+    frame_to_score,
     judging_counts,
     published_release,
     sample_at,
 )
 from evaluation.scoreboard import Scores, scores_at
+from evaluation.statistics.unjudged import TopResults
 from pooling.disguise import shown_runs
 from pooling.models import Sample
 
@@ -44,11 +49,29 @@ class Viewing:
     pooled: int
     waiting: int
     sample: Sample | None
+    # The reader's choice of topics, as in "401-410, 415"; empty for all.
+    topics: str = ""
 
     @cached_property
     def scores(self) -> Scores:
         scores = scores_at(self.access.campaign, self.release, self.measures)
+        if self.topics:
+            scores = scores.over(topic_subset(self.topics, scores.topics, list(self.titles)))
         return replace(scores, runs=shown_runs(self.access, scores.runs))
+
+    def over(self, topics: str) -> "Viewing":
+        return replace(self, topics=topics, version=self.version + topics)
+
+    def top_results(self, measure: Measure) -> TopResults:
+        """What a verdict reads besides the scores."""
+        if self.sample and measure.is_estimate:
+            undrawn = frame_to_score(self.sample, self.release).filter(drawn=False)
+            return self.scores.top_results(undrawn, has_pool=True)
+        return self._top_results
+
+    @cached_property
+    def _top_results(self) -> TopResults:
+        return self.scores.top_results(None, has_pool=self.pooled > 0)
 
     @property
     def query(self) -> str:
@@ -131,3 +154,28 @@ def view_at(access: Access, release: Release | None, measures: Sequence[Measure]
 def as_organizer(campaign: Campaign) -> Access:
     """The standing of whoever runs the command line."""
     return Access(campaign, AnonymousUser(), frozenset([Role.ORGANIZER]), None)
+
+
+def topic_subset(text: str, judged: Sequence[str], known: Sequence[str]) -> set[str]:
+    """The judged topics that the text names. An id wins over a range that is spelled alike."""
+    ids, chosen, unknown = set(known), set(), []
+    numbers = {key: int(key) for key in ids if re.fullmatch(r"[0-9]{1,18}", key)}
+    words = [
+        word
+        for spaced in re.sub(r"(?<=\d)( +[-–] +|–)(?=\d)", "-", text).split()
+        for word in ([spaced] if spaced in ids else re.split("[,;]", spaced))
+    ]
+    for word in dict.fromkeys(filter(None, words)):
+        if word in ids:
+            chosen.add(word)
+        elif ends := re.fullmatch(r"([0-9]{1,18})-([0-9]{1,18})", word):
+            low, high = sorted(map(int, ends.groups()))
+            chosen.update(key for key, number in numbers.items() if low <= number <= high)
+        else:
+            unknown.append(word)
+    if unknown:
+        hint = near_miss_note(ids, unknown) or "Give ids or ranges, as in 401-410, 415."
+        raise Refusal(f"There is no topic {some_of(unknown)}. {hint}")
+    if not (chosen := chosen.intersection(judged)):
+        raise Refusal("None of those topics has scores. Choose topics that are judged and count.")
+    return chosen

@@ -11,8 +11,9 @@ from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.topics import topic_lines
 from evaluation.collection_archive import archive_chunks
+from evaluation.footnote import footnotes, marked_table
 from evaluation.leaderboard import leaderboard_measures
-from evaluation.leaderboard.files import SUFFIXES, leaderboard_lines
+from evaluation.leaderboard.files import SUFFIXES, leaderboard_lines, leaderboard_table
 from evaluation.leaderboard.filters import Filters
 from evaluation.leaderboard.standings import rank_runs
 from evaluation.releases import qrels_at, release_table
@@ -35,6 +36,8 @@ class Wish:
     measures: Sequence[str] = ()
     filters: Filters = field(default_factory=Filters)
     details: bool = False
+    # A download has no standard error for its caveats, so its table carries them.
+    marked: bool = False
 
 
 class Export(NamedTuple):
@@ -60,7 +63,11 @@ def _table(make: Callable[[Campaign], Table]) -> Export:
 
 
 def _estimated(make: Callable[[Viewing], Table]) -> Export:
-    return Export(lambda seen, wish: table_lines(make(seen), wish.format), TABLE, takes=["release"])
+    return Export(lambda seen, wish: _scores(make(seen), seen, wish), TABLE, takes=["release"])
+
+
+def _scores(table: Table, viewing: Viewing, wish: Wish) -> Chunks:
+    return table_lines(marked_table(table, footnotes(viewing) * wish.marked), wish.format)
 
 
 def _qrels(viewing: Viewing, wish: Wish) -> Chunks:
@@ -72,14 +79,16 @@ def _leaderboard(viewing: Viewing, wish: Wish) -> Chunks:
     # A column of the campaign's own may be blank, but one that is asked for by name may not.
     if wish.measures and (reasons := list(standings.scores.unavailable.values())):
         raise Refusal(reasons[0])
-    return leaderboard_lines(standings, wish.format, wish.details)
+    if wish.format in TABLE and not wish.details:
+        return _scores(leaderboard_table(standings), viewing, wish)
+    return leaderboard_lines(standings, wish.format)
 
 
 def _topic_scores(viewing: Viewing, wish: Wish) -> Chunks:
     if len(wish.measures) > 1:
         raise Refusal("The topics are scored by one measure at a time. Give -m once.")
     measure = viewing.measures[0]
-    return table_lines(topic_table(viewing, measure, topic_rows(viewing, measure)), wish.format)
+    return _scores(topic_table(viewing, measure, topic_rows(viewing, measure)), viewing, wish)
 
 
 EXPORTS = {
@@ -110,7 +119,7 @@ def export(access: Access, what: str, wish: Wish) -> Exported:
     if not (chosen := EXPORTS.get(what)):
         raise Refusal(f"There is no export called {what}. Choose from: {', '.join(EXPORTS)}.")
     for part, default in vars(Wish()).items():
-        if part not in ("format", *chosen.takes) and getattr(wish, part) != default:
+        if part not in ("format", "marked", *chosen.takes) and getattr(wish, part) != default:
             takers = ", ".join(name for name, each in EXPORTS.items() if part in each.takes)
             raise Refusal(f"The export {what} takes no {part}. Those that do: {takers}.")
     wish = replace(wish, format=wish.format or chosen.formats[0])

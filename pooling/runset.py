@@ -1,6 +1,7 @@
 """Many encoded runs, laid out topic by topic for pooling and scoring."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from campaigns.memo import Memo
 from pooling.encoding import Codes, Dictionary, EncodedRun, Encoder
 from pooling.ranking import rank
 
@@ -40,6 +42,12 @@ class TopicRuns:
         bounds = np.cumsum([0, *self.lengths[chosen]])
         return TopicRuns(self.documents, codes, bounds, self.ranked[chosen])
 
+    def top(self, depth: int) -> "TopicRuns":
+        lengths = np.minimum(self.lengths, depth)
+        bounds = np.cumsum([0, *lengths])
+        lines = np.arange(bounds[-1]) + np.repeat(self.bounds[:-1] - bounds[:-1], lengths)
+        return TopicRuns(self.documents, self.codes[lines], bounds, self.ranked)
+
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
         return self.bounds[1:] - self.bounds[:-1]
@@ -62,6 +70,7 @@ class RunSet:
         self, runs: Sequence[EncodedRun], dictionary: Dictionary, ranked: Sequence[bool]
     ) -> None:
         self.ranked = np.array(ranked, dtype=bool)
+        self._tops: Memo[RunSet] = Memo(subjects=3)
         self._absent = self._lay_out(pl.Series("document", [], pl.String), [NOTHING] * len(runs))
         self.topics = {
             topic: self._lay_out(dictionary[topic], [run.get(topic, NOTHING) for run in runs])
@@ -82,6 +91,17 @@ class RunSet:
     def __getitem__(self, topic: str) -> TopicRuns:
         """A topic that every run skipped has empty rankings."""
         return self.topics.get(topic, self._absent)
+
+    def top(self, depth: int) -> "RunSet":
+        """Each ranking cut at this depth. The last few are kept."""
+
+        def cut() -> RunSet:
+            top = copy(self)
+            top._tops = Memo(subjects=3)
+            top.topics = {key: topic.top(depth) for key, topic in self.topics.items()}
+            return top
+
+        return self._tops.get(depth, None, cut)
 
     def grades(self, qrels: pl.DataFrame, topics: Sequence[str]) -> list[Codes]:
         """For each topic, the grade of each document code, or UNLISTED."""

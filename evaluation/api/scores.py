@@ -10,7 +10,9 @@ from campaigns.access import May, authorize
 from campaigns.refusal import Refusal
 from evaluation.comparing.choices import readable_measure
 from evaluation.comparing.testing import compare_scores
-from evaluation.leaderboard.columns import best_first, leaderboard_measures
+from evaluation.leaderboard.columns import leaderboard_measures
+from evaluation.leaderboard.filters import Filters
+from evaluation.leaderboard.standings import rank_runs
 from evaluation.statistics.comparison import Comparison
 from evaluation.statistics.method import Method
 from evaluation.viewing import Viewing, readable_release, view_at
@@ -31,6 +33,7 @@ class Scoring(Reading):
 class Comparing(Reading):
     run: list[int] = Field(min_length=2, description="Run ids. Every pair is tested, in order.")
     measure: str = Field("", description="By default, the leaderboard's first.")
+    topics: str = Field("", description="Only these topics, as in 401-410,415.")
     test: str = Field(Method.test, description="t, randomization or tukey")
     correction: str = Method.correction
     alpha: float = Method.alpha
@@ -50,6 +53,10 @@ class RunScores(Schema):
     run: str
     team: str | None
     scores: dict[str, float | None]
+    judged: float | None = Field(description="The share graded of what the first measure reads.")
+    needs_judging: bool = Field(
+        description="Whether that could change how it compares with the best."
+    )
 
 
 class TopicScores(Schema):
@@ -72,20 +79,20 @@ class Comparisons(Page):
 @router.get("/scores", response=Leaderboard)
 def list_scores(request: HttpRequest, slug: Path[str], asked: Query[Scoring]) -> dict[str, Any]:
     """The leaderboard, best first by the first measure."""
-    viewing = _view(request, slug, asked)
-    scores, first = viewing.scores, viewing.measures[0]
-    columns = {measure.name: scores.summary(measure) for measure in viewing.measures}
+    standings = rank_runs(_view(request, slug, asked), Filters())
+    first = standings.ranking
     rows = [
         {
             "id": run.pk,
             "run": run.name,
             "team": run.team.name if run.team else None,
-            "scores": {name: _number(column[place]) for name, column in columns.items()},
+            "scores": {each.measure.name: _number(each.values[row]) for each in standings.columns},
+            "judged": _number(first.judged[row]),
+            "needs_judging": first.verdicts[row] == "needs_judging",
         }
-        for place in best_first(first, columns[first.name], scores.runs)
-        for run in [scores.runs[place]]
+        for row, run in enumerate(standings.runs)
     ]
-    return _page(viewing, rows, asked)
+    return _page(standings.viewing, rows, asked)
 
 
 @router.get("/runs/{int:run_id}/scores", response=PerTopic)
@@ -119,8 +126,11 @@ def compare(request: HttpRequest, slug: Path[str], asked: Query[Comparing]) -> d
     if len(set(asked.run)) < len(asked.run):
         raise Refusal("Name each run once.")
     viewing = view_at(access, readable_release(access, asked.release), [measure])
-    rows = compare_scores(access, viewing.scores, _places(viewing, asked.run), measure, method)
-    return _page(viewing, list(rows), asked)
+    viewing = viewing.over(asked.topics)
+    rows = compare_scores(viewing, _places(viewing, asked.run), measure, method)
+    page = _page(viewing, list(rows), asked)
+    provisional = viewing.provisional or bool(rows.needing_judging)
+    return page | {"provisional": provisional, "caveats": viewing.caveats + rows.caveats}
 
 
 def _view(request: HttpRequest, slug: str, asked: Scoring) -> Viewing:

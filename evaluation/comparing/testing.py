@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from campaigns.access import Access, May
+from campaigns.access import May
 from campaigns.refusal import Refusal
 from evaluation.measures import Measure
 from evaluation.scoreboard import Scores
 from evaluation.statistics.comparison import compare_runs
 from evaluation.statistics.method import USUAL_METHOD, Method
 from evaluation.statistics.results import Comparisons
+from evaluation.statistics.wording import completeness_note
+from evaluation.viewing import Viewing
 
 # In shuffled scores, or steps that cost about as much. An organizer's share is about a second.
 ORGANIZERS_WORK = 130_000_000
@@ -19,34 +21,29 @@ WORK_OF_A_ROW = 1_000
 
 
 def compare_scores(
-    access: Access,
-    scores: Scores,
+    viewing: Viewing,
     places: Sequence[int],
     measure: Measure,
     method: Method = USUAL_METHOD,
     baseline: int | None = None,
 ) -> Comparisons:
     """Test the runs at these places of `scores.runs`: every pair, or each against `baseline`."""
-    check_comparison(access, scores, places, measure, method, baseline)
-    rows = compare_runs(
-        measure,
-        [scores.runs[place].name for place in places],
-        scores.per_topic[measure][list(places)],
-        method,
-        None if baseline is None else list(places).index(baseline),
-    )
-    return Comparisons(rows, method)
+    check_comparison(viewing, places, measure, method, baseline)
+    scores, tops = viewing.scores, viewing.top_results(measure)
+    names = {place: scores.runs[place].name for place in places}
+    rows = compare_runs(measure, names, scores.per_topic[measure], tops, method, baseline)
+    return Comparisons(rows, method, completeness_note(tops, list(places)))
 
 
 def check_comparison(
-    access: Access,
-    scores: Scores,
+    viewing: Viewing,
     places: Sequence[int],
     measure: Measure,
     method: Method,
     baseline: int | None,
 ) -> int:
     """Refuses what cannot be compared, or not in a moment. Returns the work that it will take."""
+    access, scores = viewing.access, viewing.scores
     if baseline is not None and baseline not in places:
         raise Refusal("The baseline must be one of the runs compared.")
     require_scores(scores, places, measure)

@@ -8,12 +8,15 @@ from django.utils.safestring import SafeString
 
 from campaigns.templatetags.figures import percent
 from evaluation.headings import figure
-from evaluation.leaderboard.figures import Column
+from evaluation.leaderboard.figures import NEEDS_JUDGING, TIED, Column
 from evaluation.leaderboard.filters import team_name
 from evaluation.leaderboard.standings import Standings
 from pooling.models import Run
 
-TIED = '<abbr title="Cannot be told apart from the best">†</abbr>'
+MARKS = {
+    TIED: '<abbr title="Cannot be told apart from the best">†</abbr>',
+    NEEDS_JUDGING: '<abbr title="Needs judging: it may or may not be behind the best">?</abbr>',
+}
 
 
 def rows(columns: Sequence[Sequence[str]]) -> SafeString:
@@ -56,11 +59,10 @@ def teams(standings: Standings) -> list[str]:
 def scores(column: Column, *, with_ties: bool) -> list[str]:
     cells = [figure(column.measure, value) for value in column.values.tolist()]
     if column.is_contest:
-        best = column.ranks == 1
-        for row in best.nonzero()[0]:
+        for row in (column.ranks == 1).nonzero()[0]:
             cells[row] = f"<b>{cells[row]}</b>"
-        for row in (column.tied & ~best).nonzero()[0] if with_ties else ():
-            cells[row] += TIED
+        for row, mark in enumerate(column.marks if with_ties else ()):
+            cells[row] += MARKS.get(mark, "")
     if column.at_most is not None:
         for row in (column.at_most > column.values).nonzero()[0]:
             cells[row] += f"<small>up to {column.at_most[row]:.4f}</small>"

@@ -1,7 +1,6 @@
 """The leaderboard's measures, and those that say how far each can be trusted."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from campaigns.configure import configure_campaign
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from evaluation.leaderboard.filters import alphabetical
-from evaluation.measures import Measure, parse_measure, parse_measures
+from evaluation.measures import Measure, parse_measures
 from evaluation.measures.hits import Floats
 from evaluation.models import Release
 from evaluation.releases import sample_at
@@ -18,9 +17,6 @@ from pooling.models import Run
 USUAL_MEASURES = ("AP", "nDCG@10", "P@10", "R@100", "R@1000", "SetP", "SetR", "SetF", "Judged@10")
 ESTIMATES = ("xinfAP", "infNDCG")
 MOST_MEASURES = 30
-# Pools seldom go deeper, so below this rank every run would look equally unjudged.
-DEEPEST_COVERAGE = 100
-WHOLE_COVERAGE = parse_measure("Judged")
 
 
 def leaderboard_measures(
@@ -58,26 +54,3 @@ def best_first(measure: Measure, scores: Floats, runs: Sequence[Run]) -> list[in
     values = scores[by_name].round(10)
     order = np.argsort(-values if measure.higher_is_better else values, kind="stable")
     return [by_name[row] for row in order.tolist()]
-
-
-def is_coverage(measure: Measure) -> bool:
-    """Such a measure describes the judging, so no run is best at it."""
-    return measure.family.names[:1] in (("Judged",), ("Unjudged",))
-
-
-def coverage_depth(measure: Measure) -> int:
-    given: dict[str, Any] = dict(measure.arguments)
-    return int(min(given.get("cutoff", DEEPEST_COVERAGE), DEEPEST_COVERAGE))
-
-
-def coverage_of(measure: Measure) -> Measure:
-    """The judged share of the ranks that this measure reads."""
-    return parse_measure(f"Judged@{coverage_depth(measure)}")
-
-
-def headroom_of(measure: Measure) -> Measure | None:
-    """For P@k, what it would gain if every unjudged document were relevant."""
-    given = dict(measure.arguments)
-    if measure.family.names[:1] != ("P",) or given.get("judged_only"):
-        return None
-    return parse_measure(f"Unjudged@{given['cutoff']}")

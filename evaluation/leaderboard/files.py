@@ -6,20 +6,24 @@ from typing import Any
 import numpy as np
 
 from campaigns.refusal import Refusal
-from evaluation.leaderboard.columns import is_coverage
 from evaluation.leaderboard.filters import team_name
 from evaluation.leaderboard.standings import Standings
 from evaluation.leaderboard.typeset import latex, markdown
+from evaluation.measures.coverage import is_coverage
 from evaluation.tables import Table, table_lines
 
 SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex"}
 
 
-def leaderboard_lines(standings: Standings, format: str, details: bool = False) -> Iterator[str]:
+def leaderboard_lines(standings: Standings, format: str) -> Iterator[str]:
     if format not in SUFFIXES:
         raise Refusal(f"The leaderboard has no format {format}. Choose {', '.join(SUFFIXES)}.")
     if format in ("markdown", "latex"):
         return iter([(markdown if format == "markdown" else latex)(standings)])
+    return table_lines(leaderboard_table(standings, details=True), format)
+
+
+def leaderboard_table(standings: Standings, details: bool = False) -> Table:
     columns: dict[str, Sequence[Any] | np.ndarray] = {
         "run": [run.name for run in standings.runs],
         "team": [team_name(run) for run in standings.runs],
@@ -29,7 +33,7 @@ def leaderboard_lines(standings: Standings, format: str, details: bool = False) 
         columns[column.measure.name] = _whole(column.values) if counts else column.values
     if details:
         columns |= _details(standings)
-    return table_lines(Table(list(columns), zip(*columns.values(), strict=True)), format)
+    return Table(list(columns), zip(*columns.values(), strict=True))
 
 
 def _details(standings: Standings) -> dict[str, Any]:
@@ -52,7 +56,12 @@ def _details(standings: Standings) -> dict[str, Any]:
         "provisional": viewing.provisional,
         "model labels": standings.scores.model_labels,
     }
-    return found | {name: [value] * len(runs) for name, value in same.items()}
+    found |= {name: [value] * len(runs) for name, value in same.items()}
+    contests = (column for column in standings.columns if not is_coverage(column.measure))
+    return found | {
+        f"{column.measure} needs judging": [each == "needs_judging" for each in column.verdicts]
+        for column in contests
+    }
 
 
 def _whole(values: np.ndarray) -> list[float | int]:

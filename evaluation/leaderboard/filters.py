@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from campaigns.refusal import Refusal
-from campaigns.report import some_of
-from campaigns.topics import natural_order, near_miss_note
+from campaigns.topics import natural_order
 from pooling.models import Run
 
 BY_NAME = ("run", "team")
@@ -56,28 +54,3 @@ def alphabetical(name: str) -> list[tuple[int, str] | str]:
     """Puts run9 before run10."""
     parts = re.split(r"(\d+)", name.casefold())
     return [natural_order(part) if number % 2 else part for number, part in enumerate(parts)]
-
-
-def topic_subset(text: str, judged: Sequence[str], known: Sequence[str]) -> set[str]:
-    """The judged topics that the text names. An id wins over a range that is spelled alike."""
-    ids, chosen, unknown = set(known), set(), []
-    numbers = {key: int(key) for key in ids if re.fullmatch(r"[0-9]{1,18}", key)}
-    words = [
-        word
-        for spaced in re.sub(r"(?<=\d)( +[-–] +|–)(?=\d)", "-", text).split()
-        for word in ([spaced] if spaced in ids else re.split("[,;]", spaced))
-    ]
-    for word in dict.fromkeys(filter(None, words)):
-        if word in ids:
-            chosen.add(word)
-        elif ends := re.fullmatch(r"([0-9]{1,18})-([0-9]{1,18})", word):
-            low, high = sorted(map(int, ends.groups()))
-            chosen.update(key for key, number in numbers.items() if low <= number <= high)
-        else:
-            unknown.append(word)
-    if unknown:
-        hint = near_miss_note(ids, unknown) or "Give ids or ranges, as in 401-410, 415."
-        raise Refusal(f"There is no topic {some_of(unknown)}. {hint}")
-    if not (chosen := chosen.intersection(judged)):
-        raise Refusal("None of those topics has scores. Choose topics that are judged and count.")
-    return chosen

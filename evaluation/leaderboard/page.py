@@ -4,14 +4,10 @@ from typing import Any, NamedTuple
 
 from evaluation.headings import heading
 from evaluation.leaderboard import cells
-from evaluation.leaderboard.columns import (
-    DEEPEST_COVERAGE,
-    coverage_depth,
-    coverage_of,
-    is_coverage,
-)
+from evaluation.leaderboard.figures import NEEDS_JUDGING, TIED
 from evaluation.leaderboard.filters import team_names
 from evaluation.leaderboard.standings import Standings
+from evaluation.measures.coverage import DEEPEST_COVERAGE, coverage_depth, coverage_of, is_coverage
 from pooling.models import Run
 
 
@@ -26,6 +22,7 @@ class Header(NamedTuple):
 
 def page_context(standings: Standings) -> dict[str, Any]:
     ranking = standings.ranking
+    marks = ranking.marks if ranking.is_contest else []
     headers, columns = zip(*_laid_out(standings), strict=True)
     return {
         "standings": standings,
@@ -34,7 +31,10 @@ def page_context(standings: Standings) -> dict[str, Any]:
         "rows": cells.rows([cells.ranks(ranking), *columns]),
         "deepest_coverage": DEEPEST_COVERAGE,
         "has_ranges": any(column.at_most is not None for column in standings.columns),
-        "tied": int((ranking.tied & (ranking.ranks > 1)).sum()) if ranking.is_contest else None,
+        "tested": bool(marks and ranking.against_best),
+        "shared_first": int((ranking.ranks == 1).sum()) > 1,
+        "tied": marks.count(TIED),
+        "needing_judging": marks.count(NEEDS_JUDGING),
         "teams": team_names(standings.scores.runs),
         "kinds": Run.Kind.choices,
     }

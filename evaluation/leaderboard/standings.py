@@ -13,9 +13,9 @@ from evaluation.leaderboard.filters import (
     alphabetical,
     team_name,
     team_names,
-    topic_subset,
 )
 from evaluation.measures import Measure
+from evaluation.measures.coverage import WHOLE_COVERAGE, coverage_of, headroom_of
 from evaluation.scoreboard import Scores
 from evaluation.viewing import Viewing
 from pooling.models import Run
@@ -25,12 +25,15 @@ from pooling.models import Run
 class Standings:
     viewing: Viewing
     filters: Filters
-    # Over the chosen topics, with every run.
-    scores: Scores
     runs: list[Run]
     columns: list[Column]
     # The column that ranks the runs.
     ranking: Column
+
+    @property
+    def scores(self) -> Scores:
+        """Over the chosen topics, with every run."""
+        return self.viewing.scores
 
     @property
     def measures(self) -> list[Measure]:
@@ -40,10 +43,8 @@ class Standings:
 def rank_runs(viewing: Viewing, filters: Filters) -> Standings:
     measures, key = viewing.measures, filters.sort.removeprefix("-")
     ranker = _ranking_measure(measures, key)
-    viewing = replace(viewing, measures=_with_companions(viewing))
+    viewing = replace(viewing, measures=_with_companions(viewing)).over(filters.topics)
     scores = viewing.scores
-    if filters.topics:
-        scores = scores.over(topic_subset(filters.topics, scores.topics, list(viewing.titles)))
     runs = scores.runs
     teams = team_names(runs)
     if strangers := [team for team in filters.team if team not in teams]:
@@ -58,9 +59,9 @@ def rank_runs(viewing: Viewing, filters: Filters) -> Standings:
         places.sort(key=lambda place: alphabetical(name(runs[place])))
     if filters.sort.startswith("-"):
         places.reverse()
-    shown = [Column(measure, scores, places) for measure in measures]
+    shown = [Column(measure, viewing, places) for measure in measures]
     listed = [runs[place] for place in places]
-    return Standings(viewing, filters, scores, listed, shown, shown[measures.index(ranker)])
+    return Standings(viewing, filters, listed, shown, shown[measures.index(ranker)])
 
 
 def _ranking_measure(measures: list[Measure], key: str) -> Measure:
@@ -75,7 +76,7 @@ def _ranking_measure(measures: list[Measure], key: str) -> Measure:
 
 def _with_companions(viewing: Viewing) -> list[Measure]:
     measures = viewing.measures
-    wanted = [*measures, *map(columns.coverage_of, measures), *map(columns.headroom_of, measures)]
+    wanted = [*measures, *map(coverage_of, measures), *map(headroom_of, measures)]
     if viewing.access.campaign.runs.filter(withdrawn=False, ranked=False).exists():
-        wanted.append(columns.WHOLE_COVERAGE)
+        wanted.append(WHOLE_COVERAGE)
     return list(dict.fromkeys(filter(None, wanted)))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from campaigns.report import counted
 from evaluation.headings import figure, heading
-from evaluation.leaderboard.figures import Column
+from evaluation.leaderboard.figures import NEEDS_JUDGING, TIED, Column
 from evaluation.leaderboard.filters import team_name
 from evaluation.leaderboard.standings import Standings
 
@@ -16,6 +16,7 @@ MARKS = (
     "The best score is bold; † marks one that cannot be told apart from it (two-sided paired "
     "t-test over the topics, Holm's correction, 5% level)."
 )
+UNJUDGED_MARK = "? marks one whose comparison with the best could change with more judging."
 LATEX_SIGNS = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -56,7 +57,7 @@ LATEX = r"""\documentclass{article}
 
 
 def markdown(standings: Standings) -> str:
-    header, *rows = _grid(standings, _markdown_text, "**{}**", "{}†")
+    header, *rows = _grid(standings, _markdown_text, "**{}**", {TIED: "†", NEEDS_JUDGING: "?"})
     rule = ["---:", ":---", ":---", *["---:"] * len(standings.columns)]
     table = "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
     caption = _markdown_text(f"{_caption(standings)} {_notes(standings)}")
@@ -64,7 +65,8 @@ def markdown(standings: Standings) -> str:
 
 
 def latex(standings: Standings) -> str:
-    grid = _grid(standings, latex_text, r"\textbf{{{}}}", r"{}\rlap{{$^\dagger$}}")
+    marks = {TIED: r"\rlap{$^\dagger$}", NEEDS_JUDGING: r"\rlap{$^?$}"}
+    grid = _grid(standings, latex_text, r"\textbf{{{}}}", marks)
     header, *rows = (f"{' & '.join(row)} \\\\\n" for row in grid)
     names = "".join(
         "l" if all(len(name(run)) <= LONG_NAME for run in standings.runs) else "p{55mm}"
@@ -80,7 +82,7 @@ def latex(standings: Standings) -> str:
 
 
 def _grid(
-    standings: Standings, escape: Callable[[str], str], best: str, tied: str
+    standings: Standings, escape: Callable[[str], str], best: str, marks: dict[str, str]
 ) -> list[list[str]]:
     """A header, then a row a run."""
 
@@ -89,8 +91,8 @@ def _grid(
         if not column.is_contest:
             return cells
         return [
-            (best if rank == 1 else tied if is_tied else "{}").format(cell)
-            for cell, rank, is_tied in zip(cells, column.ranks, column.tied, strict=True)
+            (best.format(cell) if rank == 1 else cell) + marks.get(mark, "")
+            for cell, rank, mark in zip(cells, column.ranks, column.marks, strict=True)
         ]
 
     columns = [
@@ -114,7 +116,13 @@ def _caption(standings: Standings) -> str:
 
 
 def _notes(standings: Standings) -> str:
-    sentences = [MARKS, standings.filters.description, *standings.viewing.caveats]
+    unjudged = any(each.is_contest and NEEDS_JUDGING in each.marks for each in standings.columns)
+    sentences = [
+        MARKS,
+        UNJUDGED_MARK * unjudged,
+        standings.filters.description,
+        *standings.viewing.caveats,
+    ]
     return " ".join(filter(None, sentences))
 
 

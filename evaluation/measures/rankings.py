@@ -95,6 +95,10 @@ class Rankings:
             ),
         )
 
+    def listed_down_to(self, rank: int) -> "Rankings":
+        """The rankings at their full length, with no grade known below this rank."""
+        return self._holding(self.listed.top(rank), self.retrieved, None)
+
     @cached_property
     def judged_only(self) -> "Rankings":
         """The rankings with unjudged documents taken out and the gaps closed."""

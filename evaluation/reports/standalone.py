@@ -16,7 +16,7 @@ from django.utils import timezone
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, unwatched
 from evaluation.charts import render_chart
-from evaluation.footnote import marked_chart
+from evaluation.footnote import footnotes, marked_chart
 from evaluation.reports.by_topic import ByTopic
 from evaluation.reports.contents import report_charts, report_context, report_tables
 from evaluation.reports.run import RunReport
@@ -33,7 +33,8 @@ def standalone_report(report: RunReport) -> str:
         raise Refusal(NO_SCORES)
     by_topic = ByTopic.chosen(report)
     drawings = {
-        name: marked_chart(make(), report.viewing) for name, make in report_charts(by_topic).items()
+        name: marked_chart(make(), footnotes(report.viewing))
+        for name, make in report_charts(by_topic).items()
     }
     context = report_context(by_topic) | {
         "campaign": report.viewing.access.campaign,

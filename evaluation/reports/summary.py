@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evaluation.headings import figure, heading
 from evaluation.measures import Measure
 from evaluation.reports.run import RunReport, Standing
-from evaluation.statistics.standing import bounded_intervals
+from evaluation.statistics.intervals import bounded_intervals
 from evaluation.tables import Table
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from campaigns.refusal import Refusal
 from evaluation.measures import Measure, parse_measure
 from evaluation.measures.hits import Floats
+from evaluation.measures.rankings import Rankings
 
 
 class ByMeasure(dict[str, float]):
@@ -37,6 +38,7 @@ class RunScores:
     answered: NDArray[np.bool_] = field(repr=False)
     values: dict[Measure, Floats] = field(repr=False)
     relstrings: list[str] = field(repr=False)
+    top: Rankings | None = field(default=None, repr=False)
     # Notes say how the run was read; warnings, where it does not fit the qrels.
     notes: list[str]
     warnings: list[str]

@@ -8,6 +8,7 @@ import numpy as np
 
 from campaigns.refusal import Refusal
 from evaluation.measures import Measure, Rankings
+from evaluation.measures.coverage import DEEPEST_COVERAGE
 from evaluation.measures.hits import Integers
 from evaluation.measures.parameters import LARGEST
 from evaluation.scorer import mismatches
@@ -28,6 +29,8 @@ class Rules:
     collection_size: int | None = None
     compat: int = 10
     relstring_length: int = 0
+    # Whether to keep the grades at the top of each run, which a comparison's verdict reads.
+    keeps_top: bool = False
 
     def __post_init__(self) -> None:
         if self.compat not in (9, 10):
@@ -53,6 +56,7 @@ class Scorer:
             any(measure.reads_every_grade for measure in measures)
             or rules.threshold == 0
             or rules.judged_only
+            or rules.keeps_top
             or rules.relstring_length > 0
         )
         self._index = judgments.listed if reads_every_grade else judgments.positive
@@ -80,6 +84,7 @@ class Scorer:
         warnings += mismatches.of_documents(run, judgments, len(rankings.rank) > 0)
         if rules.depth is not None:
             rankings = rankings.top(rules.depth)
+        top = rankings.listed_down_to(DEEPEST_COVERAGE) if rules.keeps_top else None
         if rules.judged_only:
             rankings = rankings.judged_only
         return RunScores(
@@ -89,6 +94,7 @@ class Scorer:
             answered=answered[scored],
             values={measure: measure.per_topic(rankings) for measure in self.measures},
             relstrings=relstrings(rankings, rules.relstring_length),
+            top=top,
             notes=run.notes,
             warnings=warnings,
         )

@@ -14,6 +14,7 @@ from evaluation.tables import Table
 
 class DepthCheck:
     def __init__(self, subject: Subject) -> None:
+        self.subject = subject
         rescorer, topics = subject.rescorer, subject.viewing.scores.topics
         self.rows = []
         if subject.deepest:
@@ -39,7 +40,7 @@ class DepthCheck:
         if len(self.rows) < 2 or np.isnan(self.rows[-1].likeness.kendall_tau):
             return "Too early to say."
         if self.enough and self.enough is not self.rows[-1]:
-            return "Yes, for ordering these runs."
+            return self.subject.if_supported("Yes, for ordering these runs.")
         return "Perhaps not: the order was still changing at the bottom of the pool."
 
     def table(self) -> Table:

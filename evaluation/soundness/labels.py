@@ -21,6 +21,7 @@ from evaluation.tables import Table
 
 class LabelCheck:
     def __init__(self, subject: Subject) -> None:
+        self.subject = subject
         campaign = subject.viewing.access.campaign
         opinions = second_opinions(campaign)
         self.rows: list[tuple[Source, OtherLabels]] = []
@@ -38,9 +39,11 @@ class LabelCheck:
     @property
     def answer(self) -> str:
         if self.taus[0] >= SAME_ORDER:
-            return "Yes: the order holds under every other set of labels."
+            return self.subject.if_supported(
+                "Yes: the order holds under every other set of labels."
+            )
         if self.taus[0] >= SIMILAR_ORDER:
-            return "Broadly, yes."
+            return self.subject.if_supported("Broadly, yes.")
         return "Not always." if self.taus[-1] >= SIMILAR_ORDER else "No: the order changes."
 
     def table(self) -> Table:

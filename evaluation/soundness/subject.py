@@ -5,14 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from assessments.qrels import IS_FIRM
 from campaigns.memo import Memo
+from campaigns.templatetags.figures import percent
 from evaluation.measures import Measure
 from evaluation.measures.hits import Floats, Integers
-from evaluation.statistics.depths import apparent_depth
+from evaluation.statistics.depths import apparent_depth, judged_depth, pool_by_depth
 from evaluation.statistics.rescoring import Rescorer
 from evaluation.viewing import Viewing
 
 _rescorers: Memo[Rescorer] = Memo(subjects=2)
+# With less of the pool judged, or more of the qrels not firm, no check answers yes.
+MOSTLY_JUDGED, MOSTLY_FIRM = 0.75, 0.95
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,7 @@ class Subject:
         return not self.depth and not any(run.pooled_depth for run in self.viewing.scores.runs)
 
     @cached_property
-    def depths(self) -> Integers:
-        """Per run, the depth to which it was pooled."""
+    def pooled_depths(self) -> Integers:
         runs = self.viewing.scores.runs
         if self.depth_is_guessed:
             depths = [max(apparent_depth(self.rescorer), not self.rescorer.runset.ranked.any())]
@@ -59,6 +62,41 @@ class Subject:
         longest = int(self.rescorer.retrieved.max(initial=0))
         return np.minimum(np.broadcast_to(np.array(depths, np.int64), len(runs)), longest)
 
+    @cached_property
+    def depths(self) -> Integers:
+        """Per run, the depth to which it was pooled and judged."""
+        if self.depth_is_guessed or self.depth:
+            return self.pooled_depths
+        judged = judged_depth(*self._pool(self.viewing.scores.topics, self.pooled_depths))
+        return np.minimum(self.pooled_depths, judged)
+
     @property
     def deepest(self) -> int:
         return int(self.depths.max())
+
+    @property
+    def deepest_pooled(self) -> int:
+        return int(self.pooled_depths.max())
+
+    @cached_property
+    def lack_of_judging(self) -> str:
+        """Why the judgments cannot yet support a yes, if they cannot."""
+        viewing, scores = self.viewing, self.viewing.scores
+        if scores.qrels.filter(IS_FIRM).height < MOSTLY_FIRM * scores.qrels.height:
+            return "too many grades are a model's, or are of a text that has since changed."
+        if len(scores.topics) < 2:
+            return "only one topic has judgments."
+        if not viewing.provisional or not self.deepest_pooled:
+            return ""
+        depths = self.depths if self.deepest else self.pooled_depths
+        pooled, judged = self._pool(list(viewing.titles.keys() - viewing.excluded.keys()), depths)
+        if (share := judged.sum() / max(pooled.sum(), 1)) < MOSTLY_JUDGED or not self.deepest:
+            return f"{percent(share)} of the pool to depth {depths.max()} is judged."
+        return ""
+
+    def if_supported(self, yes: str) -> str:
+        return f"Needs judging: {self.lack_of_judging}" if self.lack_of_judging else yes
+
+    def _pool(self, topics: list[str], depths: Integers) -> tuple[Integers, Integers]:
+        scores = self.viewing.scores
+        return pool_by_depth(scores.runset, scores.qrels.filter(IS_FIRM), topics, depths)

@@ -28,6 +28,7 @@ class TeamCheck:
     """A run without a team is a team of its own."""
 
     def __init__(self, subject: Subject) -> None:
+        self.subject = subject
         runs, depths = subject.viewing.scores.runs, subject.depths
         teams = [run.team or run for run in runs]
         left_out = leave_one_team_out(subject.rescorer, subject.measure, teams, depths)
@@ -54,9 +55,9 @@ class TeamCheck:
     @property
     def answer(self) -> str:
         if self.mean_move < SLIGHT:
-            return "Yes, on the whole."
+            return self.subject.if_supported("Yes, on the whole.")
         if self.mean_move < SERIOUS:
-            return "Mostly, but a new system may score a little too low."
+            return self.subject.if_supported("Mostly, but a new system may score a little too low.")
         return "Not yet: a new system is likely to score too low."
 
     def table(self) -> Table:

@@ -28,6 +28,7 @@ class TopicCheck:
     splits = SPLITS
 
     def __init__(self, subject: Subject) -> None:
+        self.subject = subject
         values = sample(subject.measure, subject.per_topic)
         self.count = values.shape[1]
         self.too_few = self.count < USUAL_MINIMUM
@@ -55,9 +56,13 @@ class TopicCheck:
     def answer(self) -> str:
         tau = round(self.halves.get("mean", 0), 2)
         if tau >= SAME_ORDER:
-            return "Yes: other topics like these would give much the same order."
+            return self.subject.if_supported(
+                "Yes: other topics like these would give much the same order."
+            )
         if tau >= SIMILAR_ORDER:
-            return "For the broad order, yes. Close runs could swap places."
+            return self.subject.if_supported(
+                "For the broad order, yes. Close runs could swap places."
+            )
         return "Only for large differences: other topics could reorder many runs."
 
     def table(self) -> Table:

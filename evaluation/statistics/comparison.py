@@ -1,9 +1,11 @@
 """Comparing runs pair by pair. Pages, the command line, Python and the API all end here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from campaigns.refusal import Refusal
 from campaigns.report import counted
@@ -12,10 +14,22 @@ from evaluation.measures.hits import Floats, Integers
 from evaluation.statistics import paired_tests
 from evaluation.statistics.corrections import CORRECTIONS
 from evaluation.statistics.method import USUAL_METHOD, Method
-from evaluation.statistics.samples import differences, is_geometric, sample, tolerance
+from evaluation.statistics.samples import (
+    ROUNDING,
+    compared_means,
+    differences,
+    is_geometric,
+    sample,
+    tolerance,
+)
+from evaluation.statistics.unjudged import Shifts, TopResults
 
 # The randomization test keeps a few numbers for each run and trial.
 MOST_RUN_TRIALS = 40_000_000
+# A shift under this share of the margin of error is lost in the test's own uncertainty.
+NEGLIGIBLE_SHIFT = 0.5
+
+Verdict = Literal["a_better", "b_better", "no_difference", "needs_judging"]
 
 
 @dataclass(frozen=True)
@@ -40,22 +54,34 @@ class Comparison:
     wins: int
     ties: int
     losses: int
+    # The share of each run's top documents that have a grade, as on the leaderboard.
+    judged_a: float
+    judged_b: float
+    # The verdict allows for the unjudged documents down to this rank.
+    judging_depth: int
+    verdict: Verdict
 
 
 def compare_runs(
     measure: Measure,
-    names: Sequence[str],
-    per_topic: Floats,
+    names: Mapping[int, str],
+    every_run: Floats,
+    tops: TopResults,
     method: Method = USUAL_METHOD,
     baseline: int | None = None,
 ) -> list[Comparison]:
-    """Every pair in the order given, or every other run against the one at `baseline`."""
+    """Every pair of the named runs in the order given, or each against the one at `baseline`.
+
+    A run is known by its row in `every_run`, which holds scores per topic, and in `tops`.
+    """
+    places = np.array(list(names))
+    per_topic = every_run[places]
     values = sample(measure, per_topic)
     _require_enough(measure, *values.shape)
-    first, second = _pairs(len(names), baseline)
+    first, second = _pairs(len(names), None if baseline is None else list(names).index(baseline))
     outcome = _test(values, first, second, method)
     adjusted = CORRECTIONS[method.applied_correction](outcome.p_value)
-    means = values.mean(axis=1) if measure.is_count else measure.summarize(per_topic)
+    means = compared_means(measure, per_topic)
     # A geometric mean is tested on logarithms. Its interval is for a ratio, and is scaled back.
     low, high = (
         means[second] * np.expm1(end) if is_geometric(measure) else end for end in outcome[1:]
@@ -63,14 +89,26 @@ def compare_runs(
     effect, wins, losses = _by_topic(values, first, second)
     if not measure.higher_is_better:
         wins, losses = losses, wins
+    a, b = places[first], places[second]
+    gaps, significant = differences(means[first], means[second]), adjusted <= method.alpha
+    shifts, judged = tops.shifts(measure, every_run, a, b), tops.judged_shares(measure)
+    verdicts = np.select(
+        [
+            _could_be_overturned(gaps, low, high, significant, shifts),
+            ~significant,
+            (gaps > 0) == measure.higher_is_better,
+        ],
+        ["needs_judging", "no_difference", "a_better"],
+        "b_better",
+    )
     columns = (
-        [names[run] for run in first],
-        [names[run] for run in second],
+        [names[run] for run in a.tolist()],
+        [names[run] for run in b.tolist()],
         [measure.name] * len(first),
-        differences(means[first], means[second]).tolist(),
+        gaps.tolist(),
         outcome.p_value.tolist(),
         adjusted.tolist(),
-        (adjusted <= method.alpha).tolist(),
+        significant.tolist(),
         *(
             np.where(np.isfinite(each), each, np.array(None)).tolist()
             for each in (effect, low, high)
@@ -80,8 +118,25 @@ def compare_runs(
         wins.tolist(),
         (values.shape[1] - wins - losses).tolist(),
         losses.tolist(),
+        judged[a].tolist(),
+        judged[b].tolist(),
+        shifts.depth.tolist(),
+        verdicts.tolist(),
     )
     return [Comparison(*row) for row in zip(*columns, strict=True)]
+
+
+def _could_be_overturned(
+    gaps: Floats, low: Floats, high: Floats, significant: NDArray[np.bool_], shifts: Shifts
+) -> NDArray[np.bool_]:
+    """Whether a shift could move the interval onto 0, or off it."""
+    least = NEGLIGIBLE_SHIFT * (high - low) / 2 + ROUNDING
+    falls, rises = shifts.down < -least, shifts.up > least
+    lost = np.where(gaps > 0, falls & (low + shifts.down <= 0), rises & (high + shifts.up >= 0))
+    gained = (rises & (low + shifts.up > 0)) | (falls & (high + shifts.down < 0))
+    # With most of a run unjudged, the interval's width is itself in doubt.
+    either_way = (gaps + shifts.down < -ROUNDING) & (gaps + shifts.up > ROUNDING)
+    return np.where(significant, lost, gained) | (either_way & (shifts.least_judged < 0.5))
 
 
 def _require_enough(measure: Measure, runs: int, topics: int) -> None:

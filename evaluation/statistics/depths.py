@@ -1,13 +1,16 @@
 """What each further depth of the pool found, and what stopping there would have changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from evaluation.measures import Measure
 from evaluation.measures.hits import Integers
 from evaluation.statistics.rescoring import Rescorer
 from evaluation.statistics.stability import Likeness, likeness
+from pooling.runset import RunSet
 
 # Qrels made elsewhere miss a few pooled documents, if only through another way of breaking ties.
 NEARLY_ALL = 0.95
@@ -48,6 +51,24 @@ def apparent_depth(rescorer: Rescorer) -> int:
     covered = (found > 0) & (found >= NEARLY_ALL * topics_answered)
     ranks = np.flatnonzero(covered.sum(axis=0) * 4 >= runs)
     return int(ranks[-1]) + 1 if len(ranks) else 0
+
+
+def pool_by_depth(
+    runset: RunSet, firm_qrels: pl.DataFrame, topics: Sequence[str], depths: Integers
+) -> tuple[Integers, Integers]:
+    """How many pairs enter the pool at depth 1, 2 and so on, and how many of them are judged."""
+    deepest, runs = int(depths.max()), np.flatnonzero(depths).tolist()
+    counts = np.zeros((2, deepest + 1), np.int64)
+    for key, grades in zip(topics, runset.grades(firm_qrels, topics), strict=True):
+        best = np.maximum(runset[key].only(runs).best_ranks, 1)
+        for count, pairs in zip(counts, (best, best[grades >= 0]), strict=True):
+            count += np.bincount(pairs[pairs <= deepest], minlength=deepest + 1)
+    return counts[0, 1:], counts[1, 1:]
+
+
+def judged_depth(pooled: Integers, judged: Integers) -> int:
+    """The depth before the first whose new pairs are mostly unjudged."""
+    return int(np.append(2 * judged < pooled, True).argmax())
 
 
 def by_depth(rescorer: Rescorer, measure: Measure, depths: Integers) -> list[Depth]:

@@ -12,6 +12,7 @@ from campaigns.report import some_of
 from evaluation.statistics import wording
 from evaluation.statistics.comparison import Comparison, compare_runs
 from evaluation.statistics.method import Method
+from evaluation.statistics.unjudged import TopResults
 
 if TYPE_CHECKING:
     from evaluation.scorer import RunScores
@@ -32,6 +33,7 @@ class Comparisons(Sequence[Comparison]):
         pairs = sum(row.measure == first.measure for row in rows)
         self.explanation = wording.explain_method(method, topics, pairs)
         self.notes = [*notes, *wording.cautions(method, topics, pairs)]
+        self.needing_judging = [row for row in rows if row.verdict == "needs_judging"]
 
     @classmethod
     def of_scores(
@@ -40,17 +42,32 @@ class Comparisons(Sequence[Comparison]):
         method: Method,
         baseline: str | None = None,
         notes: Sequence[str] = (),
+        judged_only: bool = False,
     ) -> Self:
         """From runs scored on the same topics. Each measure is corrected by itself."""
-        names = [run.name for run in runs]
+        names = dict(enumerate(run.name for run in runs))
         place = None if baseline is None else _place_of(baseline, runs)
+        tops = TopResults.of_each([run.top for run in runs if run.top is not None], judged_only)
         rows = [
             row
             for measure in runs[0].values
             for per_topic in [np.array([run.values[measure] for run in runs])]
-            for row in compare_runs(measure, names, per_topic, method, place)
+            for row in compare_runs(measure, names, per_topic, tops, method, place)
         ]
-        return cls(rows, method, notes)
+        return cls(rows, method, [*notes, *wording.completeness_note(tops, list(names))])
+
+    @property
+    def caveats(self) -> list[str]:
+        """What must go with these rows where their sentences do not."""
+        rows = self.needing_judging
+        if not rows:
+            return []
+        depth = max(row.judging_depth for row in rows)
+        which = "this verdict" if len(self) == 1 else f"{len(rows):,} of the {len(self):,} verdicts"
+        return [
+            f"Needs judging: documents in the top {depth} that nobody has judged could overturn "
+            f"{which}."
+        ]
 
     @overload
     def __getitem__(self, index: int) -> Comparison: ...
@@ -77,7 +94,7 @@ class Comparisons(Sequence[Comparison]):
         """A header and rows for people to read. A star marks a significant difference."""
         interval = f"{wording.confidence(self.method)} interval"
         header = ["run a", "run b", "measure", "a - b", interval, "effect", "w/t/l", "p", "adj. p "]
-        return [header, *map(_as_text, self)]
+        return [[*header, "judged a/b", "verdict"], *map(_as_text, self)]
 
     def to_polars(self) -> pl.DataFrame:
         figures = dict.fromkeys(("effect_size", "ci_low", "ci_high"), pl.Float64)
@@ -112,4 +129,6 @@ def _as_text(row: Comparison) -> list[str]:
         f"{row.wins}/{row.ties}/{row.losses}",
         wording.p_text(row.p_value),
         wording.p_text(row.p_adjusted) + ("*" if row.significant else " "),
+        f"{row.judged_a:.0%}/{row.judged_b:.0%}",
+        row.verdict.replace("_", " "),
     ]

@@ -29,3 +29,8 @@ def differences(first: Floats, second: Floats) -> Floats:
     """first - second, and exactly 0 where only rounding parts them."""
     gaps = first - second
     return np.where(np.abs(gaps) <= tolerance(first), 0.0, gaps)
+
+
+def compared_means(measure: Measure, per_topic: Floats) -> Floats:
+    """One score a run. A count is compared by its mean per topic."""
+    return per_topic.mean(axis=1) if measure.is_count else measure.summarize(per_topic)

@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from campaigns.report import counted
 from evaluation.statistics.comparison import Comparison
 from evaluation.statistics.method import TESTS, Method
 from evaluation.statistics.paired_tests import is_exact
+from evaluation.statistics.unjudged import TopResults
 
 HOW = {
     "t": "It asks how often chance would give a mean difference this large, given how much the "
@@ -44,6 +47,12 @@ def explain_method(method: Method, topics: int, pairs: int) -> str:
 def verdict(row: Comparison, method: Method, measure: str = "") -> str:
     """`measure` replaces the row's own name for it."""
     measure = measure or row.measure
+    if row.verdict == "needs_judging":
+        return (
+            f"{row.run_a} and {row.run_b} cannot be compared in {measure} yet: documents that "
+            "nobody has judged could change the answer. Judge the top "
+            f"{row.judging_depth} of both runs."
+        )
     if not row.wins and not row.losses:
         return f"{row.run_a} and {row.run_b} have the same {measure} on every topic."
     higher, lower = (row.run_a, row.run_b) if row.difference >= 0 else (row.run_b, row.run_a)
@@ -58,6 +67,16 @@ def verdict(row: Comparison, method: Method, measure: str = "") -> str:
     if row.significant:
         return f"{gap}. Chance would rarely give such a gap ({p}), so it is significant."
     return f"{gap}. Chance could give such a gap ({p}), so these topics cannot tell them apart."
+
+
+def completeness_note(tops: TopResults, runs: list[int]) -> list[str]:
+    places = np.array(runs)
+    if tops.taken_as_complete(places, places).sum() < 2:
+        return []
+    return [
+        "The qrels list only relevant documents. The verdicts take that list as complete, and "
+        "every other document as not relevant."
+    ]
 
 
 def cautions(method: Method, topics: int, pairs: int) -> list[str]:

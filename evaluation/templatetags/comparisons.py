@@ -23,3 +23,8 @@ def hundredths(value: float | None) -> str:
 @register.filter
 def fine_percent(share: float | None) -> str:
     return "–" if share is None or math.isnan(share) else f"{share:.1%}".replace("-", "−")
+
+
+@register.filter
+def verdict(name: str) -> str:
+    return name.replace("_", " ").capitalize()

@@ -23,6 +23,7 @@ from evaluation.comparing.testing import (
 from evaluation.headings import figure, heading
 from evaluation.leaderboard import best_first
 from evaluation.measures import Measure
+from evaluation.measures.coverage import coverage_depth
 from evaluation.reports.measures import CURVE
 from evaluation.statistics import wording
 from evaluation.statistics.method import TESTS, Method
@@ -44,7 +45,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
     measure, offered = chosen_measure(access, request.GET)
     method = chosen_method(request.GET)
-    viewing = view_scores(request, access, [measure, *CURVE])
+    viewing = view_scores(request, access, [measure, *CURVE]).over(request.GET.get("topics", ""))
     scores = viewing.scores
     context: dict[str, Any] = {"viewing": viewing, "measure": measure, "measures": offered}
     if (len(scores.runs) < 2 or not scores.topics) and "format" not in request.GET:
@@ -56,7 +57,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponseBase:
         return score_table(viewing, table, format, viewing.file_stem(f"comparison-{name}"))
     context |= _form(viewing, measure, method, chosen)
     try:
-        work = check_comparison(access, scores, chosen.places, measure, method, chosen.baseline)
+        work = check_comparison(viewing, chosen.places, measure, method, chosen.baseline)
         if work <= QUICK_WORK or request.htmx or "wait" in request.GET:  # type: ignore[attr-defined]
             context |= _results(request, viewing, measure, method, chosen)
     except Refusal as refusal:
@@ -90,7 +91,9 @@ def draw_curves(request: HttpRequest, slug: str) -> HttpResponse:
 def _viewing(request: HttpRequest, slug: str, also: Sequence[Measure]) -> tuple[Viewing, Measure]:
     access = authorize(request, slug, May.READ_SCORES)
     measure, _ = chosen_measure(access, request.GET)
-    return view_scores(request, access, [measure, *also]), measure
+    return view_scores(request, access, [measure, *also]).over(
+        request.GET.get("topics", "")
+    ), measure
 
 
 def _chosen(request: HttpRequest, viewing: Viewing, measure: Measure) -> Chosen:
@@ -100,7 +103,7 @@ def _chosen(request: HttpRequest, viewing: Viewing, measure: Measure) -> Chosen:
 
 
 def _tested(viewing: Viewing, measure: Measure, method: Method, chosen: Chosen) -> Comparisons:
-    asked = viewing.access, viewing.scores, chosen.places, measure, method, chosen.baseline
+    asked = viewing, chosen.places, measure, method, chosen.baseline
     if check_comparison(*asked) <= QUICK_WORK:
         return compare_scores(*asked)
     subject = viewing.access.campaign.uid, tuple(chosen.places), measure, method, chosen.baseline
@@ -148,7 +151,13 @@ def _results(
     page = Paginator(results, PAIRS_A_PAGE).get_page(request.GET.get("page"))
     return {
         "results": results,
-        "significant": sum(row.significant for row in results),
+        "focus": focus,
+        "decided": sum(row.verdict in ("a_better", "b_better") for row in results),
+        "judged_depth": coverage_depth(measure),
+        "to_queue": {
+            keys[name] for row in results.needing_judging for name in (row.run_a, row.run_b)
+        },
+        "queue_depth": max((row.judging_depth for row in results.needing_judging), default=0),
         "verdict": wording.verdict(focus, method, heading(measure)),
         "page": page,
         "rows": [(row, keys[row.run_a], keys[row.run_b], row is focus) for row in page],
@@ -156,4 +165,5 @@ def _results(
 
 
 def _query(viewing: Viewing, values: dict[str, Any]) -> str:
+    values = values | {"topics": viewing.topics} if viewing.topics else values
     return "&".join(filter(None, [urlencode(values, doseq=True), viewing.query]))

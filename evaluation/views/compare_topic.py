@@ -22,7 +22,7 @@ MOST_DECIDING = 10
 def compare_topic(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_RANKINGS)
     measure, offered = chosen_measure(access, request.GET)
-    viewing = view_scores(request, access, [measure])
+    viewing = view_scores(request, access, [measure]).over(request.GET.get("topics", ""))
     pair = chosen_runs(viewing.scores, measure, request.GET).pair
     require_scores(viewing.scores, pair, measure)
     duel = Duel(viewing, measure, pair)

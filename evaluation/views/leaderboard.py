@@ -51,7 +51,7 @@ def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
             raise
         context["refusal"], standings = refusal, rank_runs(viewing, Filters())
     if format:
-        lines = leaderboard_lines(standings, format, details=True)
+        lines = leaderboard_lines(standings, format)
         return download(lines, f"{viewing.file_stem('leaderboard')}.{SUFFIXES[format]}")
     template = "evaluation/leaderboard.html" + ("#board" if seen else "")
     return render(request, template, context | page_context(standings))

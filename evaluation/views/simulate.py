@@ -13,10 +13,12 @@ from assessments.views.pool_forms import strategy_choices
 from campaigns.access import May, authorize
 from campaigns.jobs import draft_job, start_job
 from campaigns.views.forms import posted, refusals_shown_on
-from evaluation.charts import Line, LineChart, chart_response
+from evaluation.charts import Line, LineChart
+from evaluation.footnote import footnotes_among, marked_table
 from evaluation.replay.results import TEAMS_LEFT_OUT, Result, Study, parse_budgets
 from evaluation.simulate import simulate_campaign
 from evaluation.tables import Table, table_response
+from evaluation.views.score_files import noted_chart
 from pooling.models import Pool
 from pooling.selection import USUAL_DEPTH
 from pooling.strategies import STRATEGIES, strategy
@@ -75,7 +77,9 @@ def simulate(request: HttpRequest, slug: str) -> HttpResponseBase:
     if shown and (style := request.GET.get("format")):
         columns = [field.name for field in fields(Result)]
         table = Table(columns, map(itemgetter(*columns), shown.results))
-        return table_response(table, style, f"{slug}-replay")
+        return table_response(
+            marked_table(table, footnotes_among(shown.notes)), style, f"{slug}-replay"
+        )
     results = shown.results if shown else []
     context = {
         "form": form,
@@ -100,7 +104,8 @@ def draw_replay(request: HttpRequest, slug: str, pk: int, chart: str) -> HttpRes
         budgets, values = np.array([(row["budget"], row[field]) for row in rows], float).T
         lines.append(Line(strategy(name).title, budgets, values * scale))
     drawing = LineChart("Judgments a topic", axis, lines, x_range=(0, None))
-    return chart_response(request, (campaign.uid, replay.created), drawing, name=f"replay-{chart}")
+    version, notes = (campaign.uid, replay.created), footnotes_among(replay.notes)
+    return noted_chart(request, version, lambda: drawing, lambda: notes, f"replay-{chart}")
 
 
 def _with_words(row: dict[str, Any]) -> dict[str, Any]:

@@ -8,10 +8,12 @@ from assessments.adaptive.stop import set_stopped
 from campaigns.access import May, authorize
 from campaigns.models import Campaign
 from campaigns.report import counted
-from evaluation.charts import Line, LineChart, chart_response
+from evaluation.charts import Line, LineChart
+from evaluation.footnote import live_footnotes
 from evaluation.stopping import advice
 from evaluation.stopping.review import review
 from evaluation.stopping.trends import Trend, Trends, trends_of
+from evaluation.views.score_files import noted_chart
 
 
 def advise_on_stopping(request: HttpRequest, slug: str) -> HttpResponse:
@@ -37,7 +39,8 @@ def advise_on_stopping(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def draw_stopping(request: HttpRequest, slug: str, chart: str) -> HttpResponse:
-    trends = trends_of(authorize(request, slug, May.ORGANIZE).campaign)
+    campaign = authorize(request, slug, May.ORGANIZE).campaign
+    trends = trends_of(campaign)
     if not trends or chart not in ("found", "order"):
         raise Http404
     points = _chosen(request, trends).points
@@ -48,7 +51,9 @@ def draw_stopping(request: HttpRequest, slug: str, chart: str) -> HttpResponse:
     else:
         line = Line("", judged, [point.tau for point in points])
         drawing = LineChart("Pairs judged", "Tau with the present order", [line], (), (0, None))
-    return chart_response(request, trends.version, drawing, name=f"{slug}-{chart}")
+    notes = live_footnotes(campaign)
+    version = trends.version, tuple(notes)
+    return noted_chart(request, version, lambda: drawing, lambda: notes, f"{slug}-{chart}")
 
 
 def _chosen(request: HttpRequest, trends: Trends) -> Trend:

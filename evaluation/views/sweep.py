@@ -1,18 +1,19 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header, urlencode
+from django.utils.http import urlencode
 
 from campaigns.access import May, authorize
-from campaigns.csv_output import csv_lines
 from campaigns.jobs import draft_job, start_job
 from campaigns.views.forms import posted, refusals_shown_on
-from evaluation.charts import chart_response
 from evaluation.charts.sweep import CHARTS, TERM_LABELS, sweep_chart
+from evaluation.footnote import footnotes_among, marked_table
 from evaluation.measures import parse_measure
 from evaluation.sweep import MEASURES, checked_thresholds, run_sweep, sweep_table
+from evaluation.tables import Table, table_response
 from evaluation.views.baseline_forms import SweepForm
 from evaluation.views.baselines import materials
+from evaluation.views.score_files import noted_chart
 from pooling.models import Sweep
 
 
@@ -52,15 +53,15 @@ def draw_sweep(request: HttpRequest, slug: str, sweep_id: int, chart: str) -> Ht
     sweep = get_object_or_404(campaign.sweeps, pk=sweep_id)
     if chart not in CHARTS:
         raise Http404
-    version = campaign.uid, sweep.created
-    return chart_response(request, version, sweep_chart(sweep.points, chart), name=f"sweep-{chart}")
+    version, notes = (campaign.uid, sweep.created), footnotes_among(sweep.notes)
+    drawing = sweep_chart(sweep.points, chart)
+    return noted_chart(request, version, lambda: drawing, lambda: notes, f"sweep-{chart}")
 
 
-def download_sweep(request: HttpRequest, slug: str, sweep_id: int) -> HttpResponse:
+def download_sweep(request: HttpRequest, slug: str, sweep_id: int) -> HttpResponseBase:
     sweep = get_object_or_404(authorize(request, slug, May.ORGANIZE).campaign.sweeps, pk=sweep_id)
-    response = HttpResponse(csv_lines(sweep_table(sweep)), content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, f"{slug}-sweep.csv") or ""
-    return response
+    table = marked_table(Table.headed(iter(sweep_table(sweep))), footnotes_among(sweep.notes))
+    return table_response(table, "csv", f"{slug}-sweep")
 
 
 def _rows(sweep: Sweep) -> list[tuple[str, list[object], str]]:

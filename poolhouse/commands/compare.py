@@ -16,7 +16,7 @@ from poolhouse.terminal import print_text, progress_bar
 if TYPE_CHECKING:
     from evaluation.statistics.results import Comparisons
 
-PLAIN_COLUMNS = ("run_a", "run_b", "measure", "difference", "p_value", "p_adjusted")
+PLAIN_COLUMNS = ("run_a", "run_b", "measure", "difference", "p_value", "p_adjusted", "verdict")
 RULES = ("threshold", "depth", "judged_only", "collection_size", "compat")
 
 
@@ -50,7 +50,9 @@ RULES = ("threshold", "depth", "judged_only", "collection_size", "compat")
     type=click.Choice(["table", "csv", "json"]),
     help="By default a table on a terminal, and CSV in a pipe.",
 )
-@click.option("--details", is_flag=True, help="Add effect size, interval, means and wins to CSV.")
+@click.option(
+    "--details", is_flag=True, help="Add intervals, means, wins and judged shares to CSV."
+)
 @click.option("-l", "threshold", default=1, metavar="GRADE", help="The lowest relevant grade.")
 @click.option("-M", "depth", type=int, metavar="K", help="Score only the top K of each ranking.")
 @click.option("-J", "judged_only", is_flag=True, help="Drop unjudged documents.")
@@ -89,7 +91,7 @@ def command(
     from evaluation.statistics.method import Method
     from evaluation.statistics.results import COLUMNS, Comparisons
 
-    rules = Rules(**{name: choices.pop(name) for name in RULES})
+    rules = Rules(**{name: choices.pop(name) for name in RULES}, keeps_top=True)
     method = Method(**choices)
     measures = parse_measures(names, rules.compat)
     for measure in measures:
@@ -101,8 +103,9 @@ def command(
         every = Scorer(judgments, measures, rules).score_all(find_runs(runs, options))
         said = (note for scores in every for note in (*scores.notes, *scores.warnings))
         progress("Testing")
-        results = Comparisons.of_scores(every, method, baseline, [*judgments.notes, *said])
-    for note in dict.fromkeys(results.notes):
+        notes = [*judgments.notes, *said]
+        results = Comparisons.of_scores(every, method, baseline, notes, rules.judged_only)
+    for note in dict.fromkeys([*results.notes, *results.caveats]):
         click.echo(f"Note: {note}", err=True)
     match style or ("table" if sys.stdout.isatty() else "csv"):
         case "table":
@@ -121,7 +124,8 @@ def _in_words(results: "Comparisons") -> str:
 
     key = (
         f"* marks an adjusted p of at most {results.method.alpha:g}. The effect is the difference "
-        "in standard deviations; w/t/l counts the topics that run a wins, ties and loses."
+        "in standard deviations; w/t/l counts the topics that run a wins, ties and loses. "
+        "Judged is the share of each run's top documents that have a grade."
     )
     verdicts = results.verdicts if len(results) <= MOST_VERDICTS else []
     paragraphs = [*verdicts, results.explanation, key]

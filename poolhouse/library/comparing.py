@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Literal
 
 from campaigns.formats.options import DEFAULTS, ReadOptions
+from evaluation.scorer import Rules
 from evaluation.statistics.method import TRIALS, Method
 from evaluation.statistics.results import Comparisons
 from evaluation.statistics.samples import ALPHA
-from poolhouse.library.evaluator import Evaluator
+from poolhouse.library.evaluator import make_scorer, score_runs
 from poolhouse.library.types import Source, Sources
 
 
@@ -35,14 +36,14 @@ def compare(
     run skips scores 0, so that all runs are paired on the same topics.
     """
     method = Method(test=test, correction=correction, alpha=alpha, trials=trials, seed=seed)
-    results = Evaluator(
-        qrels,
-        measures,
+    rules = Rules(
         threshold=threshold,
         depth=depth,
         judged_only=judged_only,
         collection_size=collection_size,
         compat=compat,
-        options=options,
-    )._evaluate(runs)
-    return Comparisons.of_scores(list(results.values()), method, baseline, results.notes)
+        keeps_top=True,
+    )
+    results = score_runs(make_scorer(qrels, measures, rules, options), runs, options)
+    every = list(results.values())
+    return Comparisons.of_scores(every, method, baseline, results.notes, judged_only)

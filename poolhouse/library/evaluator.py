@@ -49,26 +49,12 @@ class Evaluator:
             collection_size=collection_size,
             compat=compat,
         )
-        chosen = parse_measures(_names(measures), compat)
-        if not chosen:
-            raise Refusal("Name at least one measure, such as AP or nDCG@10.")
-        for measure in chosen:
-            if measure.needs_collection_size and collection_size is None:
-                raise Refusal(f"{measure} needs the collection's size. Pass collection_size.")
         self._options = options
-        self._scorer = Scorer(judgments_of(qrels, options, chosen), chosen, rules)
+        self._scorer = make_scorer(qrels, measures, rules, options)
 
     def evaluate(self, runs: Sources) -> Results:
         """Score one run, a list of runs, a {name: run} dict, or a folder or archive of runs."""
-        return self._evaluate(runs)
-
-    def _evaluate(self, runs: Sources) -> Results:
-        every = self._scorer.score_all(loaders_of(runs, self._options))
-        for scores in every:
-            for warning in scores.warnings:
-                # Level 3 is whoever called either `evaluate`.
-                warnings.warn(warning, MismatchWarning, stacklevel=3)
-        return Results(every, self._scorer.judgments.notes)
+        return score_runs(self._scorer, runs, self._options)
 
 
 def evaluate(
@@ -88,7 +74,7 @@ def evaluate(
 
     Qrels and runs may be paths, {topic: {document: number}} dicts, or pandas or polars frames.
     """
-    return Evaluator(
+    evaluator = Evaluator(
         qrels,
         measures,
         complete=complete,
@@ -98,7 +84,29 @@ def evaluate(
         collection_size=collection_size,
         compat=compat,
         options=options,
-    )._evaluate(runs)
+    )
+    return score_runs(evaluator._scorer, runs, options)
+
+
+def make_scorer(
+    qrels: Source, measures: str | Iterable[object], rules: Rules, options: ReadOptions
+) -> Scorer:
+    chosen = parse_measures(_names(measures), rules.compat)
+    if not chosen:
+        raise Refusal("Name at least one measure, such as AP or nDCG@10.")
+    for measure in chosen:
+        if measure.needs_collection_size and rules.collection_size is None:
+            raise Refusal(f"{measure} needs the collection's size. Pass collection_size.")
+    return Scorer(judgments_of(qrels, options, chosen), chosen, rules)
+
+
+def score_runs(scorer: Scorer, runs: Sources, options: ReadOptions) -> Results:
+    every = scorer.score_all(loaders_of(runs, options))
+    for scores in every:
+        for warning in scores.warnings:
+            # Level 3 is the user's own call.
+            warnings.warn(warning, MismatchWarning, stacklevel=3)
+    return Results(every, scorer.judgments.notes)
 
 
 def _names(measures: str | Iterable[object]) -> list[str]:

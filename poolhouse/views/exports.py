@@ -11,7 +11,7 @@ def export(request: HttpRequest, slug: str, what: str) -> StreamingHttpResponse:
     if chosen is None:
         raise Http404
     wish = exports.Wish(
-        format=request.GET.get("format", ""), release=request.GET.get("release", "")
+        format=request.GET.get("format", ""), release=request.GET.get("release", ""), marked=True
     )
     exported = exports.export(access, what, wish)
     return download(exported.chunks, exported.file_name)

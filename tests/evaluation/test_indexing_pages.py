@@ -88,7 +88,7 @@ def test_the_page_runs_a_sweep_and_serves_its_chart_and_table(judged, as_organiz
     chart = url(judged, "sweep-chart", sweep.pk, "trade-off")
     assert ">Words and phrases<" in as_organizer.get(chart).text
     assert as_assessor.get(chart).status_code == 404
-    table = as_organizer.get(url(judged, "sweep-csv", sweep.pk)).text.splitlines()
+    table = as_organizer.get(url(judged, "sweep-csv", sweep.pk)).getvalue().decode().splitlines()
     assert table[1].startswith("words,0.0,2.0,0.7500,0.5000,")
     *_, settings = as_organizer.get(address).context["rows"][-1]
     form = as_organizer.get(f"{url(judged, 'baseline', 'tfidf')}?{settings}").context["form"]

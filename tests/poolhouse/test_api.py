@@ -56,6 +56,7 @@ def test_a_whole_campaign_goes_through_the_api(call):
     scores = call("get", "/lake-study/scores?measure=AP&measure=P@2")
     assert scores["items"] == [
         {"id": run["id"], "run": "x", "team": "North", "scores": {"AP": 0.5, "P@2": 0.5}}
+        | {"judged": pytest.approx(2 / 3), "needs_judging": False}
     ]
     assert call("get", f"/lake-study/runs/{run['id']}/scores?measure=RR")["items"] == [
         {"topic": "001", "scores": {"RR": 0.5}}
@@ -143,4 +144,6 @@ def test_the_documented_ci_job_stops_a_worse_run(live_server, campaign, organize
         1,
         "The candidate is significantly worse than production.\n",
     )
+    novel = gate(dict.fromkeys(topics, "novel good"))
+    assert (novel.returncode, novel.stdout.count("Needs judging")) == (3, 1)
     assert [run.name for run in campaign.runs.filter(withdrawn=False)] == ["production"]

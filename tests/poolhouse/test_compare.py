@@ -20,7 +20,8 @@ FILES = ["qrels", "0.run", "1.run", "2.run"]
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "qrels").write_text("".join(f"{topic} 0 hit 1\n" for topic in range(6)))
+    lines = (f"{t} 0 {key} {int(key == 'hit')}\n" for t in range(6) for key in [*"abcd", "hit"])
+    (tmp_path / "qrels").write_text("".join(lines))
     for name, (tag, ranks) in zip(FILES[1:], RANKS.items(), strict=True):
         rankings = {t: " ".join([*"abcd"[: rank - 1], "hit"]) for t, rank in enumerate(ranks)}
         (tmp_path / name).write_text(run_text(tag, rankings))
@@ -30,16 +31,16 @@ def compare(*arguments):
     return CliRunner().invoke(main, ["compare", *arguments], catch_exceptions=False)
 
 
-def test_a_pipe_gets_the_six_columns_with_names_kept_as_text():
+def test_a_pipe_gets_the_seven_columns_with_names_kept_as_text():
     header, *rows = csv.reader(compare(*FILES).stdout.splitlines())
-    assert header == ["run_a", "run_b", "measure", "difference", "p_value", "p_adjusted"]
+    assert header == ["run_a", "run_b", "measure", "difference", "p_value", "p_adjusted", "verdict"]
     assert [row[:3] for row in rows] == [
         ["good", "'=1+1", "AP"],
         ["good", "poor", "AP"],
         ["'=1+1", "poor", "AP"],
     ]
     p_value = stats.ttest_rel(*([1 / rank for rank in RANKS[r]] for r in ("good", "poor"))).pvalue
-    assert list(map(float, rows[1][3:])) == pytest.approx([0.65, p_value, 3 * p_value])
+    assert list(map(float, rows[1][3:6])) == pytest.approx([0.65, p_value, 3 * p_value])
 
 
 def test_a_terminal_gets_a_table_and_plain_sentences_without_django():
@@ -49,7 +50,10 @@ def test_a_terminal_gets_a_table_and_plain_sentences_without_django():
     shown = " ".join(os.read(screen, 10_000).decode().split())
     os.close(screen)
     os.close(terminal)
-    assert "good =1+1 AP +0.5500 +0.2352 to +0.8648 +1.83 5/1/0 0.0065 0.0065*" in shown
+    assert (
+        "good =1+1 AP +0.5500 +0.2352 to +0.8648 +1.83 5/1/0 0.0065 0.0065* 100%/100% a better"
+        in shown
+    )
     assert "good scores 0.5500 higher than =1+1 in AP, a large effect." in shown
     assert "django" not in done.stderr
     assert "scipy.stats" not in done.stderr

@@ -19,7 +19,8 @@ def graded(rankings: Rankings, gains: GainTable = ()) -> Floats:
     best = ideal.by_topic.value
     # Every rank costs 1, and more where the ideal ranking gains more than that.
     cost = found.rank + ideal.total_down_to(found, np.maximum(best - 1, 0))
-    behind = cost - found.running(np.add, found.value)
+    # Only a ranking with grades that the qrels lack can be ahead of the ideal.
+    behind = np.maximum(cost - found.running(np.add, found.value), 0)
     return ratio(found.total(found.value / np.log2(2 + behind)), ideal.total(best))
 
 

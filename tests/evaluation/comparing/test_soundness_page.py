@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from assessments.manage_sources import opt_model
 from evaluation.publishing import publish
 from pooling.build import build_pool
-from tests.evaluation.comparing.contest import PAGES, download, qrels, words
+from pooling.contents import pool_lines
+from pooling.submit import import_runs
+from tests.evaluation.comparing.contest import PAGES, TOPICS, download, qrels, words
 from tests.samples import add_qrels, add_run
 
 CHECKS = ["teams", "depth", "topics", "labels"]
@@ -74,3 +77,42 @@ def test_only_organizers_see_the_checks(runs, campaign, as_organizer, as_assesso
     publish(campaign=campaign, qrels=True, rankings=True)
     assert as_organizer.get(f"{PAGES}/soundness/{path}").status_code == 200
     assert as_assessor.get(f"{PAGES}/soundness/{path}").status_code == 404
+
+
+def test_a_deeper_pool_that_nobody_has_judged_changes_no_answer(
+    shared_data, campaign, as_organizer
+):
+    folder = shared_data / "robust03"
+    import_runs(campaign=campaign, files=[folder / "runs"])
+    build_pool(campaign=campaign, depth=2)
+    pooled = {tuple(line.split()) for line in "".join(pool_lines(campaign)).splitlines()}
+    lines = (folder / "qrels.txt").read_text().splitlines(keepends=True)
+    add_qrels(campaign, "".join(line for line in lines if tuple(line.split()[:3:2]) in pooled))
+    before = download(as_organizer, "soundness", table="teams")
+    assert "Not yet: a new system" in words(as_organizer, "soundness", table="teams")
+    build_pool(campaign=campaign, depth=10)
+    page = words(as_organizer, "soundness", table="teams")
+    assert "Not yet: a new system" in page
+    assert "The pool reaches depth 10 but is judged only to depth 2" in page
+    assert download(as_organizer, "soundness", table="teams") == before
+
+
+@pytest.mark.parametrize("judged", ["1 0 gold 1\n", "1 0 gold 1\n2 0 gold 1\n"])
+def test_a_few_judgments_support_no_yes(campaign, as_organizer, judged):
+    for name in "x", "y":
+        add_run(campaign, name, dict.fromkeys("12345678", f"gold {name}"))
+    build_pool(campaign=campaign, depth=2)
+    add_qrels(campaign, judged)
+    page = words(as_organizer, "soundness", table="teams")
+    assert "Needs judging" in page
+    assert "Yes" not in page
+
+
+def test_a_models_labels_support_no_yes(campaign, as_organizer):
+    for name in "x", "y":
+        add_run(campaign, name, dict.fromkeys(TOPICS, "gold dust"))
+    add_qrels(campaign, qrels(gold=1, dust=0), model="labeller")
+    opt_model(campaign=campaign, name="labeller", opted_in=True)
+    assert "Needs judging: too many grades" in words(as_organizer, "soundness", table="teams")
+    add_qrels(campaign, qrels(gold=1, dust=0))
+    assert "Yes, on the whole." in words(as_organizer, "soundness", table="teams")

@@ -38,7 +38,7 @@ def test_the_pages_download_holds_all_that_the_page_shows(contest, as_organizer)
         "pooled": False,
         "AP low": 0.25,
         "AP high": 0.25,
-        "AP tied with best": False,
+        "AP tied with best": True,
         "AP judged": 0.5,
         "P@2 low": 0.0,
         "P@2 high": 0.0,
@@ -49,6 +49,8 @@ def test_the_pages_download_holds_all_that_the_page_shows(contest, as_organizer)
         "release": None,
         "provisional": False,
         "model labels": 0,
+        "AP needs judging": True,
+        "P@2 needs judging": False,
     }
 
 
@@ -59,7 +61,7 @@ def test_markdown_marks_the_best_and_those_not_told_apart(contest, as_organizer)
         "| ---: | :--- | :--- | ---: | ---: |",
         "| 1 | first | North | **1.0000** | **0.5000** |",
         "| 2 | close | North | 0.8750† | **0.5000** |",
-        "| 3 | last | South | 0.2500 | 0.0000 |",
+        "| 3 | last | South | 0.2500? | 0.0000 |",
     ]
     assert caption.startswith("Leaderboard of Rivers, live scores: 4 topics")
 

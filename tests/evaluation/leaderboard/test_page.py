@@ -18,7 +18,7 @@ def test_a_row_has_its_rank_interval_judged_share_and_range(contest, as_organize
     assert table_of(as_organizer.get(BOARD)) == [
         ["1", "first", "North", "1.0000", "1.000–1.000", "100%", "0.5000", "100%"],
         ["2", "close", "North", "0.8750 †", "0.477–1.000", "100%", "0.5000", "100%"],
-        ["3", "last", "South", "0.2500", "0.250–0.250", "50%", "0.0000 up to 0.5000", "50%"],
+        ["3", "last", "South", "0.2500 ?", "0.250–0.250", "50%", "0.0000 up to 0.5000", "50%"],
     ]
 
 

@@ -6,9 +6,9 @@ from scipy import stats
 
 from evaluation.measures import parse_measure
 from evaluation.statistics.correlation import kendall_tau, ranks, tau_ap
+from evaluation.statistics.intervals import confidence_intervals
 from evaluation.statistics.power import detectable_effect, pair_spreads
 from evaluation.statistics.stability import random_halves
-from evaluation.statistics.standing import confidence_intervals, tied_with_best
 
 AP = parse_measure("AP")
 
@@ -36,14 +36,6 @@ def test_a_runs_interval_equals_scipys():
     values = np.random.default_rng(0).random((3, 20))
     expected = stats.ttest_1samp(values, 0, axis=1).confidence_interval()
     assert np.array(confidence_intervals(AP, values)) == pytest.approx(np.array(expected))
-
-
-def test_only_a_steady_loss_tells_a_run_apart_from_the_best():
-    best = np.array([0.5, 0.6, 0.7, 0.8, 0.5, 0.6])
-    wavering, steady = [0.3, -0.4] * 3, [-0.02, -0.021] * 3
-    values = np.array([best + wavering, best, best + steady, best + 0.1])
-    scores = np.append(values[:3].mean(axis=1), np.nan)
-    assert tied_with_best(AP, values, scores).tolist() == [True, True, False, False]
 
 
 @pytest.mark.parametrize("topics", [5, 50, 7000])

@@ -9,9 +9,11 @@ from scipy import stats
 
 from campaigns.refusal import Refusal
 from evaluation.measures import parse_measure
+from evaluation.measures.rankings import Rankings
 from evaluation.statistics.comparison import compare_runs
 from evaluation.statistics.corrections import holm
 from evaluation.statistics.method import TESTS, Method
+from evaluation.statistics.unjudged import TopResults
 
 AP = parse_measure("AP")
 tenths = st.lists(st.tuples(st.integers(0, 10), st.integers(0, 10)), min_size=2, max_size=9)
@@ -19,7 +21,19 @@ tenths = st.lists(st.tuples(st.integers(0, 10), st.integers(0, 10)), min_size=2,
 
 def compared(values, measure=AP, baseline=None, **method):
     values = np.array(values, dtype=float)
-    return compare_runs(measure, "abcdefgh"[: len(values)], values, Method(**method), baseline)
+    names = dict(enumerate("abcdefgh"[: len(values)]))
+    runs, topics = values.shape
+    none = np.empty(0, int)
+    nothing_retrieved = Rankings(
+        topic=np.arange(topics),
+        retrieved=np.zeros(topics, int),
+        **dict.fromkeys(["ranking", "rank", "grade"], none),
+        qrels_topic=np.zeros(1, int),
+        qrels_grade=np.zeros(1, int),
+        topic_count=topics,
+    )
+    tops = TopResults.of_each([nothing_retrieved] * runs)
+    return compare_runs(measure, names, values, tops, Method(**method), baseline)
 
 
 def enumerated(gaps):
@@ -158,3 +172,10 @@ def test_fewer_false_alarms_win_and_other_topics_do_not_count():
 def test_what_cannot_be_tested_is_refused(values, method, message):
     with pytest.raises(Refusal, match=message):
         compared(values, **method)
+
+
+def test_only_a_steady_loss_tells_a_run_apart_from_the_best():
+    best = np.array([0.5, 0.6, 0.7, 0.8, 0.5, 0.6])
+    wavering, steady = [0.3, -0.4] * 3, [-0.02, -0.021] * 3
+    rows = compared([best + wavering, best, best + steady], baseline=1)
+    assert [row.verdict for row in rows] == ["no_difference", "b_better"]
