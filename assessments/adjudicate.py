@@ -1,10 +1,14 @@
 """An organizer's ruling on a pair, which outranks every other grade."""
 
-from assessments import queue
+from assessments.changed_texts import judged_digest
+from assessments.derive import derive_pairs
+from assessments.judge import UP_TO_DATE, Shown
+from assessments.latest import current
 from assessments.models import Judgment
-from assessments.official import derive_grades
 from assessments.people import source_of
+from assessments.rescale import as_graded_now
 from campaigns.database import writing
+from campaigns.documents import text_digests
 from campaigns.models import Campaign, Topic, User
 from campaigns.refusal import Refusal
 
@@ -19,6 +23,7 @@ def adjudicate(
     grade: int | None,
     note: str = "",
     seen: int | None = None,
+    shown: Shown = UP_TO_DATE,
 ) -> None:
     """No grade withdraws the ruling. Sending the same ruling again adds nothing.
 
@@ -29,15 +34,24 @@ def adjudicate(
         raise Refusal(f"A note holds plain text of at most {MAX_NOTE:,} characters.")
     history = topic.judgments.filter(document=document)
     with writing(campaign):
+        if grade is not None and shown.revision is not None:
+            grade = as_graded_now(campaign, grade, shown.revision)
+        stored = text_digests(campaign, [document]).get(document, "")
+        digest = judged_digest(campaign, document, stored, shown.digest)
         if grade is not None and not campaign.grades.filter(value=grade, value__gte=0).exists():
             raise Refusal(f"Grade {grade} cannot be given in this campaign. Choose another.")
         if not history.exists():
             raise Refusal("Nobody has judged this document for this topic. Judge it at the desk.")
         source = source_of(campaign, user)
-        last = history.filter(purpose=Judgment.Purpose.ADJUDICATION).order_by("pk").last()
-        if grade is None and (not last or last.grade is None):
+        last = current(history.filter(purpose=Judgment.Purpose.ADJUDICATION)).first()
+        if grade is None and not last:
             return
-        if last and (last.source_id, last.grade, last.note) == (source.pk, grade, note):
+        if last and (last.source, last.grade, last.note, last.digest) == (
+            source,
+            grade,
+            note,
+            digest,
+        ):
             return
         if last and seen is not None and last.pk > seen and last.source_id != source.pk:
             raise Refusal(
@@ -52,9 +66,9 @@ def adjudicate(
             grade=grade,
             note=note,
             made_here=True,
+            digest=digest,
         )
-        derive_grades(campaign, topic.pk, [document])
-        queue.refresh(campaign, topic.pk, [document])
+        derive_pairs(campaign, topic.pk, [document])
 
 
 def last_ruling_by(campaign: Campaign, user: User) -> tuple[int, str] | None:

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from assessments.desk import claims
 from assessments.models import Assignment, Claim, Desk, Tally
 from assessments.people import judges
-from assessments.queue.standing import plan_of
+from assessments.queue.state import plan_of
 from campaigns.database import in_chunks, writing
 from campaigns.models import Campaign, Role, Topic, User
 from campaigns.refusal import Refusal
@@ -25,6 +25,8 @@ def assignments_in(campaign: Campaign) -> QuerySet[Assignment]:
 
 def topics_for(campaign: Campaign, user: User) -> QuerySet[Topic]:
     topics = campaign.topics.filter(excluded_because="")
+    if campaign.sources.filter(user=user, discounted=True).exists():
+        return topics.none()
     if assignments_in(campaign).filter(user=user).exists():
         return topics.filter(assignments__user=user)
     return topics.filter(assignments=None)

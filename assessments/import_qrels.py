@@ -9,7 +9,7 @@ import polars as pl
 from django.db import transaction
 
 from assessments.ids.of_qrels import line_up
-from assessments.latest import PAIR, last_words
+from assessments.latest import PAIR, latest_judgments
 from assessments.models import Source
 from assessments.qrels_checks import Sheet, fit_scale, fit_topics, one_grade_a_pair
 from assessments.qrels_notes import outranked_note
@@ -23,6 +23,7 @@ from campaigns.id_mappings import ASK
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import Outcome, Progress, Report, counted, unwatched
+from pooling.sampling.store import import_strata
 
 Kind = Source.Kind
 
@@ -61,7 +62,7 @@ def import_qrels(
     by_source = _by_source(sheets, name)
     given = {name: one_grade_a_pair(group) for name, group in by_source.items()}
     progress("Storing the judgments")
-    last_words(campaign, kind)  # Read ahead, so that the transaction has only to catch up.
+    latest_judgments(campaign, kind)  # Read ahead, so that the transaction has only to catch up.
     with official_changes(campaign) as changes, writing(campaign):
         campaign.refresh_from_db(fields=["grades_named", "threshold"])
         sources = [source_named(campaign, kind, name) for name in given]
@@ -73,6 +74,9 @@ def import_qrels(
         ]
         for source, rows in zip(sources, news, strict=True):
             record_grades(source, rows)
+        for source, lines in zip(sources, given.values(), strict=True):
+            if kind != Kind.MODEL and lines["stratum"].count():
+                notes += import_strata(campaign, source.pk, lines)
         added = pl.concat(news)
         if kind != Kind.MODEL or sources[0].opted_in:
             settle(campaign, added)
@@ -96,7 +100,9 @@ def _by_source(sheets: list[Sheet], name: str) -> dict[str, list[Sheet]]:
 
 def _read(file: InputFile, options: ReadOptions) -> Sheet:
     table = read_qrels(file, options)
-    return Sheet(file, table.frame, Outcome(file.name, notes=list(table.notes)))
+    strata = pl.lit(None) if table.strata is None else table.strata
+    frame = table.frame.with_columns(stratum=strata).cast({"stratum": pl.String})
+    return Sheet(file, frame, Outcome(file.name, notes=list(table.notes)))
 
 
 def _new_grades(
@@ -106,7 +112,9 @@ def _new_grades(
     earlier = source_grades(source).select(*PAIR, earlier="grade")
     rows = rows.with_columns(pl.col("topic").replace_strict(topics, return_dtype=pl.Int64))
     rows = rows.join(earlier, on=PAIR, how="left")
-    new = rows.filter(pl.col("grade").ne_missing(pl.col("earlier")))
+    # A negative grade says "not judged", which takes no grade away.
+    unjudged = (pl.col("grade") < 0) & (pl.col("earlier").fill_null(-1) >= 0)
+    new = rows.filter(pl.col("grade").ne_missing(pl.col("earlier")), ~unjudged)
     for number, sheet in enumerate(sheets):
         own = new.filter(sheet=number)
         sheet.outcome.result = f"{counted(own.height, 'judgment')} added"

@@ -1,17 +1,21 @@
 """Recording a person's judgment, and taking it back. Every way of judging ends here."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from assessments import queue
+from assessments.changed_texts import judged_digest
+from assessments.derive import derive_pairs
 from assessments.desk import claims
 from assessments.desk.sitting import Card, Sitting, sit_down
+from assessments.latest import IS_LATEST
 from assessments.models import Judgment
-from assessments.official import derive_grades
+from assessments.rescale import as_graded_now
 from assessments.signals import announce_judged
 from campaigns.database import writing
+from campaigns.documents import IS_STORED
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
-from campaigns.sql import execute, select
+from campaigns.sql import execute, places, select
 
 Purpose, Verdict = Judgment.Purpose, Judgment.Verdict
 LONGEST_NOTE = 10_000
@@ -23,6 +27,23 @@ class Earlier(NamedTuple):
     purpose: str
     verdict: str
     note: str
+    found_by_search: bool
+
+
+class Shown(NamedTuple):
+    """What the page held when a grade was chosen. Where it does not say, it was up to date."""
+
+    revision: int | None = None
+    digest: str = ""
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> "Shown":
+        revision = fields.get("revision", "")
+        known = revision.isdecimal() and len(revision) < 10
+        return cls(int(revision) if known else None, fields.get("text", "").replace("\0", ""))
+
+
+UP_TO_DATE = Shown()
 
 
 def judge(
@@ -36,6 +57,7 @@ def judge(
     seconds: float | None = None,
     found_by_search: bool = False,
     receipt: str = "",
+    shown: Shown = UP_TO_DATE,
 ) -> Judgment | None:
     """Record a grade, or without one "cannot judge", whose reason is the note.
 
@@ -50,7 +72,9 @@ def judge(
         if not sitting.first_time(receipt):
             return None
         card = Card(topic_id, document)
-        judgment = record(sitting, card, grade, note, seconds, found_by_search=found_by_search)
+        judgment = record(
+            sitting, card, grade, note, seconds, shown, found_by_search=found_by_search
+        )
         sitting.save()
         return judgment
 
@@ -61,16 +85,20 @@ def record(
     grade: int | None,
     note: str,
     seconds: float | None,
+    shown: Shown = UP_TO_DATE,
     *,
     found_by_search: bool = False,
 ) -> Judgment:
     note = note.strip()
-    _check(sitting.campaign, card, grade, note)
+    grade, digest = _checked(sitting.campaign, card, grade, note, shown)
     if seconds is not None and not 0 <= seconds <= LONGEST_SECONDS:
         seconds = None
     claimed_as = claims.give_up(sitting, card)
+    before = _earlier(sitting, card)
     # A pair that was dealt is new work, whatever was said of it before.
-    earlier = None if claimed_as else _earlier(sitting, card)
+    earlier = None if claimed_as else before
+    if before:
+        found_by_search = before.found_by_search
     if found_by_search:
         purpose: str = Purpose.REAL
     else:
@@ -86,6 +114,7 @@ def record(
         note=note,
         seconds=seconds,
         found_by_search=found_by_search,
+        digest=digest,
     )
     return _append(sitting, card, judgment)
 
@@ -96,40 +125,49 @@ def take_back(sitting: Sitting, card: Card) -> None:
     if earlier and earlier.verdict != Verdict.UNDONE:
         claims.put_first(sitting, card, earlier.purpose, earlier.note)
         _count(sitting, card, -1)
-        _append(sitting, card, Judgment(purpose=earlier.purpose, verdict=Verdict.UNDONE))
+        undone = Judgment(
+            purpose=earlier.purpose, verdict=Verdict.UNDONE, found_by_search=earlier.found_by_search
+        )
+        _append(sitting, card, undone)
     else:
         claims.move_first(sitting, card)
 
 
-def _check(campaign: Campaign, card: Card, grade: int | None, note: str) -> None:
-    scale = select(
-        "SELECT value FROM campaigns_grade g JOIN campaigns_topic t "
-        "ON t.campaign_id = g.campaign_id WHERE t.id = %s AND t.campaign_id = %s AND value >= 0",
-        *(card.topic_id, campaign.pk),
+def _checked(
+    campaign: Campaign, card: Card, grade: int | None, note: str, shown: Shown
+) -> tuple[int | None, str]:
+    """The grade on today's scale, and the digest of the text that it is for."""
+    rows = select(
+        "SELECT value, c.revision, (SELECT digest FROM campaigns_document WHERE campaign_id = c.id "
+        f"AND key = %s AND {IS_STORED}) FROM campaigns_campaign c "
+        "JOIN campaigns_grade g ON g.campaign_id = c.id JOIN campaigns_topic t "
+        "ON t.campaign_id = c.id WHERE t.id = %s AND c.id = %s AND value >= 0",
+        *(card.document, card.topic_id, campaign.pk),
     )
-    if not scale:
+    if not rows:
         raise Refusal("The campaign has no such topic.")
-    if grade is not None and (grade,) not in scale:
-        offered = ", ".join(str(value) for (value,) in sorted(scale))
+    scale, revision, digest = sorted(row[0] for row in rows), rows[0][1], rows[0][2] or ""
+    if grade is not None and shown.revision is not None and shown.revision != revision:
+        grade = as_graded_now(campaign, grade, shown.revision)
+    if grade is not None and grade not in scale:
+        offered = ", ".join(map(str, scale))
         raise Refusal(f"Grade {grade} is not on the scale. Choose from {offered}.")
     if grade is None and not note:
         raise Refusal("Say why the document cannot be judged.")
     if len(note) > LONGEST_NOTE or "\0" in note:
         raise Refusal(f"A note holds at most {LONGEST_NOTE:,} characters of text. Shorten it.")
+    return grade, judged_digest(campaign, card.document, digest, shown.digest)
 
 
 def _earlier(sitting: Sitting, card: Card) -> Earlier | None:
+    purposes = claims.purposes(card)
     rows = select(
-        "SELECT id, source_id, purpose, verdict, note FROM assessments_judgment "
-        "WHERE topic_id = %s AND document = %s AND made_here",
-        *(card.topic_id, card.document),
+        f"SELECT {', '.join(Earlier._fields)} FROM assessments_judgment WHERE topic_id = %s "
+        f"AND document = %s AND source_id + 0 = %s AND made_here AND purpose IN {places(purposes)} "
+        f"AND {IS_LATEST} ORDER BY id + 0",
+        *(card.topic_id, card.document, sitting.source_id, *purposes),
     )
-    mine = [
-        Earlier(purpose, verdict, note)
-        for _, source_id, purpose, verdict, note in sorted(rows)
-        if source_id == sitting.source_id and purpose in claims.purposes(card)
-    ]
-    return mine[-1] if mine else None
+    return Earlier(*rows[-1]) if rows else None
 
 
 def _unclaimed_purpose(card: Card) -> str:
@@ -159,8 +197,7 @@ def _append(sitting: Sitting, card: Card, judgment: Judgment) -> Judgment:
     judgment.source_id, judgment.made_here = sitting.source_id, True
     judgment.save()
     if judgment.purpose == Purpose.REAL:
-        derive_grades(sitting.campaign, card.topic_id, [card.document])
         announce_judged(sitting.campaign, card.topic_id, card.document)
     if not card.training:
-        queue.refresh(sitting.campaign, card.topic_id, [card.document], sitting.plan)
+        derive_pairs(sitting.campaign, card.topic_id, [card.document], sitting.plan)
     return judgment

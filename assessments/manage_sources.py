@@ -1,7 +1,9 @@
-"""Opting a model's labels in or out, and withdrawing an import."""
+"""Opting a model's labels in or out, discounting a person, and withdrawing an import."""
 
 import polars as pl
 
+from assessments.assignments import hand_over
+from assessments.derive import derive_topics
 from assessments.models import Judgment, Source
 from assessments.settle import official_changes, record_grades, settle
 from assessments.sources import find_source, source_grades
@@ -9,6 +11,7 @@ from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, some_of, unwatched
+from pooling.sampling.store import drop_imported_strata
 
 
 def opt_model(
@@ -47,17 +50,42 @@ def _check_on_scale(source: Source, labels: pl.DataFrame) -> None:
         )
 
 
+def discount_person(
+    *, campaign: Campaign, name: str, discounted: bool, progress: Progress = unwatched
+) -> Report:
+    """A discounted person's grades stay on record, count for nothing, and are asked of others."""
+    source = find_source(campaign, Source.Kind.PERSON, " ".join(name.split()))
+    if not source:
+        names = campaign.sources.filter(kind=Source.Kind.PERSON).values_list("name", flat=True)
+        known = f"Choose from: {some_of(sorted(names))}." if names else "Nobody has, so far."
+        raise Refusal(f"Nobody called {name} has judged in this campaign. {known}")
+    progress("Working out the official grades")
+    with official_changes(campaign) as changes, writing(campaign):
+        Source.objects.filter(pk=source.pk).update(discounted=discounted)
+        derive_topics(campaign, set(source.judgments.values_list("topic", flat=True).distinct()))
+        if discounted and source.user:
+            hand_over(campaign=campaign, leaver=source.user)
+    if not discounted:
+        return Report(f"The grades of {source} count again. {changes}")
+    note = f"Their pooled pairs are back in the queue, and {source} is given no more."
+    return Report(f"The grades of {source} no longer count. {changes}", notes=[note])
+
+
 def withdraw_source(
     *, campaign: Campaign, source_id: int, progress: Progress = unwatched
 ) -> Report:
     """Undoes a source's grades. They stay in the history, and importing again restores them."""
     source = campaign.sources.get(pk=source_id)
     if source.user_id:
-        raise Refusal(f"{source} has an account here, and revises their own grades at the desk.")
+        raise Refusal(
+            f"{source} has an account here, and revises their own grades at the desk. "
+            "To set them all aside, discount them."
+        )
     progress("Working out the official grades")
     source_grades(source)
     with official_changes(campaign) as changes, writing(campaign):
         grades = source_grades(source).with_columns(grade=None)
         record_grades(source, grades, Judgment.Verdict.UNDONE)
         settle(campaign, grades)
+        drop_imported_strata(campaign, source.pk)
     return Report(f"Withdrew {counted(grades.height, 'grade')} of {source}. {changes}")

@@ -1,105 +1,81 @@
-"""The official grade of a pair, derived from its judgments."""
+"""The official grade of a pair, from its current judgments. No database."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from statistics import median_low
-from typing import Any
+from typing import NamedTuple
 
-from assessments.models import Judgment, OfficialGrade, Source
-from campaigns.database import in_chunks, insert_rows, writing
-from campaigns.models import Campaign
-from campaigns.sql import execute, execute_for_each, few, pairs_of, places, select
+from assessments.models import OfficialGrade
 
-Basis = OfficialGrade.Basis
-# Plain strings: these are compared once a judgment, a million times in a large import.
-REAL, ADJUDICATION = Judgment.Purpose.REAL.value, Judgment.Purpose.ADJUDICATION.value
-BY_ADJUDICATION, BY_PEOPLE = Basis.ADJUDICATION.value, Basis.PEOPLE.value
-BY_IMPORT, BY_MODEL = Basis.IMPORT.value, Basis.MODEL.value
-BASIS_OF_KIND = {Source.Kind.PERSON.value: BY_PEOPLE, Source.Kind.IMPORT.value: BY_IMPORT}
+BY_ADJUDICATION, BY_PEOPLE, BY_IMPORT, BY_MODEL = BASES = OfficialGrade.Basis.values
 
 
-def official_grade(
-    judgments: Iterable[tuple[int, str, int | None]], standing: Mapping[int, str | None]
-) -> tuple[int, str] | None:
-    """The grade and its basis, from one pair's (source, purpose, grade), oldest first.
+class Opinion(NamedTuple):
+    """A current judgment."""
 
-    The latest adjudication; else the median of people's latest real grades, the lower on a tie;
-    else the latest import; else the latest label of a model that an organizer opted in.
-    A source whose last word has no grade has withdrawn, and counts for nothing.
+    source_id: int
+    # Empty if it never counts: a check item, a discounted person, or a model not opted in.
+    basis: str
+    # None is "cannot judge".
+    grade: int | None
+    made_here: bool = False
+    digest: str = ""
+    outdated: bool = False
+
+    @property
+    def is_judgment(self) -> bool:
+        """A negative grade says only that the pair was pooled, and a model's label may be wrong."""
+        return self.basis not in ("", BY_MODEL) and (self.grade is None or self.grade >= 0)
+
+
+class Official(NamedTuple):
+    grade: int
+    basis: str
+    outdated: bool = False
+
+
+def official_grade(opinions: Sequence[Opinion]) -> Official | None:
+    """From opinions, oldest first.
+
+    The adjudication; else the median of people's grades, the lower on a tie; else the latest
+    import; else the latest label of an opted-in model. A negative grade yields to any other.
     """
-    adjudicated = None
-    latest: dict[int, int | None] = {}
-    for source, purpose, grade in judgments:
-        if purpose == ADJUDICATION:
-            adjudicated = grade
-        elif purpose == REAL:
-            # Removing it first keeps the sources in the order of their last word.
-            latest.pop(source, None)
-            latest[source] = grade
-    if adjudicated is not None:
-        return adjudicated, BY_ADJUDICATION
-    for basis in (BY_PEOPLE, BY_IMPORT, BY_MODEL):
-        grades = [
-            grade
-            for source, grade in latest.items()
-            if grade is not None and standing[source] == basis
-        ]
-        if grades:
-            return median_low(grades) if basis == BY_PEOPLE else grades[-1], basis
-    return None
+    graded = [(each.grade, each) for each in opinions if each.basis and each.grade is not None]
+    for basis in BASES:
+        if given := [(grade, each) for grade, each in graded if each.basis == basis and grade >= 0]:
+            grade, last = given[-1]
+            grade = median_low(grade for grade, _ in given) if basis == BY_PEOPLE else grade
+            return Official(grade, basis, last.outdated and basis != BY_MODEL)
+    return Official(graded[-1][0], graded[-1][1].basis) if graded else None
 
 
-def _basis(kind: str, opted_in: bool) -> str | None:
-    """The basis that a source's real judgments give; None for a model not opted in."""
-    return BASIS_OF_KIND.get(kind, BY_MODEL if opted_in else None)
+class PairOpinions:
+    def __init__(self, opinions: Sequence[Opinion] = ()) -> None:
+        self.all = opinions
+        # What spares the pair from being judged again.
+        self.judgments = [each for each in opinions if each.is_judgment and not each.outdated]
 
+    @cached_property
+    def official(self) -> Official | None:
+        """A grade for an earlier text stands only until someone judges the present one."""
+        return self.official_with(self.judgments) if self.judgments else official_grade(self.all)
 
-def derive_grades(
-    campaign: Campaign, topic_id: int, documents: Collection[str] | None = None
-) -> None:
-    """Bring the stored official grades of these documents, or the whole topic's, up to date.
+    def official_with(self, judgments: Sequence[Opinion]) -> Official | None:
+        """With these judgments in place of the pair's own."""
+        return official_grade([*judgments, *(each for each in self.all if not each.is_judgment)])
 
-    Call it in the transaction that added the judgments.
-    """
-    with writing(campaign):
-        _derive(*pairs_of(topic_id, few(documents)))
-
-
-def derive_topics(campaign: Campaign, topic_ids: Collection[int]) -> None:
-    """The same for any number of whole topics."""
-    with writing(campaign):
-        for chunk in in_chunks(sorted(topic_ids), 200):
-            _derive(f"topic_id IN {places(chunk)}", chunk)
-
-
-def _derive(pairs: str, values: Sequence[Any]) -> None:
-    history: defaultdict[tuple[int, str], tuple[tuple[int, str, int | None], ...]]
-    history = defaultdict(tuple)
-    standing, stored = {}, set()
-    for topic, document, source, purpose, grade, kind, opted_in, stored_grade, basis in select(
-        "SELECT topic_id, document, source_id, purpose, j.grade, kind, opted_in, o.grade, basis "
-        "FROM assessments_judgment j JOIN assessments_source s ON s.id = j.source_id "
-        "LEFT JOIN assessments_officialgrade o USING (topic_id, document) "
-        f"WHERE {pairs} ORDER BY topic_id, document, j.id",
-        *values,
-    ):
-        if basis:
-            stored.add((topic, document, stored_grade, basis))
-        history[topic, document] += ((source, purpose, grade),)
-        if source not in standing:
-            standing[source] = _basis(kind, opted_in)
-    # Most pairs share their history with many others.
-    official = {said: official_grade(said, standing) for said in set(history.values())}
-    derived = [(*pair, *found) for pair, said in history.items() if (found := official[said])]
-    added = [row for row in derived if row not in stored]
-    stale = stored and stored.difference(derived)
-    if changed := {row[0] for row in (*added, *stale)}:
-        execute_for_each(
-            "DELETE FROM assessments_officialgrade WHERE topic_id = %s AND document = %s",
-            (row[:2] for row in stale),
-        )
-        insert_rows(OfficialGrade, ["topic_id", "document", "grade", "basis"], added)
-        execute(
-            f"UPDATE campaigns_topic SET revision = revision + 1 WHERE id IN {places(changed)}",
-            *changed,
-        )
+    def to_copy(self, present_digest: str) -> dict[str, list[Opinion]]:
+        """By digest, what a document with that text would share. Imports alone are not shared."""
+        shared: dict[str, list[Opinion]] = {}
+        for asked in (each for each in self.all if each.made_here and each.is_judgment):
+            if asked.outdated:
+                alike = [each for each in self.all if each.digest == asked.digest]
+                fresh = (each._replace(outdated=False) for each in alike if each.is_judgment)
+                shared.setdefault(asked.digest, list(fresh))
+            else:
+                shared[asked.digest] = shared[present_digest] = self.judgments
+        return {
+            digest: [each for each in opinions if each.basis != BY_IMPORT]
+            for digest, opinions in shared.items()
+            if digest
+        }

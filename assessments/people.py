@@ -10,9 +10,11 @@ from campaigns.models import Campaign, Role, User
 
 
 def judges(campaign: Campaign) -> QuerySet[User]:
-    """Everyone who may judge: assessors and organizers."""
+    """Everyone who is given pairs to judge: assessors and organizers."""
     held = campaign.memberships.filter(role__in=[Role.ASSESSOR, Role.ORGANIZER])
-    return User.objects.filter(pk__in=held.values("user")).order_by("username")
+    discounted = campaign.sources.filter(discounted=True, user__isnull=False).values("user")
+    people = User.objects.filter(pk__in=held.values("user")).exclude(pk__in=discounted)
+    return people.order_by("username")
 
 
 def source_of(campaign: Campaign, user: User) -> Source:

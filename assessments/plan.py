@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from django.db.models import F
 
-from assessments import queue
+from assessments.derive import derive_pairs, derive_topics
 from assessments.models import Plan, QueueItem
-from assessments.queue.standing import plan_of
+from assessments.queue.state import plan_of
 from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
@@ -32,7 +32,7 @@ def set_plan(*, campaign: Campaign, **changes: int | bool) -> Plan:
             )
         if changes:
             plan.save()
-            queue.refresh_topics(campaign)
+            derive_topics(campaign)
     return plan
 
 
@@ -45,5 +45,5 @@ def ask_someone_else(*, campaign: Campaign, item_ids: Collection[int]) -> int:
         pairs = list(stuck.values_list("topic", "document"))
         stuck.update(extra=F("extra") + 1)
         for topic_id, document in pairs:
-            queue.refresh(campaign, topic_id, [document])
+            derive_pairs(campaign, topic_id, [document])
     return len(pairs)

@@ -9,13 +9,19 @@ from assessments.models import OfficialGrade
 from campaigns.database import in_chunks
 from campaigns.models import Campaign
 
-SCHEMA = {"topic": pl.Int64, "document": pl.String, "grade": pl.Int32, "basis": pl.String}
+SCHEMA = {
+    "topic": pl.Int64,
+    "document": pl.String,
+    "grade": pl.Int32,
+    "basis": pl.String,
+    "outdated": pl.Boolean,
+}
 # Of a line of the qrels: it spares its pair from being judged.
-IS_FIRM = pl.col("basis") != OfficialGrade.Basis.MODEL.value
+IS_FIRM = (pl.col("basis") != OfficialGrade.Basis.MODEL.value) & ~pl.col("outdated")
 
 
 def official_qrels(campaign: Campaign, topics: Mapping[int, str] | None = None) -> pl.DataFrame:
-    """topic, document, grade, basis: for `topics` (primary key to id), or all not excluded."""
+    """The fields of SCHEMA, for `topics` (primary key to id), or all not excluded."""
     if topics is None:
         topics = dict(campaign.topics.filter(excluded_because="").values_list("pk", "key"))
     rows = [

@@ -7,7 +7,9 @@ from campaigns.report import counted
 
 
 def outranked_note(rows: pl.DataFrame, official: pl.DataFrame) -> list[str]:
-    differing = rows.join(official, on=PAIR).filter(pl.col("grade") != pl.col("grade_right"))
+    differing = rows.join(official, on=PAIR).filter(
+        pl.col("grade") != pl.col("grade_right"), pl.col("grade") >= 0
+    )
     if differing.is_empty():
         return []
     return [

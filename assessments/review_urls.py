@@ -12,5 +12,6 @@ urlpatterns = [
     path("sources/", sources.list_sources, name="sources"),
     path("sources/<int:source_id>/qrels", sources.download_qrels, name="source-qrels"),
     path("sources/<int:source_id>/opt/", sources.opt_in_or_out, name="opt-model"),
+    path("sources/<int:source_id>/discount/", sources.discount, name="discount"),
     path("sources/<int:source_id>/withdraw/", sources.withdraw, name="withdraw-source"),
 ]

@@ -7,7 +7,7 @@ import polars as pl
 
 from assessments.desk import claims
 from assessments.models import Claim, Judgment, OfficialGrade, SetPair
-from assessments.queue.standing import plan_of, turn_of
+from assessments.queue.state import plan_of, turn_of
 from campaigns.database import writing
 from campaigns.documents import text_digests
 from campaigns.formats.files import InputFile

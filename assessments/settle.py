@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from assessments import queue
+from assessments.derive import derive_topics
 from assessments.latest import PAIR
 from assessments.models import Judgment, Source
-from assessments.official import derive_topics
 from assessments.qrels import official_qrels
 from campaigns.database import insert_rows
 from campaigns.models import Campaign
@@ -24,9 +23,7 @@ def record_grades(source: Source, rows: pl.DataFrame, verdict: str = "graded") -
 
 def settle(campaign: Campaign, pairs: pl.DataFrame) -> None:
     """The official grades and the judging queue, in the transaction that changed these pairs."""
-    topics = pairs["topic"].unique().to_list()
-    derive_topics(campaign, topics)
-    queue.refresh_topics(campaign, topics)
+    derive_topics(campaign, pairs["topic"].unique().to_list())
 
 
 @dataclass

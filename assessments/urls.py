@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from assessments.views import assignments, desk, progress, review, set_pairs
+from assessments.views import assignments, changed_texts, desk, progress, review, scale, set_pairs
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("judge/", desk.show_desk, name="desk"),
@@ -18,5 +18,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("progress/assignments/change/", assignments.change_assignments, name="assign"),
     path("progress/training/", set_pairs.edit_set_pairs, {"purpose": "training"}, name="training"),
     path("progress/checks/", set_pairs.edit_set_pairs, {"purpose": "check"}, name="checks"),
+    path("progress/changed/", changed_texts.list_changed_texts, name="changed-texts"),
+    path("progress/changed/text/", changed_texts.show_changed_text, name="changed-text"),
+    path("settings/scale/", scale.edit_scale, name="scale"),
     path("progress/", include("assessments.review_urls")),
 ]

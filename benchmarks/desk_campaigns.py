@@ -11,7 +11,7 @@ from campaigns.database import writing
 from campaigns.import_documents import store_documents
 from campaigns.lifecycle import create_campaign
 from campaigns.models import Campaign, Membership, Role, User
-from pooling.entries import add_to_pool
+from pooling.entries import NewEntry, change_pool
 
 WORDS_A_DOCUMENT = 250
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
@@ -35,7 +35,9 @@ def pooled_campaign(name: str, topics: int, each: int) -> tuple[Campaign, float]
         for number in range(topics):
             title = " ".join(chance.choice(vocabulary[10:200], 4))
             topic = campaign.topics.create(key=str(number), title=title)
-            add_to_pool(campaign=campaign, topic_id=topic.pk, best_ranks=ranks, reason="depth")
+            change_pool(
+                campaign, add=[NewEntry(topic.pk, key, "depth", ranks[key]) for key in ranks]
+            )
     return campaign, time.perf_counter() - start
 
 

@@ -111,7 +111,7 @@ def main(postgres: str | None, kills: int) -> None:
     draw = random.Random(8)
     with scratch_installation(postgres) as program:
         from campaigns.lifecycle import create_campaign
-        from pooling.entries import add_to_pool
+        from pooling.entries import NewEntry, change_pool
 
         track = generate(program.folder / "track", runs=RUNS, pool_depth=POOL_DEPTH)
         corpus = program.folder / "corpus.tsv"
@@ -123,9 +123,7 @@ def main(postgres: str | None, kills: int) -> None:
         store_filler(campaign, keys, words=30)
         for key in "12345678":
             topic = campaign.topics.create(key=key, title="river floods")
-            add_to_pool(
-                campaign=campaign, topic_id=topic.pk, best_ranks=dict.fromkeys(keys), reason="depth"
-            )
+            change_pool(campaign, add=[NewEntry(topic.pk, each, "depth") for each in keys])
 
         server = program.serve()
         team = [Assessor(campaign, f"assessor-{number}", server.port) for number in range(4)]

@@ -14,7 +14,7 @@ from campaigns.formats.problems import InputError, Problem
 from campaigns.models import Campaign, Document, DocumentBatch
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, counted
-from campaigns.signals import documents_changed
+from campaigns.signals import documents_changed, replacing_documents
 
 ROWS_A_TRANSACTION = 2000
 CHARACTERS_A_TRANSACTION = 2**20
@@ -35,7 +35,9 @@ class DocumentWriter:
         self.campaign, self.spool, self.progress = campaign, spool, progress
         self.tally: Counter[str] = Counter()
         self._earlier = self._complete_batches()
-        self._replaced: list[Stored] = []
+        # Each with the digest of its successor.
+        self._replaced: dict[Stored, str] = {}
+        self.notes: list[str] = []
 
     def refuse_overwriting(self) -> None:
         for rows in self._chunks("Checked") if self._earlier else ():
@@ -43,7 +45,7 @@ class DocumentWriter:
             for key, digest, *_ in rows:
                 if key in known and known[key].digest not in ("", digest):
                     cause = f"The campaign already has a document {quoted(key)} with other text."
-                    fix = "Overwrite it with --replace; judgments are kept."
+                    fix = "Overwrite it with --replace; judged pairs are then queued again."
                     raise InputError(Problem(*self.spool.places(key)[0], cause, fix))
 
     def write(self) -> None:
@@ -57,7 +59,7 @@ class DocumentWriter:
                 ]
                 self.tally.update(new=len(new), replaced=len(changed))
                 self.tally["empty"] += sum(not row[1] for row in new + changed)
-                self._replaced += [known[row[0]] for row in changed]
+                self._replaced |= {known[row[0]]: row[1] for row in changed}
                 with staging():
                     self._insert(batch, new + changed)
             with writing(self.campaign):
@@ -93,7 +95,7 @@ class DocumentWriter:
         batches.update(touched=timezone.now(), size=F("size") + len(rows))
 
     def _drop_replaced(self) -> None:
-        for old in in_chunks(self._replaced):
+        for old in in_chunks(list(self._replaced)):
             gone, _ = Document.objects.filter(pk__in=[each.pk for each in old]).delete()
             if gone < len(old):
                 raise Refusal(
@@ -107,11 +109,15 @@ class DocumentWriter:
         ours = Document.objects.filter(batch=batch).values("key")
         if others and Document.objects.filter(batch__in=others, key__in=ours).exists():
             raise Refusal("Another import stored some of these documents meanwhile. Try again.")
+        replaced = {old.pk: digest for old, digest in self._replaced.items()}
+        answers = replacing_documents.send(Campaign, campaign=self.campaign, replaced=replaced)
+        finishes: list[Any] = [finish for _, finish in answers]
         self._drop_replaced()
         if self.tally["new"] or self._replaced:
             DocumentBatch.objects.filter(pk=batch.pk).update(complete=True)
         else:
             DocumentBatch.objects.filter(pk=batch.pk).delete()
+        self.notes = [note for finish in finishes for note in finish()]
 
     def _complete_batches(self) -> set[int]:
         batches = self.campaign.document_batches.filter(complete=True)

@@ -1,9 +1,8 @@
 """Asking before ids are mapped, and remembering the answer."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
 
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from campaigns.formats.topic_ids import POSITION, Offer, topic_offer
 from campaigns.models import Campaign, IdMapping
@@ -25,14 +24,13 @@ def require_answer(ids: str, doubts: Sequence[str]) -> None:
 
 
 def accepted_renumberings(campaign: Campaign) -> list[dict[str, str]]:
-    accepted = campaign.id_mappings.filter(state=IdMapping.State.ACCEPTED, why=POSITION)
+    accepted = accepted_mappings(campaign).filter(why=POSITION)
     return [mapping.pairs for mapping in accepted.reverse()]
 
 
-def respellings_since(campaign: Campaign, moment: datetime) -> list[dict[str, str]]:
-    """The mappings of document ids that runs have been put through, oldest first."""
-    later = campaign.id_mappings.filter(respelled_runs__gt=moment)
-    return list(later.values_list("pairs", flat=True))
+def accepted_mappings(campaign: Campaign) -> QuerySet[IdMapping]:
+    """Oldest first."""
+    return campaign.id_mappings.filter(state=IdMapping.State.ACCEPTED)
 
 
 def offer_for_topic_file(campaign: Campaign, given: Sequence[str], eager: bool) -> Offer | None:
@@ -43,7 +41,7 @@ def offer_for_topic_file(campaign: Campaign, given: Sequence[str], eager: bool) 
     """
     topics = {topic.key: any(topic.wording) for topic in campaign.topics.all()}
     to_any = topic_offer(list(topics), given, accepted_renumberings(campaign))
-    accepted = campaign.id_mappings.filter(state=IdMapping.State.ACCEPTED, what="topic")
+    accepted = accepted_mappings(campaign).filter(what="topic")
     if to_any and any(each.pairs.items() >= to_any.pairs.items() for each in accepted):
         return to_any
     if offer := topic_offer(given, [key for key, worded in topics.items() if not worded]):
@@ -64,7 +62,6 @@ def record_accepted(
         state=IdMapping.State.ACCEPTED,
         summary=summary,
         runs=sorted(runs),
-        respelled_runs=timezone.now() if runs and offer.what == "document" else None,
         **vars(offer),
     )
     return summary

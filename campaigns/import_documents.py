@@ -80,7 +80,7 @@ def _store(
     if dropped:
         kept = f"the {repeats} with each id was kept" if repeats else "they add nothing"
         notes.append(f"Left out {counted(dropped, 'repeated document')}: {kept}.")
-    return Report(f"{summary}.", notes=notes)
+    return Report(f"{summary}.", notes=notes + writer.notes)
 
 
 def _record_size(campaign: Campaign, count: int) -> str:

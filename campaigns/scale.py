@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from django.dispatch import Signal
+from django.db.models import F
 
 from campaigns.database import writing
 from campaigns.models import Campaign, Grade
@@ -11,8 +11,7 @@ from campaigns.refusal import Refusal
 
 MAX_GRADES = 128
 
-# Sent with `campaign` and `values` before grades leave the scale; a receiver may refuse.
-dropping_grades = Signal()
+RELEVANT = "Relevant"
 
 
 class Step(NamedTuple):
@@ -22,6 +21,17 @@ class Step(NamedTuple):
 
 
 def name_grades(*, campaign: Campaign, steps: Sequence[Step], threshold: int) -> None:
+    """Judgments stay as they are: `assessments.rescale` asks what becomes of them."""
+    check_steps(steps, threshold)
+    with writing(campaign):
+        campaign.grades.all().delete()
+        Grade.objects.bulk_create(Grade(campaign=campaign, **step._asdict()) for step in steps)
+        campaign.threshold, campaign.grades_named = threshold, True
+        campaign.save(update_fields=["threshold", "grades_named"])
+        _raise_revision(campaign)
+
+
+def check_steps(steps: Sequence[Step], threshold: int) -> None:
     values = {step.value for step in steps}
     if len(values) < len(steps) or len({step.name.casefold() for step in steps}) < len(steps):
         raise Refusal("Two grades share a number or a name. Give each its own.")
@@ -30,13 +40,6 @@ def name_grades(*, campaign: Campaign, steps: Sequence[Step], threshold: int) ->
     if not all(0 < len(step.name) <= 60 and abs(step.value) < 2**31 for step in steps):
         raise Refusal("Each grade needs a small whole number and a name of 1 to 60 characters.")
     _check_threshold(values, threshold)
-    with writing(campaign):
-        dropped = set(campaign.grades.values_list("value", flat=True)) - values
-        dropping_grades.send(Campaign, campaign=campaign, values=dropped)
-        campaign.grades.all().delete()
-        Grade.objects.bulk_create(Grade(campaign=campaign, **step._asdict()) for step in steps)
-        campaign.threshold, campaign.grades_named = threshold, True
-        campaign.save(update_fields=["threshold", "grades_named"])
 
 
 def set_threshold(*, campaign: Campaign, threshold: int) -> None:
@@ -45,6 +48,17 @@ def set_threshold(*, campaign: Campaign, threshold: int) -> None:
             _check_threshold(campaign.grades.values_list("value", flat=True), threshold)
         campaign.threshold = threshold
         campaign.save(update_fields=["threshold"])
+        if not campaign.grades_named:
+            campaign.grades.filter(value=1).update(name=default_name_of_one(threshold))
+            _raise_revision(campaign)
+
+
+def default_name_of_one(threshold: int) -> str:
+    return RELEVANT if threshold == 1 else "Grade 1"
+
+
+def _raise_revision(campaign: Campaign) -> None:
+    Campaign.objects.filter(pk=campaign.pk).update(revision=F("revision") + 1)
 
 
 def _check_threshold(values: Collection[int], threshold: int) -> None:
@@ -69,6 +83,7 @@ def extend_scale(campaign: Campaign, values: Collection[int]) -> list[str]:
     Grade.objects.bulk_create(
         Grade(campaign=campaign, value=value, name=f"Grade {value}") for value in added
     )
+    _raise_revision(campaign)
     return [
         f"The scale gained {', '.join(map(str, added))}. Grades of {campaign.threshold} or more "
         "count as relevant; name the grades or change that under Settings, or with "

@@ -60,15 +60,3 @@ def execute_for_each(sql: str, rows: Iterable[tuple[Any, ...]]) -> None:
 def places(values: Collection[Any]) -> str:
     """The brackets of an `IN`, with a placeholder for each value."""
     return f"({', '.join(['%s'] * len(values)) or 'NULL'})"
-
-
-def pairs_of(topic_id: int, documents: Collection[str] | None) -> tuple[str, list[Any]]:
-    """A condition and its values: these documents of a topic, or with None the whole topic."""
-    if documents is None:
-        return "topic_id = %s", [topic_id]
-    return f"topic_id = %s AND document IN {places(documents)}", [topic_id, *documents]
-
-
-def few(documents: Collection[str] | None) -> Collection[str] | None:
-    """None for a list so long that reading its whole topic is quicker."""
-    return documents if documents is not None and len(documents) <= 200 else None

@@ -65,7 +65,8 @@ def store_topics(
                 added.append(topic)
             elif topic.wording != wording:
                 reworded.append(topic)
-                if any(topic.wording):
+                # A sheet of results may have given an id as the title.
+                if any(topic.wording) and topic.wording != (key, "", ""):
                     overwritten.append(key)
             topic.title, topic.description, topic.narrative = wording
         if overwritten and not replace:

@@ -15,6 +15,5 @@ urlpatterns = [
     path("invitations/<int:invitation_id>/revoke/", people.revoke_invitation, name="revoke"),
     path("jobs/<int:job_id>/", jobs.show_job, name="job"),
     path("settings/", settings.edit_settings, name="settings"),
-    path("settings/scale/", settings.edit_scale, name="scale"),
     path("settings/delete/", settings.confirm_deletion, name="delete-campaign"),
 ]

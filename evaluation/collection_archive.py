@@ -3,16 +3,19 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 from django.template.loader import render_to_string
 
+from assessments.models import EarlierText
 from assessments.qrels import trec_lines
 from campaigns.access import May
 from campaigns.documents import document_count, stored_documents
-from campaigns.models import Campaign
-from evaluation.releases import checksum, qrels_at
+from campaigns.models import Campaign, Document, DocumentContent
+from evaluation.models import Release
+from evaluation.released_runs import release_ids
+from evaluation.releases import checksum, collection_size_at, qrels_at
 from evaluation.sampling.reports import sampled_qrels_lines
 from evaluation.viewing import Viewing
 from pooling.baselines.texts import texts_of
@@ -33,7 +36,8 @@ def archive_chunks(viewing: Viewing) -> Iterator[bytes]:
         "documents": documents,
         "topics": qrels["topic"].n_unique(),
         "lines": qrels.height,
-        "grades": campaign.grades.filter(value__in=qrels["grade"].unique().to_list()),
+        "grades": [grade for grade in viewing.wording["grades"] if grade[0] in qrels["grade"]],
+        "collection_size": collection_size_at(campaign, release),
         "excluded": list(viewing.excluded.items()),
     }
     # A negative grade means "not judged", which BEIR's form cannot say.
@@ -43,41 +47,56 @@ def archive_chunks(viewing: Viewing) -> Iterator[bytes]:
         "README.txt": [render_to_string("evaluation/collection_readme.txt", facts)],
         "qrels.txt": trec_lines(qrels),
         "qrels/test.tsv": [graded.write_csv(separator="\t")],
-        "queries.jsonl": _queries(campaign, set(qrels["topic"].unique())),
+        "queries.jsonl": _queries(viewing, set(qrels["topic"].unique())),
     }
     if viewing.sample:
         files["sampled-qrels.txt"] = sampled_qrels_lines(viewing)
     if documents:
-        files["corpus.jsonl"] = _corpus(campaign)
+        files["corpus.jsonl"] = _corpus(campaign, release)
     return _zipped(viewing.file_stem("collection"), files)
 
 
-def _queries(campaign: Campaign, judged: set[str]) -> Iterator[str]:
-    for topic in list(campaign.topics.all()):
-        if topic.key in judged:
-            more = {"description": topic.description, "narrative": topic.narrative}
-            yield _line(_id=topic.key, text=topic.title or topic.description, metadata=more)
+def _queries(viewing: Viewing, judged: set[str]) -> Iterator[str]:
+    for key, (title, description, narrative) in viewing.wording["topics"].items():
+        if key in judged:
+            more = {"description": description, "narrative": narrative}
+            yield _line(_id=key, text=title or description, metadata=more)
 
 
-def _corpus(campaign: Campaign) -> Iterator[str]:
+def _corpus(campaign: Campaign, release: Release | None) -> Iterator[str]:
+    """In a release's own ids, and with the text that its judged documents had then."""
+    ids = release_ids(campaign, release)
     in_order = stored_documents(campaign).order_by("key")
     chunk = list(in_order[:DOCUMENTS_A_QUERY])
     while chunk:
+        documents = _as_released(release, chunk)
         bodies = pl.DataFrame(
-            [(each.key, "", each.text, each.is_html) for each in chunk],
+            [(each.key, "", each.text, each.is_html) for each in documents],
             schema=["id", "title", "text", "is_html"],
             orient="row",
         )
         yield "".join(
             _line(
-                _id=each.key,
+                _id=ids.get(each.key, each.key),
                 title=each.title,
                 text=text.removeprefix("\n"),
                 metadata=each.titled_fields | ({"url": each.url} if each.url else {}),
             )
-            for each, text in zip(chunk, texts_of(bodies)["text"], strict=True)
+            for each, text in zip(documents, texts_of(bodies)["text"], strict=True)
         )
         chunk = list(in_order.filter(key__gt=chunk[-1].key)[:DOCUMENTS_A_QUERY])
+
+
+def _as_released(release: Release | None, documents: list[Document]) -> Sequence[DocumentContent]:
+    if release is None:
+        return documents
+    replaced = EarlierText.objects.filter(
+        campaign=release.campaign_id,
+        key__in=[each.key for each in documents],
+        replaced__gt=release.created,
+    )
+    earliest = {each.key: each for each in replaced.order_by("-pk")}
+    return [earliest.get(each.key, each) for each in documents]
 
 
 def _line(**fields: object) -> str:

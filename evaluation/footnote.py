@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 
 PROVISIONAL = "Provisional: judging is incomplete."
 MODEL_LABELS = "Rests on model labels."
+OUTDATED = "Rests on grades for replaced texts."
 
 
 def footnotes(*viewings: Viewing) -> list[str]:
     marks = {
         PROVISIONAL: any(each.provisional for each in viewings),
         MODEL_LABELS: any(each.scores.model_labels for each in viewings),
+        OUTDATED: any(each.scores.outdated for each in viewings),
     }
     return [words for words, applies in marks.items() if applies]
 
@@ -30,7 +32,7 @@ def live_footnotes(campaign: Campaign) -> list[str]:
 
 def footnotes_among(notes: Iterable[str]) -> list[str]:
     """Of the notes that were stored with a result."""
-    return [note for note in notes if note in (PROVISIONAL, MODEL_LABELS)]
+    return [note for note in notes if note in (PROVISIONAL, MODEL_LABELS, OUTDATED)]
 
 
 def marked_chart(draw: Draw, notes: list[str]) -> Draw:

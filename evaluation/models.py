@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models import Campaign
-from pooling.models import Sample
+from pooling.models import Run, Sample
 
 
 class Release(models.Model):
@@ -14,6 +14,8 @@ class Release(models.Model):
     name = models.CharField(max_length=60)
     note = models.TextField(blank=True)
     qrels_blob = models.UUIDField()
+    # JSON of `evaluation.releases.Wording`.
+    wording_blob = models.UUIDField()
     # SHA-256 of the qrels file as it is exported.
     checksum = models.CharField(max_length=64)
     threshold = models.PositiveIntegerField()
@@ -40,6 +42,16 @@ class Release(models.Model):
         if not self._state.adding:
             raise TypeError("A release never changes: make a new one.")
         super().save(*args, **kwargs)
+
+
+class ReleasedRun(models.Model):
+    """A run as it was when a release was made."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="runs")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+")
+    # Null where format 1 lost it to a mapping of ids. The run is then read like a later one.
+    rankings_blob = models.UUIDField(null=True)
+    pooled_depth = models.PositiveIntegerField()
 
 
 class Publication(models.Model):

@@ -2,27 +2,44 @@
 
 import hashlib
 import io
-from functools import reduce
+import json
+from typing import Any, TypedDict
 
 import polars as pl
+from django.db.models import F
 from django.utils.text import slugify
 
 from assessments.progress import summary
 from assessments.qrels import official_qrels, trec_lines
 from campaigns import blobs
 from campaigns.database import writing
-from campaigns.id_mappings import respellings_since
+from campaigns.memo import Memo
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import some_of
-from evaluation.models import Release
+from evaluation.models import Release, ReleasedRun
 from evaluation.tables import Table
-from pooling.models import Sample
-from pooling.sampling.store import current_sample, frame_of, respelled
+from pooling.models import Pool, Sample
+from pooling.sampling.store import current_sample
+from pooling.strategies import BY_DEPTH
 
 LIVE = "live"
 LONGEST_NAME = 60
 LONGEST_NOTE = 2000
+
+
+_wordings: Memo["Wording"] = Memo()
+
+
+class Wording(TypedDict):
+    """The words that give a campaign's grades their meaning."""
+
+    # By id: title, description and narrative.
+    topics: dict[str, list[str]]
+    # Value, name and definition.
+    grades: list[list[Any]]
+    # How the pool was chosen, unless by a fixed depth.
+    pool: str
 
 
 def make_release(*, campaign: Campaign, name: str, note: str = "") -> Release:
@@ -38,11 +55,12 @@ def make_release(*, campaign: Campaign, name: str, note: str = "") -> Release:
         packed = io.BytesIO()
         qrels.write_parquet(packed)
         pooled, waiting = judging_counts(campaign)
-        return Release.objects.create(
+        release = Release.objects.create(
             campaign=campaign,
             name=name,
             note=note.strip(),
             qrels_blob=blobs.put(campaign, packed.getvalue()),
+            wording_blob=blobs.put(campaign, json.dumps(wording_at(campaign, None)).encode()),
             checksum=checksum(qrels),
             threshold=campaign.threshold,
             collection_size=campaign.collection_size,
@@ -56,6 +74,9 @@ def make_release(*, campaign: Campaign, name: str, note: str = "") -> Release:
             pooled=pooled,
             waiting=waiting,
         )
+        runs = campaign.runs.values("rankings_blob", "pooled_depth", run_id=F("pk"))
+        ReleasedRun.objects.bulk_create(ReleasedRun(release=release, **run) for run in runs)
+    return release
 
 
 def judging_counts(campaign: Campaign) -> tuple[int, int]:
@@ -85,24 +106,24 @@ def qrels_at(campaign: Campaign, release: Release | None) -> pl.DataFrame:
     qrels = pl.read_parquet(blobs.get(release.qrels_blob))
     if checksum(qrels) != release.checksum:
         raise Refusal(f"Release {release} no longer matches its checksum. Restore a backup.")
-    return qrels
+    return qrels if "outdated" in qrels else qrels.with_columns(outdated=False)
 
 
-def qrels_to_score(campaign: Campaign, release: Release) -> pl.DataFrame:
-    """A release's qrels in the ids that the runs have now, so that its scores stand."""
-    qrels = qrels_at(campaign, release)
-    for pairs in respellings_since(campaign, release.created):
-        # Of two spellings of one document, the one that stays keeps its grade.
-        qrels = qrels.sort(pl.col("document").is_in(list(pairs)), maintain_order=True)
-        qrels = qrels.with_columns(pl.col("document").replace(pairs))
-        qrels = qrels.unique(["topic", "document"], keep="first", maintain_order=True)
-    return qrels
+def wording_at(campaign: Campaign, release: Release | None) -> Wording:
+    if release:
+        key = release.wording_blob
+        return _wordings.get(key, None, lambda: json.loads(blobs.get(key)))
+    topics = campaign.topics.values_list("key", "title", "description", "narrative")
+    pool = Pool.objects.filter(campaign=campaign).exclude(strategy=BY_DEPTH).first()
+    return {
+        "topics": {key: wording for key, *wording in topics},
+        "grades": list(map(list, campaign.grades.values_list("value", "name", "definition"))),
+        "pool": pool.description if pool else "",
+    }
 
 
-def frame_to_score(sample: Sample, release: Release | None) -> pl.DataFrame:
-    """The same for the sample."""
-    later = respellings_since(release.campaign, release.created) if release else []
-    return reduce(respelled, later, frame_of(sample))
+def collection_size_at(campaign: Campaign, release: Release | None) -> int | None:
+    return (release or campaign).collection_size
 
 
 def sample_at(campaign: Campaign, release: Release | None) -> Sample | None:

@@ -19,14 +19,15 @@ from evaluation.measures.coverage import DEEPEST_COVERAGE
 from evaluation.measures.hits import Floats
 from evaluation.measures.rankings import Rankings
 from evaluation.models import Release
-from evaluation.releases import frame_to_score, qrels_to_score, sample_at
+from evaluation.released_runs import runs_at
+from evaluation.releases import collection_size_at, qrels_at, sample_at
 from evaluation.sampling.sheet import EstimateSheet
 from evaluation.score_sheet import ScoreSheet
 from evaluation.statistics.unjudged import TopResults
 from pooling.encoding import Codes
 from pooling.models import Run
 from pooling.runset import RunSet
-from pooling.store import load_runs
+from pooling.sampling.store import frame_of
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,11 @@ class Scores:
     def model_labels(self) -> int:
         """How many lines of the qrels are a model's."""
         return int((self.qrels["basis"] == OfficialGrade.Basis.MODEL.value).sum())
+
+    @property
+    def outdated(self) -> int:
+        """How many lines of the qrels are for a text that was replaced."""
+        return int(self.qrels["outdated"].sum())
 
     def top_results(self, undrawn: pl.DataFrame | None, has_pool: bool) -> TopResults:
         """`undrawn` are the pairs that a sample left out, which its estimates allow for."""
@@ -108,16 +114,13 @@ def live_scores(campaign: Campaign, measures: Sequence[Measure]) -> Scores:
 
 
 def scores_at(campaign: Campaign, release: Release | None, measures: Sequence[Measure]) -> Scores:
-    runs, runset = load_runs(campaign)
-    threshold, size = campaign.threshold, campaign.collection_size
-    if release:
-        threshold, size = release.threshold, release.collection_size or size
+    runs, runset = runs_at(campaign, release)
+    threshold, size = (release or campaign).threshold, collection_size_at(campaign, release)
     board = (_release_boards if release else _live_boards).get(
         release.qrels_blob if release else campaign.uid,
-        (tuple(run.rankings_blob for run in runs), threshold, size),
+        (runset, threshold, size),
         lambda: _Board(
-            ScoreSheet(runset, threshold, size),
-            qrels_to_score(campaign, release) if release else None,
+            ScoreSheet(runset, threshold, size), qrels_at(campaign, release) if release else None
         ),
     )
     estimated = [measure for measure in measures if measure.is_estimate]
@@ -141,12 +144,9 @@ def scores_at(campaign: Campaign, release: Release | None, measures: Sequence[Me
             sheet = board.estimates.get(
                 sample.frame_blob,
                 None,
-                lambda: EstimateSheet(
-                    board.sheet.runset, frame_to_score(sample, release), threshold
-                ),
+                lambda: EstimateSheet(runset, frame_of(sample), threshold),
             )
             per_topic |= sheet.score(
                 qrels, {key: revisions.get(key, 0) for key in topics}, estimated
             )
-    runset = board.sheet.runset
     return Scores(runs, runset, topics, grades, qrels, per_topic, threshold, size, unavailable)

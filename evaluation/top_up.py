@@ -11,7 +11,7 @@ from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, some_of, unwatched
 from evaluation.scoreboard import live_scores
 from pooling.build import pooled_topics
-from pooling.entries import add_to_pool
+from pooling.entries import NewEntry, change_pool
 from pooling.recipe import MAX_DEPTH
 
 TOP_UP = "top-up"
@@ -31,27 +31,22 @@ def queue_unjudged(
     firm = scores.runset.grades(scores.qrels.filter(IS_FIRM), scores.topics)
     grades = dict(zip(scores.topics, firm, strict=True))
     topics = pooled_topics(campaign, scores.runset)
-    unjudged, added = 0, []
-    for done, (topic_id, key) in enumerate(topics.items()):
-        progress(f"Queueing topic {key}", done / len(topics))
+    progress("Finding the unjudged documents")
+    unjudged = []
+    for topic_id, key in topics.items():
         topic = scores.runset[key]
         tops = [topic.ranking(place)[: depth if topic.ranked[place] else None] for place in places]
         codes = np.unique(np.concatenate(tops))
         if key in grades:
             codes = codes[grades[key][codes] < 0]
-        best = dict(
-            zip(topic.documents.gather(codes), topic.best_ranks[codes].tolist(), strict=True)
-        )
-        unjudged += len(best)
-        if best:
-            added += add_to_pool(
-                campaign=campaign, topic_id=topic_id, best_ranks=best, reason=TOP_UP
-            )
+        best = zip(topic.documents.gather(codes), topic.best_ranks[codes].tolist(), strict=True)
+        unjudged += [NewEntry(topic_id, document, TOP_UP, rank) for document, rank in best]
+    added = [entry.document for entry in change_pool(campaign, add=unjudged)]
     top = f"top {depth:,} of {some_of([scores.runs[place].name for place in places], 3)}"
     if not unjudged:
         return Report(f"The {top} is fully judged.")
     notes = []
-    if pooled := unjudged - len(added):
+    if pooled := len(unjudged) - len(added):
         notes.append(f"The pool already held {counted(pooled, 'other unjudged pair')} from there.")
     if without_text := len(set(added)) - len(text_digests(campaign, added)):
         notes.append(f"No text is stored for {counted(without_text, 'queued document')}.")

@@ -2,15 +2,20 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models.functions import Left
 from django.http import Http404, HttpRequest
+from django.utils.html import strip_tags
 from django.utils.http import urlencode
 
 from campaigns.access import Access, May
+from campaigns.documents import stored_documents
+from campaigns.id_mappings import accepted_mappings
 from campaigns.models import Campaign, Role
 from campaigns.refusal import Refusal
 from campaigns.report import counted, some_of
@@ -18,21 +23,30 @@ from campaigns.templatetags.figures import percent
 from campaigns.topics import near_miss_note
 from evaluation.measures import Measure
 from evaluation.models import Release
+from evaluation.released_runs import release_ids
 from evaluation.releases import (
     LIVE,
+    Wording,
     file_stem,
     find_release,
-    frame_to_score,
     judging_counts,
     published_release,
     sample_at,
+    wording_at,
 )
 from evaluation.scoreboard import Scores, scores_at
 from evaluation.statistics.unjudged import TopResults
 from pooling.disguise import shown_runs
 from pooling.models import Sample
+from pooling.sampling.store import frame_of
 
 RUN_FIELDS = ("pk", "name", "team__name", "kind", "pooled_depth", "rankings_blob", "description")
+
+
+class Opening(NamedTuple):
+    # The stored document's id, which a release may spell in another way.
+    key: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -65,7 +79,7 @@ class Viewing:
     def top_results(self, measure: Measure) -> TopResults:
         """What a verdict reads besides the scores."""
         if self.sample and measure.is_estimate:
-            undrawn = frame_to_score(self.sample, self.release).filter(drawn=False)
+            undrawn = frame_of(self.sample).filter(drawn=False)
             return self.scores.top_results(undrawn, has_pool=True)
         return self._top_results
 
@@ -105,7 +119,38 @@ class Viewing:
                 f"These scores rest on model labels: {labels:,} of the "
                 f"{counted(self.scores.qrels.height, 'grade')} in the qrels."
             )
+        if outdated := self.scores.outdated:
+            found.append(
+                f"{outdated:,} of the {counted(self.scores.qrels.height, 'grade')} "
+                f"{'is' if outdated == 1 else 'are'} for a text that has since been replaced."
+            )
         return found + list(dict.fromkeys(self.scores.unavailable.values()))
+
+    @cached_property
+    def wording(self) -> Wording:
+        return wording_at(self.access.campaign, self.release)
+
+    @cached_property
+    def grade_names(self) -> dict[int, str]:
+        live = self.access.campaign.grades.values_list("value", "name")
+        return {grade[0]: grade[1] for grade in (self.wording["grades"] if self.release else live)}
+
+    def openings(self, keys: Collection[str], length: int) -> dict[str, Opening]:
+        """Of those documents that are stored, if the reader may see their text."""
+        if not self.access.allows(May.READ_TEXT):
+            return {}
+        campaign = self.access.campaign
+        back = release_ids(campaign, self.release)
+        wanted = {key: key for key in keys} | {new: old for new, old in back.items() if old in keys}
+        stored = stored_documents(campaign).filter(key__in=wanted)
+        rows = stored.values_list("key", "title", "is_html", Left("text", length))
+        return {
+            # The cut may fall inside a tag, which the added bracket closes.
+            wanted[key]: Opening(
+                key, title or (strip_tags(f"{text}>").removesuffix(">") if is_html else text)
+            )
+            for key, title, is_html, text in rows
+        }
 
     def file_stem(self, what: str) -> str:
         return file_stem(self.access.campaign, self.release, what)
@@ -132,12 +177,13 @@ def readable_release(access: Access, name: str | None) -> Release | None:
 
 def view_at(access: Access, release: Release | None, measures: Sequence[Measure]) -> Viewing:
     campaign = access.campaign
-    topics = list(campaign.topics.values_list("key", "title", "excluded_because", "revision"))
-    titles = {key: title for key, title, _, _ in topics}
     if release:
+        titles = {key: words[0] for key, words in wording_at(campaign, release)["topics"].items()}
         excluded, pooled, waiting = release.excluded, release.pooled, release.waiting
-        qrels: object = release.qrels_blob, release.collection_size or campaign.collection_size
+        qrels: object = release.qrels_blob, accepted_mappings(campaign).count()
     else:
+        topics = list(campaign.topics.values_list("key", "title", "excluded_because", "revision"))
+        titles = {key: title for key, title, _, _ in topics}
         excluded = {key: reason for key, _, reason, _ in topics if reason}
         pooled, waiting = judging_counts(campaign)
         qrels = [revision for *_, revision in topics], campaign.threshold, campaign.collection_size

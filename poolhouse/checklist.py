@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
+from assessments.adaptive.budget import outlook
+from assessments.adaptive.picture import current_picture
 from assessments.models import OfficialGrade
 from assessments.people import judges
 from assessments.progress import summary
@@ -11,7 +13,7 @@ from campaigns.documents import document_count
 from campaigns.models import Campaign
 from campaigns.report import counted
 from pooling.models import Pool
-from pooling.priority import late_runs
+from pooling.priority import pool_changes
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,10 @@ def checklist(campaign: Campaign) -> list[Step]:
 
     runs = campaign.runs.filter(withdrawn=False)
     pool = Pool.objects.filter(campaign=campaign).first()
-    late = len(late_runs(campaign)) if pool else 0
+    changes = pool_changes(campaign) if pool else []
     work = summary(campaign)
-    has_qrels = OfficialGrade.objects.filter(topic__campaign=campaign).exists()
+    grades_so_far = OfficialGrade.objects.filter(topic__campaign=campaign, grade__gte=0)
+    has_qrels = grades_so_far.exclude(basis=OfficialGrade.Basis.MODEL).exists()
     # With imported qrels and no pool, the scores need nothing more.
     scored_without_judging = has_qrels and not pool
     members = judges(campaign).count()
@@ -49,7 +52,7 @@ def checklist(campaign: Campaign) -> list[Step]:
         pooling = "Merge the runs' top results into the pairs to judge."
     else:
         pooling = f"{counted(work.pooled, 'pair')}, {pool.description}."
-        pooling += f" {counted(late, 'run')} came or changed since it was built." * bool(late)
+        pooling = " ".join([pooling, *changes])
     if work.pooled:
         judging = f"{work.judged:,} of {counted(work.pooled, 'pair')} judged."
         judging += f" Only a model has labelled {work.model_only:,} more." * bool(work.model_only)
@@ -59,10 +62,26 @@ def checklist(campaign: Campaign) -> list[Step]:
     else:
         judging = "The qrels were imported." if has_qrels else "Judge here, or upload qrels."
     waits_for_text = work.held_back and not work.left
+    picture = current_picture(campaign)
+    to_come = (
+        work.left + work.held_back + work.copies + (outlook(picture).all_to_come if picture else 0)
+    )
+    topics = upload(
+        "Add topics", campaign.topics.count(), "topic", "The information needs to judge by."
+    )
+    blank = {"title": "", "description": "", "narrative": "", "excluded_because": ""}
+    if unworded := campaign.topics.filter(**blank).count():
+        state = f"{topics.state} Without wording: {unworded:,}."
+        topics = Step(
+            topics.title,
+            state,
+            False,
+            "Upload topics",
+            url("upload", "topics"),
+            scored_without_judging,
+        )
     return [
-        upload(
-            "Add topics", campaign.topics.count(), "topic", "The information needs to judge by."
-        ),
+        topics,
         upload(
             "Add documents",
             document_count(campaign),
@@ -82,8 +101,8 @@ def checklist(campaign: Campaign) -> list[Step]:
         Step(
             "Build the pool",
             pooling,
-            bool(pool) and not late,
-            "See the pool" if pool and not late else "Choose a depth",
+            bool(pool) and not changes,
+            "See the pool" if pool and not changes else "Choose a depth",
             url("pool"),
             optional=scored_without_judging,
         ),
@@ -98,7 +117,7 @@ def checklist(campaign: Campaign) -> list[Step]:
         Step(
             "Judge",
             judging,
-            has_qrels and not work.left and not work.held_back,
+            has_qrels and not to_come and not changes,
             "Upload documents" if waits_for_text else "Start judging",
             url("upload", "documents") if waits_for_text else url("desk"),
         ),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from assessments.adaptive.picture import warm_up_without_text
 from assessments.export import agreement_rows, judgment_rows
 from assessments.qrels import trec_lines
 from campaigns.access import Access, May
@@ -21,7 +22,7 @@ from evaluation.sampling.reports import estimates_of, recall_table, sampled_qrel
 from evaluation.tables import Table, table_lines
 from evaluation.topic_scores import topic_rows, topic_table
 from evaluation.viewing import Viewing, readable_release, view_at
-from pooling.contents import missing_text_lines, pool_lines
+from pooling.contents import documents_without_text, pool_lines
 
 Chunks = Iterator[str] | Iterator[bytes]
 TABLE = ("csv", "json")
@@ -70,6 +71,11 @@ def _scores(table: Table, viewing: Viewing, wish: Wish) -> Chunks:
     return table_lines(marked_table(table, footnotes(viewing) * wish.marked), wish.format)
 
 
+def _missing_text(campaign: Campaign) -> Iterator[str]:
+    missing = {*documents_without_text(campaign), *warm_up_without_text(campaign)}
+    return (f"{document}\n" for document in sorted(missing))
+
+
 def _qrels(viewing: Viewing, wish: Wish) -> Chunks:
     return trec_lines(qrels_at(viewing.access.campaign, viewing.release))
 
@@ -94,7 +100,7 @@ def _topic_scores(viewing: Viewing, wish: Wish) -> Chunks:
 EXPORTS = {
     "topics": _lines(topic_lines, "jsonl"),
     "pool": _lines(pool_lines, "tsv"),
-    "missing-text": _lines(missing_text_lines, "txt"),
+    "missing-text": _lines(_missing_text, "txt"),
     "judgments": _table(lambda campaign: Table.headed(judgment_rows(campaign))),
     "agreement": _table(lambda campaign: Table.headed(agreement_rows(campaign))),
     "releases": _table(release_table),
@@ -130,7 +136,7 @@ def export(access: Access, what: str, wish: Wish) -> Exported:
     campaign, release = access.campaign, readable_release(access, wish.release)
     scored = "measures" in chosen.takes
     viewing = view_at(
-        access, release, leaderboard_measures(campaign, wish.measures, release) if scored else []
+        access, release, leaderboard_measures(campaign, release, wish.measures) if scored else []
     )
     name = f"{viewing.file_stem(what)}.{SUFFIXES.get(wish.format, wish.format)}"
     return Exported(chosen.write(viewing, wish), name, viewing)

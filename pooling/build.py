@@ -1,23 +1,24 @@
 """Building a campaign's pool, or building it again. No judgment is ever touched."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from campaigns.database import in_chunks, write_each, writing
+from django.db.models import Q, QuerySet
+
+from campaigns.database import in_chunks, writing
 from campaigns.documents import text_digests
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, unwatched
 from campaigns.topics import ensure_topics, near_miss_note
-from pooling.entries import add_to_pool, drop_from_pool
+from pooling.entries import NewEntry, change_pool
 from pooling.models import Pool, PoolEntry, Run
 from pooling.models.pool import BY_SAMPLE
 from pooling.priority import top_priority
 from pooling.recipe import Recipe
 from pooling.runset import RunSet, TopicRuns
-from pooling.selection import Selection, select
+from pooling.selection import Readable, Selection, select
 from pooling.store import load_runs
 from pooling.strategies import BY_DEPTH, STRATEGIES, strategy
 
@@ -47,31 +48,33 @@ def sources_of(campaign: Campaign, runs_per_team: int | None = None) -> Sources:
 def build_pool(
     *,
     campaign: Campaign,
-    keep: Callable[[int], Collection[str]] = lambda topic_id: (),
+    keep: QuerySet[PoolEntry] | None = None,
+    readable: Readable | None = None,
     progress: Progress = unwatched,
     **asked: Any,
 ) -> Report:
     """Make the pool what a Recipe of the fields `asked` selects; of an adaptive one, its warm-up.
 
-    `keep` names the documents of a topic that stay pooled in any case.
+    The entries in `keep` stay pooled in any case.
     """
     recipe = Recipe(**asked)
+    progress("Choosing the pairs")
     sources = sources_of(campaign, recipe.runs_per_team)
-    selection = select(recipe, sources.topics)
-    notes = []
-    if not campaign.topics.exists():
-        made = ensure_topics(campaign, sources.topics)
-        notes.append(
-            f"The campaign had no topics, so it took {len(made):,} from the runs. "
-            "Import their wording before anyone judges."
+    selection = select(recipe, sources.topics, readable)
+    chosen = [
+        (key, document, BY_DEPTH if rank <= selection.whole_depths[key] else recipe.strategy, rank)
+        for key, codes in selection.codes.items()
+        for topic in [sources.topics[key]]
+        for document, rank in zip(
+            topic.documents.gather(codes).to_list(), topic.best_ranks[codes].tolist(), strict=True
         )
-    # An adaptive strategy must not go on adding to a pool that is being replaced.
-    with writing(campaign):
-        Pool.objects.filter(campaign=campaign).update(strategy=BY_DEPTH)
-    added, dropped, documents = _store(campaign, sources, selection, recipe, keep, progress)
-    record_pool(
-        campaign=campaign,
-        runs=sources.runs,
+    ]
+    progress(f"Storing {counted(len(chosen), 'pair')}")
+    added, notes = replace_pool(
+        campaign,
+        sources,
+        chosen,
+        keep,
         strategy=recipe.strategy,
         depth=selection.depth,
         budget=recipe.budget,
@@ -79,57 +82,56 @@ def build_pool(
         per_topic=recipe.per_topic,
         runs_per_team=recipe.runs_per_team,
     )
-    if sources.left_out:
-        notes.append(f"Left out for their priority: {counted(sources.left_out, 'run')}.")
-    if dropped:
-        notes.append(f"{counted(dropped, 'pair')} left the pool. Their judgments still count.")
+    documents = {document for _, document, _, _ in chosen}
     if without_text := len(documents) - len(text_digests(campaign, documents)):
         notes.append(f"No text is stored for {counted(without_text, 'pooled document')}.")
     new_pairs = f"{added:,} {'is' if added == 1 else 'are'} new"
     return Report(f"{describe(recipe, selection)}; {new_pairs}.", notes=notes)
 
 
-def _store(
+def replace_pool(
     campaign: Campaign,
     sources: Sources,
-    selection: Selection,
-    recipe: Recipe,
-    keep: Callable[[int], Collection[str]],
-    progress: Progress,
-) -> tuple[int, int, set[str]]:
-    """Returns how many pairs were added and dropped, and the documents selected."""
-    topic_ids = dict(campaign.topics.values_list("key", "pk"))
-    tally: Counter[str] = Counter()
-    documents: set[str] = set()
+    chosen: Iterable[tuple[str, str, str, int]],
+    keep: QuerySet[PoolEntry] | None = None,
+    **fields: Any,
+) -> tuple[int, list[str]]:
+    """Store a pool or a sample, whole or not at all. Returns how many pairs are new, and notes.
 
-    def store_topic(key: str) -> None:
-        progress(f"Pooling topic {key}", tally["topics"] / len(sources.topics))
-        topic, codes, topic_id = sources.topics[key], selection.codes[key], topic_ids[key]
-        ids = topic.documents.gather(codes).to_list()
-        best = dict(zip(ids, topic.best_ranks[codes].tolist(), strict=True))
-        whole = {each: rank for each, rank in best.items() if rank <= selection.whole_depths[key]}
-        before = PoolEntry.objects.filter(topic_id=topic_id, reason__in=BUILT)
-        gone = set(before.values_list("document", flat=True)).difference(best, keep(topic_id))
-        drop_from_pool(campaign=campaign, topic_id=topic_id, documents=sorted(gone))
-        # The first reason that fits a pair is the one recorded.
-        for reason, ranks in ({BY_DEPTH: whole} | {recipe.strategy: best}).items():
-            new = add_to_pool(campaign=campaign, topic_id=topic_id, best_ranks=ranks, reason=reason)
-            tally["added"] += len(new)
-        tally.update(topics=1, dropped=len(gone))
-        documents.update(best)
-
-    write_each(campaign, sources.topics, store_topic)
-    return tally["added"], tally["dropped"], documents
-
-
-def record_pool(*, campaign: Campaign, runs: Sequence[Run], **fields: Any) -> None:
-    """Note how the pool was just built, and from which runs. Other fields take their defaults."""
+    `chosen` has each pair's topic, document, reason and best rank. `fields` are the Pool's.
+    """
+    notes = []
     with writing(campaign):
+        now = set(campaign.runs.values_list("rankings_blob", flat=True))
+        if any(run.rankings_blob not in now for run in sources.runs):
+            raise Refusal("The runs' ids were mapped meanwhile. Nothing was changed: try again.")
+        if not campaign.topics.exists():
+            made = ensure_topics(campaign, sources.topics)
+            notes.append(
+                f"The campaign had no topics, so it took {len(made):,} from the runs. "
+                "Import their wording before anyone judges."
+            )
+        topic_ids = dict(campaign.topics.values_list("key", "pk"))
+        entries = [
+            NewEntry(topic_ids[pair[0]], *pair[1:]) for pair in chosen if pair[0] in topic_ids
+        ]
+        built = PoolEntry.objects.filter(
+            topic__campaign=campaign, topic__excluded_because="", reason__in=BUILT
+        )
+        gone = set(built.values_list("topic", "document")) - {entry[:2] for entry in entries}
+        gone -= set() if keep is None else set(keep.values_list("topic", "document"))
+        added = change_pool(campaign, add=entries, drop=gone)
         before = Pool.objects.filter(campaign=campaign).values_list("pk", flat=True).first()
         Pool(pk=before, campaign=campaign, **fields).save()
+        campaign.topics.update(pooled=Q(excluded_because=""))
         campaign.runs.update(pooled_depth=0)
-        for chunk in in_chunks([run.pk for run in runs]):
+        for chunk in in_chunks([run.pk for run in sources.runs]):
             Run.objects.filter(pk__in=chunk).update(pooled_depth=fields["depth"])
+    if sources.left_out:
+        notes.append(f"Left out for their priority: {counted(sources.left_out, 'run')}.")
+    if gone:
+        notes.append(f"{counted(len(gone), 'pair')} left the pool. Their judgments still count.")
+    return len(added), notes
 
 
 def describe(recipe: Recipe, selection: Selection) -> str:

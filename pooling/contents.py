@@ -31,7 +31,3 @@ def reason_lines(campaign: Campaign) -> Iterator[str]:
 def documents_without_text(campaign: Campaign) -> list[str]:
     pooled = {document for _, documents in pool_by_topic(campaign) for document in documents}
     return sorted(pooled - text_digests(campaign, pooled).keys())
-
-
-def missing_text_lines(campaign: Campaign) -> Iterator[str]:
-    return (f"{document}\n" for document in documents_without_text(campaign))

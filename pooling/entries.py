@@ -1,47 +1,51 @@
-"""The only ways into and out of a campaign's pool."""
+"""The only way into and out of a campaign's pool."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from campaigns.database import in_chunks, insert_rows, writing
 from campaigns.models import Campaign
+from campaigns.sql import execute_for_each
 from pooling.models import PoolEntry
-from pooling.signals import pool_grew, pool_shrank
+from pooling.signals import pool_changed
 
 
-def pooled_documents(topic_id: int, among: Sequence[str]) -> set[str]:
-    entries = PoolEntry.objects.filter(topic_id=topic_id).values_list("document", flat=True)
-    if len(among) > 200:
-        return set(entries).intersection(among)
-    return set(entries.filter(document__in=among))
+class NewEntry(NamedTuple):
+    topic_id: int
+    document: str
+    reason: str
+    best_rank: int | None = None
+    offered_by_id: int | None = None
 
 
-def add_to_pool(
-    *,
-    campaign: Campaign,
-    topic_id: int,
-    best_ranks: Mapping[str, int | None],
-    reason: str,
-    offered_by: Mapping[str, int] | None = None,
-) -> list[str]:
-    """Pool these documents for one topic. Returns those that were not pooled before.
+def change_pool(
+    campaign: Campaign, *, add: Sequence[NewEntry] = (), drop: Iterable[tuple[int, str]] = ()
+) -> list[NewEntry]:
+    """Returns the entries whose pairs were not pooled before.
 
-    `offered_by` holds primary keys of runs.
+    Judgments name their pair, not its entry, so none is lost here.
     """
-    runs = offered_by or {}
     with writing(campaign):
-        known = pooled_documents(topic_id, list(best_ranks))
-        added = [document for document in best_ranks if document not in known]
-        if added:
-            rows = ((each, best_ranks[each], runs.get(each)) for each in sorted(added))
-            columns = ["document", "best_rank", "offered_by_id"]
-            insert_rows(PoolEntry, columns, rows, topic_id=topic_id, reason=reason)
-            pool_grew.send(PoolEntry, campaign=campaign, topic_id=topic_id, documents=added)
+        dropped = list(drop)
+        execute_for_each(
+            "DELETE FROM pooling_poolentry WHERE topic_id = %s AND document = %s", dropped
+        )
+        known = _pooled_among(add)
+        new = {entry[:2]: entry for entry in reversed(add) if entry[:2] not in known}
+        added = sorted(new.values())
+        insert_rows(PoolEntry, NewEntry._fields, added)
+        pairs = defaultdict(list)
+        for topic_id, document in (*dropped, *new):
+            pairs[topic_id].append(document)
+        if pairs:
+            pool_changed.send(PoolEntry, campaign=campaign, pairs=pairs)
     return added
 
 
-def drop_from_pool(*, campaign: Campaign, topic_id: int, documents: Sequence[str]) -> None:
-    """Judgments name their pair, not its entry, so none is lost here."""
-    with writing(campaign):
-        for chunk in in_chunks(documents):
-            PoolEntry.objects.filter(topic_id=topic_id, document__in=chunk).delete()
-            pool_shrank.send(PoolEntry, campaign=campaign, topic_id=topic_id, documents=chunk)
+def _pooled_among(entries: Sequence[NewEntry]) -> set[tuple[int, str]]:
+    pooled = PoolEntry.objects.values_list("topic", "document")
+    if len(entries) <= 200:
+        pooled = pooled.filter(document__in={entry.document for entry in entries})
+    topic_ids = sorted({entry.topic_id for entry in entries})
+    return {pair for chunk in in_chunks(topic_ids) for pair in pooled.filter(topic__in=chunk)}

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from campaigns.models import Campaign
+from campaigns.report import some_of
 from pooling.models import Pool, Run
 from pooling.store import active_runs
 
@@ -27,3 +28,16 @@ def late_runs(campaign: Campaign) -> list[Run]:
     runs = active_runs(campaign)
     wanted = (runs[place] for place in top_priority(runs, pool.runs_per_team))
     return [run for run in wanted if not run.pooled_depth]
+
+
+def pool_changes(campaign: Campaign) -> list[str]:
+    """Why the pool is no longer what building it again would give."""
+    late = [run.name for run in late_runs(campaign)]
+    withdrawn = campaign.runs.filter(withdrawn=True, pooled_depth__gt=0)
+    topics = campaign.topics.filter(excluded_because="", pooled=False)
+    changes = (
+        ("Runs added or changed since it was built", late),
+        ("Runs withdrawn since it was built", list(withdrawn.values_list("name", flat=True))),
+        ("Topics added since it was built", list(topics.values_list("key", flat=True))),
+    )
+    return [f"{what}: {some_of(names, 5)}." for what, names in changes if names]

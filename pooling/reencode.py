@@ -14,8 +14,8 @@ from campaigns.formats.files import InputFile
 from campaigns.formats.options import ReadOptions
 from campaigns.formats.runs import read_runs
 from campaigns.formats.topic_ids import Offer
-from campaigns.id_mappings import accepted_renumberings
-from campaigns.models import Campaign, IdMapping
+from campaigns.id_mappings import accepted_mappings, accepted_renumberings
+from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, counted
 from pooling.encoding import Encoder
@@ -25,6 +25,8 @@ from pooling.ranking import rank
 from pooling.store import store_rankings
 
 T = TypeVar("T")
+# Mappings in the order that they apply: "topic" or "document", and each id's replacement.
+Steps = list[tuple[str, dict[str, str]]]
 
 
 def reencode_runs(
@@ -35,16 +37,16 @@ def reencode_runs(
     progress: Progress,
 ) -> T:
     """`commit` runs in the transaction that makes the new rankings count."""
-    accepted = campaign.id_mappings.filter(state=IdMapping.State.ACCEPTED)
-    earlier = list(accepted)
+    accepted = accepted_mappings(campaign).count()
     encoder, drafts = Encoder(), []
     for done, run in enumerate(runs):
         progress(f"Read {done:,} of {counted(len(runs), 'run')} again", done / len(runs))
-        steps = [(each.what, each.pairs) for each in earlier if run.pk in each.runs]
-        drafts.append(encoder.draft(_ranked(run, [*steps, (offer.what, offer.pairs)])))
+        drafts.append(
+            encoder.draft(ranked_again(run, [*mappings_of(run), (offer.what, offer.pairs)]))
+        )
 
     def commit_with(keys: list[UUID]) -> T:
-        if accepted.count() != len(earlier):
+        if accepted_mappings(campaign).count() != accepted:
             raise Refusal("Another mapping of ids was accepted meanwhile. Look at the ids again.")
         result = commit()
         asked = list(campaign.topics.values_list("key", flat=True))
@@ -62,7 +64,12 @@ def reencode_runs(
     return store_rankings(campaign, encoder, drafts, commit_with)
 
 
-def _ranked(run: Run, steps: list[tuple[str, dict[str, str]]]) -> pl.DataFrame:
+def mappings_of(run: Run) -> Steps:
+    listed = accepted_mappings(run.campaign).defer("pairs")
+    return [(each.what, each.pairs) for each in listed if run.pk in each.runs]
+
+
+def ranked_again(run: Run, steps: Steps) -> pl.DataFrame:
     file = InputFile.of(run.file_name, blobs.get(run.file_blob))
     frame = read_runs(file, ReadOptions(**run.read_options))[run.file_part].frame
     for what, pairs in steps:

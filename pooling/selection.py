@@ -1,9 +1,10 @@
 """The pairs that a recipe pools at once. Nothing is stored here, so a preview can use it too."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from campaigns.refusal import Refusal
 from pooling.encoding import Codes
@@ -18,6 +19,8 @@ USUAL_DEPTH = 100
 WARM_UP_SHARE, LEAST_WARM_UP, MOST_WARM_UP = 1 / 3, 1, 10
 
 Topics = Mapping[str, TopicRuns]
+# From a depth: per topic and document code, whether an assessor could be shown the document.
+Readable = Callable[[int], Mapping[str, NDArray[np.bool_]]]
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,11 @@ class Selection:
         return sum(map(len, self.codes.values()))
 
 
-def select(recipe: Recipe, topics: Topics) -> Selection:
-    return (_by_depth if recipe.strategy == BY_DEPTH else _by_strategy)(recipe, topics)
+def select(recipe: Recipe, topics: Topics, readable: Readable | None = None) -> Selection:
+    """An adaptive strategy spends its budget only on what is `readable`."""
+    if recipe.strategy == BY_DEPTH:
+        return _by_depth(recipe, topics)
+    return _by_strategy(recipe, topics, readable)
 
 
 def _by_depth(recipe: Recipe, topics: Topics) -> Selection:
@@ -49,7 +55,8 @@ def _by_depth(recipe: Recipe, topics: Topics) -> Selection:
 
 
 def _fitting_depths(recipe: Recipe, topics: Topics) -> dict[str, int]:
-    _require_room(recipe, topics, 1, "Depth 1", "Raise the budget, or pool fewer runs a team.")
+    firsts = sum(len(_within(topic, 1)) for topic in topics.values())
+    _require_room(recipe, firsts, "Depth 1", "Raise the budget, or pool fewer runs a team.")
     deepest = recipe.depth or MAX_DEPTH
     ranks = {key: topic.best_ranks[_within(topic, deepest)] for key, topic in topics.items()}
     if not recipe.per_topic:
@@ -59,7 +66,7 @@ def _fitting_depths(recipe: Recipe, topics: Topics) -> dict[str, int]:
     return {key: _fit(ranks[key], share) for key, share in zip(ranks, shares.tolist(), strict=True)}
 
 
-def _by_strategy(recipe: Recipe, topics: Topics) -> Selection:
+def _by_strategy(recipe: Recipe, topics: Topics, readable: Readable | None) -> Selection:
     kind, warm_up = strategy(recipe.strategy), recipe.warm_up
     depth = recipe.depth or max(USUAL_DEPTH, warm_up or 0)
     ranks = np.concatenate([topic.best_ranks[_within(topic, depth)] for topic in topics.values()])
@@ -69,15 +76,22 @@ def _by_strategy(recipe: Recipe, topics: Topics) -> Selection:
     warm_up = warm_up or 0
     what = f"The warm-up to depth {warm_up}" if warm_up else "Pooling the unranked sets whole"
     fix = "Raise the budget, or lower the warm-up." if warm_up else "Raise the budget."
-    _require_room(recipe, topics, warm_up, what, fix)
-    if kind.adaptive:
-        codes = {key: _within(topic, warm_up) for key, topic in topics.items()}
-    else:
+    codes = {key: _within(topic, warm_up) for key, topic in topics.items()}
+    size, reach = sum(map(len, codes.values())), len(ranks)
+    if kind.adaptive and readable:
+        flags = readable(depth)
+        codes = {key: each[flags[key][each]] for key, each in codes.items()}
+        # Before any document is stored, the plan is for when they all are.
+        if any(each.any() for each in flags.values()):
+            size = sum(map(len, codes.values()))
+            reach = sum(int(flags[key][_within(t, depth)].sum()) for key, t in topics.items())
+    _require_room(recipe, size, what, fix)
+    if not kind.adaptive:
         states = [TopicState(Candidates(key, topic, depth)) for key, topic in topics.items()]
         spend(kind, states, recipe.pairs, warm_up)
         codes = {each.candidates.key: each.candidates.codes[~each.free] for each in states}
     whole = dict.fromkeys(topics, warm_up)
-    return Selection(depth, warm_up, whole, codes, min(recipe.pairs, len(ranks)))
+    return Selection(depth, warm_up, whole, codes, min(recipe.pairs, reach))
 
 
 def _within(topic: TopicRuns, depth: int) -> Codes:
@@ -91,8 +105,7 @@ def _fit(ranks: Codes, pairs: int) -> int:
     return int(np.partition(ranks, pairs)[pairs]) - 1
 
 
-def _require_room(recipe: Recipe, topics: Topics, depth: int, what: str, fix: str) -> None:
-    size = sum(len(_within(topic, depth)) for topic in topics.values())
+def _require_room(recipe: Recipe, size: int, what: str, fix: str) -> None:
     if size > recipe.pairs:
         needed = round(size * recipe.judgments_a_pair)
         raise Refusal(

@@ -1,6 +1,5 @@
 from django.dispatch import Signal
 
-# Sent inside the transaction, with `campaign`, `topic_id` and the `documents` just pooled.
-pool_grew = Signal()
-# The same, with the `documents` that left the pool.
-pool_shrank = Signal()
+# Sent inside the transaction, with `campaign` and `pairs`: by each topic's primary key, the
+# documents that entered or left the pool.
+pool_changed = Signal()

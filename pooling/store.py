@@ -1,8 +1,10 @@
 """A campaign's encoded runs, in the database and in memory."""
 
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
+
+import polars as pl
 
 from campaigns import blobs
 from campaigns.database import writing
@@ -30,10 +32,19 @@ def load_runs(campaign: Campaign) -> tuple[list[Run], RunSet]:
     return runs, _runsets.get(campaign.uid, version, lambda: runset_of(campaign, runs))
 
 
-def runset_of(campaign: Campaign, runs: Sequence[Run]) -> RunSet:
-    encoded = map(encoding.unpack_run, blobs.get_many(run.rankings_blob for run in runs))
+def runset_of(
+    campaign: Campaign, runs: Sequence[Run], reread: Mapping[int, pl.DataFrame] | None = None
+) -> RunSet:
+    """`reread` has, by primary key, ranked frames that stand in for some runs' stored rankings."""
+    packed = blobs.get_many(run.rankings_blob for run in runs)
+    encoded = dict(zip((run.pk for run in runs), map(encoding.unpack_run, packed), strict=True))
     dictionary = _dictionary(_block_keys(campaign))
-    return RunSet(list(encoded), dictionary, [run.ranked for run in runs])
+    if reread:
+        encoder = Encoder()
+        again, gained = encoder.encode(list(map(encoder.draft, reread.values())), dictionary)
+        encoded.update(zip(reread, again, strict=True))
+        dictionary = encoding.merge([dictionary, gained])
+    return RunSet(list(encoded.values()), dictionary, [run.ranked for run in runs])
 
 
 def store_rankings(

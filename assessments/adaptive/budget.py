@@ -6,7 +6,7 @@ import numpy as np
 
 from assessments.adaptive.picture import Picture
 from assessments.models import Plan
-from assessments.queue.standing import plan_of
+from assessments.queue.state import plan_of
 from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.report import counted
@@ -80,4 +80,4 @@ def outlook(picture: Picture) -> Outlook:
     with writing(picture.campaign):
         to_come = allowances(picture)
         pooled = sum(state.spent for state in picture.states)
-        return Outlook(_pairs(picture), pooled, to_come, picture.unreadable())
+        return Outlook(_pairs(picture), pooled, to_come, picture.unreadable(picture.pool.depth))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable
 import numpy as np
 
 from assessments.models import Plan
-from assessments.queue.standing import STATES, plan_of
+from assessments.queue.state import STATES, plan_of
 from campaigns.documents import text_digests
 from campaigns.memo import Memo
 from campaigns.models import Campaign
@@ -64,12 +64,13 @@ class Picture:
         self._read_at.pop(topic_id, None)
         return self.states[self.places[topic_id]]
 
-    def unreadable(self) -> list[str]:
-        """The documents that are passed over until they have text, once for each topic."""
+    def unreadable(self, depth: int) -> list[str]:
+        """The documents to this depth that are passed over for lack of text, once a topic."""
         return [
             state.candidates.ids[number]
             for readable, state in zip(self._readable, self.states, strict=True)
             for number in np.flatnonzero(~readable & ~state.judged).tolist()
+            if state.candidates.best_ranks[number] <= depth
         ]
 
     def _read(self, topic_id: int) -> TopicState:
@@ -120,3 +121,9 @@ def _picture_of(campaign: Campaign, pool: Pool) -> Picture:
     )
     version = pool.build, campaign.threshold, plan.queue_without_text, *topics, *runs, *documents
     return _pictures.get(campaign.uid, version, lambda: Picture(campaign, pool, plan, dict(topics)))
+
+
+def warm_up_without_text(campaign: Campaign) -> list[str]:
+    """The documents that join an adaptive pool as soon as they have text."""
+    picture = current_picture(campaign)
+    return picture.unreadable(picture.pool.warm_up) if picture else []

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from django.db import transaction
 from django.dispatch import receiver
 
@@ -23,9 +24,9 @@ from assessments.signals import judged
 from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.sql import select
-from pooling.entries import add_to_pool
+from pooling.entries import NewEntry, change_pool
 from pooling.models import Pool
-from pooling.strategies.state import NO_RUN
+from pooling.strategies.state import NO_RUN, Choice
 
 logger = logging.getLogger(__name__)
 
@@ -105,20 +106,17 @@ def _top_up(picture: Picture, topic_id: int, allowed: int, ahead: Callable[[], i
     added = 0
     while added < allowed and (count := min(AHEAD - ahead(), allowed - added)) > 0:
         state = picture.to_change(topic_id)
-        candidates, best_ranks, offered_by = state.candidates, {}, {}
+        candidates, entries = state.candidates, []
         for _ in range(count):
-            state.take(choice := picture.strategy.choose(state))
-            document = candidates.ids[choice.document]
-            best_ranks[document] = int(candidates.best_ranks[choice.document])
-            if choice.run != NO_RUN:
-                offered_by[document] = picture.run_ids[choice.run]
-        add_to_pool(
-            campaign=picture.campaign,
-            topic_id=topic_id,
-            best_ranks=best_ranks,
-            reason=picture.pool.strategy,
-            offered_by=offered_by,
-        )
+            # Part of the warm-up, if its text came after the pool was built.
+            late = np.flatnonzero(state.free[: candidates.size_at(picture.pool.warm_up)])
+            state.take(
+                choice := Choice(int(late[0])) if len(late) else picture.strategy.choose(state)
+            )
+            document, rank = candidates.ids[choice.document], candidates.best_ranks[choice.document]
+            run_id = None if choice.run == NO_RUN else picture.run_ids[choice.run]
+            entries.append(NewEntry(topic_id, document, picture.pool.strategy, int(rank), run_id))
+        change_pool(picture.campaign, add=entries)
         added += count
     return added
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from assessments.agreement.study import own_grades
-from assessments.latest import PAIR, last_words
+from assessments.latest import PAIR, latest_grades
 from assessments.models import Judgment, Source
 from campaigns.models import Campaign
 
@@ -24,17 +24,17 @@ def disagreements(campaign: Campaign) -> pl.DataFrame:
 
     A pair stays listed while it has a ruling, so that every ruling can be found and revised.
     """
-    pairs = judged_twice(own_grades(campaign, Source.Kind.PERSON), campaign.threshold)
+    discounted = list(campaign.sources.filter(discounted=True).values_list("pk", flat=True))
+    grades = own_grades(campaign, Source.Kind.PERSON).filter(~pl.col("source").is_in(discounted))
     rulings = (
-        last_words(campaign, Source.Kind.PERSON)
-        .filter(purpose=Judgment.Purpose.ADJUDICATION.value)
-        .unique(PAIR, keep="last")
-        .drop_nulls("grade")
-        .select(*PAIR, ruling="grade", ruling_id="id", copied=pl.col("copied_from") != "")
+        latest_grades(campaign, Source.Kind.PERSON, Judgment.Purpose.ADJUDICATION.value)
+        .filter(outdated=False)
+        .select(*PAIR, ruling="grade", ruling_id="id")
     )
     return (
-        pairs.join(rulings, on=PAIR, how="full", coalesce=True)
-        .filter(pl.col("differ") | ~pl.col("copied"))
+        judged_twice(grades, campaign.threshold)
+        .join(rulings, on=PAIR, how="full", coalesce=True)
+        .filter(pl.col("differ") | pl.col("ruling").is_not_null())
         .with_columns(judged_since=pl.col("last_id") > pl.col("ruling_id"))
         .sort(PAIR)
     )

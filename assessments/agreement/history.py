@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from assessments.agreement.confusion import grade_label
+from assessments.latest import current
 from assessments.models import Judgment, Source
 from campaigns.models import Campaign
 
@@ -13,6 +16,8 @@ from campaigns.models import Campaign
 class Entry:
     judgment: Judgment
     label: str
+    # Neither changed nor undone since, and of the present text.
+    is_current: bool
 
 
 class History:
@@ -23,21 +28,17 @@ class History:
 
     @property
     def people(self) -> list[Entry]:
-        """Each person's last word."""
-        last = {
-            entry.judgment.source_id: entry
-            for entry in self._for(Judgment.Purpose.REAL)
-            if entry.judgment.source.kind == Source.Kind.PERSON
-        }
-        return [each for each in last.values() if each.judgment.verdict != Judgment.Verdict.UNDONE]
+        real = self._current(Judgment.Purpose.REAL)
+        return [entry for entry in real if entry.judgment.source.kind == Source.Kind.PERSON]
 
     @property
     def ruling(self) -> Entry | None:
-        rulings = self._for(Judgment.Purpose.ADJUDICATION)
-        return rulings[-1] if rulings and rulings[-1].judgment.grade is not None else None
+        return next(iter(self._current(Judgment.Purpose.ADJUDICATION)), None)
 
-    def _for(self, purpose: str) -> list[Entry]:
-        return [entry for entry in self.entries if entry.judgment.purpose == purpose]
+    def _current(self, purpose: str) -> list[Entry]:
+        return [
+            each for each in self.entries if each.is_current and each.judgment.purpose == purpose
+        ]
 
 
 def histories(
@@ -49,10 +50,13 @@ def histories(
     judgments = Judgment.objects.filter(
         topic__in={topic for topic, _ in wanted}, document__in={document for _, document in wanted}
     )
+    now = set(current(judgments).filter(Q(outdated=False)).values_list("pk", flat=True))
     found: defaultdict[tuple[int, str], History] = defaultdict(History)
     for judgment in judgments.select_related("source").order_by("pk"):
         grade = judgment.grade
         label = judgment.get_verdict_display().capitalize()
-        entry = Entry(judgment, label if grade is None else grade_label(grade, names))
+        entry = Entry(
+            judgment, label if grade is None else grade_label(grade, names), judgment.pk in now
+        )
         found[judgment.topic_id, judgment.document].entries.append(entry)
     return found

@@ -27,9 +27,9 @@ class Study:
 
 
 def own_grades(campaign: Campaign, kind: str, purpose: str = REAL) -> pl.DataFrame:
-    """Latest grades, without excluded topics or copies: a repeated text is one observation."""
+    """Latest grades of the present texts, in the topics that count."""
     return latest_grades(campaign, kind, purpose).filter(
-        pl.col("topic").is_in(list(scored_topics(campaign))), copied_from=""
+        pl.col("topic").is_in(list(scored_topics(campaign))), pl.col("grade") >= 0, outdated=False
     )
 
 

@@ -6,7 +6,7 @@ from statistics import median
 from django.db.models import Count, Max
 
 from assessments.dashboard.set_pairs import Score, answers, scores
-from assessments.desk.review import still_standing
+from assessments.latest import current
 from assessments.models import Judgment, Source
 from assessments.people import judges
 from campaigns.models import Campaign
@@ -16,6 +16,7 @@ from campaigns.models import Campaign
 class AssessorRow:
     name: str
     is_member: bool
+    discounted: bool = False
     # Real judgments that still stand, by grade; None is "cannot judge".
     grades: Counter[int | None] = field(default_factory=Counter)
     median_seconds: float | None = None
@@ -35,13 +36,11 @@ def assessor_rows(campaign: Campaign) -> list[AssessorRow]:
     members = dict(judges(campaign).values_list("pk", "username"))
     people = campaign.sources.filter(kind=Source.Kind.PERSON)
     rows = {
-        pk: AssessorRow(name, members.pop(user_id, None) is not None)
-        for pk, name, user_id in people.values_list("pk", "name", "user")
+        pk: AssessorRow(name, members.pop(user_id, None) is not None, discounted)
+        for pk, name, user_id, discounted in people.values_list("pk", "name", "user", "discounted")
     }
-    own = Judgment.objects.filter(source__in=people, purpose=Judgment.Purpose.REAL, copied_from="")
-    for pk, grade, count in (
-        still_standing(own).values_list("source", "grade").annotate(Count("pk"))
-    ):
+    own = Judgment.objects.filter(source__in=people, purpose=Judgment.Purpose.REAL)
+    for pk, grade, count in current(own).values_list("source", "grade").annotate(Count("pk")):
         rows[pk].grades[grade] = count
     here = Judgment.objects.filter(source__in=people, made_here=True)
     for pk, latest in here.values_list("source").annotate(Max("created")):

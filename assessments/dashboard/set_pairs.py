@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
-from assessments.desk.review import still_standing
+from assessments.latest import current
 from assessments.models import Judgment, SetPair, Source
 from campaigns.models import Campaign
 
@@ -36,7 +36,7 @@ def answers(campaign: Campaign, purpose: str) -> dict[SetPair, dict[Source, int 
     sources = campaign.sources.in_bulk()
     said: defaultdict[tuple[int, str], dict[Source, int | None]] = defaultdict(dict)
     for topic_id, document, source_id, grade in (
-        still_standing(judgments).order_by("pk").values_list("topic", "document", "source", "grade")
+        current(judgments).order_by("pk").values_list("topic", "document", "source", "grade")
     ):
         said[topic_id, document][sources[source_id]] = grade
     return {

@@ -1,10 +1,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from assessments.assignments import assignments_in
-from assessments.models import OfficialGrade, Tally
+from assessments.models import OfficialGrade, QueueItem, Tally
 from assessments.progress import Summary
 from campaigns.models import Campaign, Topic
 
@@ -16,9 +16,13 @@ ENOUGH_TO_FLAG = 10
 class TopicRow:
     topic: Topic
     summary: Summary
+    assessors: list[str]
+    # Lines of the qrels that do not wait to be judged.
     graded: int
     relevant: int
-    assessors: list[str]
+    # The same among the pooled pairs.
+    pooled_graded: int
+    pooled_relevant: int
 
     @property
     def share_relevant(self) -> float | None:
@@ -27,10 +31,10 @@ class TopicRow:
     @property
     def relevant_expected(self) -> int | None:
         """The order is random, so the pairs judged are a fair sample of those to come."""
-        if not self._telling or self.share_relevant is None:
+        if not (self._telling and self.pooled_graded):
             return None
-        to_come = self.summary.left + self.summary.copies + self.summary.held_back
-        return self.relevant + round(self.share_relevant * to_come)
+        to_come = self.summary.pooled - self.summary.unjudgeable - self.pooled_graded
+        return self.relevant + round(self.pooled_relevant / self.pooled_graded * to_come)
 
     @property
     def flag(self) -> str:
@@ -48,13 +52,20 @@ class TopicRow:
 def topic_rows(campaign: Campaign, seconds: float | None) -> list[TopicRow]:
     """One for each pooled topic that is not excluded."""
     tallies = Tally.objects.filter(topic__campaign=campaign, topic__excluded_because="")
-    grades = OfficialGrade.objects.filter(topic__in=tallies.values("topic"), grade__gte=0)
-    counts = {
-        pk: (graded, relevant)
-        for pk, graded, relevant in grades.values_list("topic").annotate(
-            graded=Count("pk"), relevant=Count("pk", filter=Q(grade__gte=campaign.threshold))
-        )
-    }
+    grades = OfficialGrade.objects.filter(
+        topic__in=tallies.values("topic"), grade__gte=0, outdated=False
+    ).exclude(basis=OfficialGrade.Basis.MODEL)
+    relevant = Q(grade__gte=campaign.threshold)
+    pooled = Q(
+        Exists(QueueItem.objects.filter(topic=OuterRef("topic"), document=OuterRef("document")))
+    )
+    rows = grades.values_list("topic").annotate(
+        graded=Count("pk"),
+        relevant=Count("pk", filter=relevant),
+        pooled_graded=Count("pk", filter=pooled),
+        pooled_relevant=Count("pk", filter=relevant & pooled),
+    )
+    counts = {pk: figures for pk, *figures in rows}
     names = defaultdict(list)
     for pk, name in assignments_in(campaign).values_list("topic", "user__username"):
         names[pk].append(name)
@@ -62,8 +73,8 @@ def topic_rows(campaign: Campaign, seconds: float | None) -> list[TopicRow]:
         TopicRow(
             tally.topic,
             Summary.of(tally, seconds),
-            *counts.get(tally.pk, (0, 0)),
             sorted(names[tally.pk]),
+            *counts.get(tally.pk, (0, 0, 0, 0)),
         )
         for tally in tallies.select_related("topic").order_by("topic")
     ]

@@ -12,7 +12,7 @@ from assessments.desk.group_commit import committed
 from assessments.desk.moving import count_elsewhere, move_on
 from assessments.desk.sitting import Sitting, now_in_milliseconds, sit_down
 from assessments.desk.tickets import Tickets
-from assessments.judge import LONGEST_NOTE, LONGEST_RECEIPT, record, take_back
+from assessments.judge import LONGEST_NOTE, LONGEST_RECEIPT, Shown, record, take_back
 from assessments.models import Desk, Seat
 from campaigns.database import writing
 from campaigns.models import Campaign, User
@@ -126,9 +126,9 @@ def _carry_out(sitting: Sitting, act: Act, deed: str, detail: str) -> None:
                 _keep_notes(sitting, card.topic_id, act)
             case "cannot":
                 why = f"{detail or act.get('reason', '')}\n{note}"
-                record(sitting, card, None, why, _seconds(act))
+                record(sitting, card, None, why, _seconds(act), Shown.of(act))
             case _ if deed.isdecimal() and len(deed) < 12:
-                record(sitting, card, int(deed), note, _seconds(act))
+                record(sitting, card, int(deed), note, _seconds(act), Shown.of(act))
             case _:
                 raise Refusal("No grade was chosen.")
     except Refusal as refusal:

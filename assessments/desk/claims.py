@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from assessments import queue
+from assessments.derive import derive_pairs
 from assessments.desk.sitting import Card, Sitting
 from assessments.models import Claim, Seat
 from campaigns.database import insert_rows
@@ -101,7 +101,7 @@ def release(campaign: Campaign, claims: QuerySet[Claim]) -> bool:
         claims.delete()
     for topic_id, released in documents.items():
         Seat.objects.filter(topic=topic_id, source__in=holders[topic_id]).update(last_turn=-1)
-        queue.refresh(campaign, topic_id, released)
+        derive_pairs(campaign, topic_id, released)
     return bool(documents)
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from assessments import queue
+from assessments.derive import derive_pairs
 from assessments.desk import claims
 from assessments.desk.sitting import Sitting
 from campaigns.sql import execute, select
@@ -79,7 +79,7 @@ def deal(sitting: Sitting, room: int) -> bool:
         "ON CONFLICT (source_id, topic_id) DO UPDATE SET last_turn = excluded.last_turn",
         *(sitting.source_id, topic_id, dealt[-1][0]),
     )
-    queue.refresh(sitting.campaign, topic_id, [document for _, document, _ in dealt], sitting.plan)
+    derive_pairs(sitting.campaign, topic_id, [document for _, document, _ in dealt], sitting.plan)
     return True
 
 

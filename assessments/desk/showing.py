@@ -9,6 +9,7 @@ from assessments.desk.claims import Held
 from assessments.desk.dealing import place_in, training_to_come
 from assessments.desk.sitting import Card, Sitting
 from assessments.desk.tickets import Tickets
+from assessments.latest import IS_CURRENT
 from campaigns.documents import documents_by_key
 from campaigns.models import Topic
 from campaigns.rendering import Reading, ToRead, readings_of
@@ -119,13 +120,10 @@ def standing_of(sitting: Sitting, held: Sequence[Held]) -> Standing:
 def last_saved(sitting: Sitting, limit: int) -> list[Saved]:
     """The person's judgments that still stand, newest first."""
     rows = select(
-        "SELECT j.topic_id, j.document, j.purpose, g.name FROM assessments_judgment j "
-        "LEFT JOIN campaigns_grade g ON g.campaign_id = %s AND g.value = j.grade "
-        "WHERE j.source_id = %s AND j.made_here AND j.verdict <> 'undone' "
-        "AND j.purpose <> 'adjudication' AND NOT EXISTS (SELECT 1 FROM assessments_judgment x "
-        "WHERE x.topic_id = j.topic_id AND x.document = j.document AND x.id + 0 > j.id "
-        "AND x.source_id + 0 = j.source_id AND x.purpose = j.purpose) ORDER BY j.id DESC "
-        f"LIMIT {limit:d}",
+        "SELECT topic_id, document, purpose, g.name FROM assessments_judgment "
+        "LEFT JOIN campaigns_grade g ON g.campaign_id = %s AND g.value = grade "
+        f"WHERE source_id = %s AND made_here AND purpose <> 'adjudication' AND {IS_CURRENT} "
+        f"ORDER BY assessments_judgment.id DESC LIMIT {limit:d}",
         *(sitting.campaign.pk, sitting.source_id),
     )
     tickets = Tickets(sitting.campaign, sitting.user)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assessments.models import Desk, Plan
 from assessments.people import source_of
-from assessments.queue.standing import SETTINGS, plan_from
+from assessments.queue.state import SETTINGS, plan_from
 from campaigns.models import Campaign, User
 from campaigns.sql import execute, select
 

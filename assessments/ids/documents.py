@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from assessments.latest import last_words
+from assessments.latest import latest_judgments
 from assessments.models import OfficialGrade, Source
 from campaigns.database import in_chunks
 from campaigns.documents import document_count, stored_documents
@@ -35,7 +35,7 @@ def retrieved_documents(runset: RunSet, runs: Sequence[int] | None = None) -> pl
 
 def judged_documents(campaign: Campaign) -> pl.Series:
     official = OfficialGrade.objects.filter(topic__campaign=campaign)
-    labelled = last_words(campaign, Source.Kind.MODEL).drop_nulls("grade")["document"]
+    labelled = latest_judgments(campaign, Source.Kind.MODEL).drop_nulls("grade")["document"]
     listed = pl.Series(list(official.values_list("document", flat=True)), dtype=pl.String)
     return pl.concat([NONE, listed, labelled])
 

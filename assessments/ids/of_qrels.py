@@ -12,7 +12,7 @@ from assessments.latest import PAIR
 from assessments.models import Judgment
 from assessments.qrels_checks import Sheet
 from campaigns.formats.topic_ids import POSITION, SPELLING, Offer, topic_offer
-from campaigns.id_mappings import MAP, accepted_renumberings, record_accepted, require_answer
+from campaigns.id_mappings import ASK, MAP, accepted_renumberings, record_accepted, require_answer
 from campaigns.models import Campaign, Topic
 from campaigns.report import Progress
 from campaigns.signals import topics_changed
@@ -30,7 +30,8 @@ def line_up(
 ) -> list[Sheet]:
     """The sheets in the campaign's ids. `rehearse` refuses what the import would, beforehand."""
     found = list(zip(sheets, _offers(campaign, sheets), strict=True))
-    require_answer(ids, [offer.describe(s.file.name) for s, offers in found for offer in offers])
+    doubts = [offer.describe(sheet.file.name) for sheet, offers in found for offer in offers]
+    require_answer(ids, doubts + (_doubts_about_runs(campaign, sheets) if ids == ASK else []))
     if ids != MAP or not any(offers for _, offers in found):
         return sheets
     rehearse([_translated(sheet, offers) for sheet, offers in found])
@@ -48,7 +49,7 @@ def _offers(campaign: Campaign, sheets: list[Sheet]) -> list[list[Offer]]:
     """For each file. Later files are compared with the topics that earlier ones would add."""
     listed = dict.fromkeys(campaign.topics.values_list("key", flat=True))
     earlier = accepted_renumberings(campaign)
-    named = pl.concat([retrieved_documents(load_runs(campaign)[1]), judged_documents(campaign)])
+    named = judged_documents(campaign)
     offers: list[list[Offer]] = []
     for frame in (sheet.frame for sheet in sheets):
         topics = frame["topic"].unique(maintain_order=True).to_list()
@@ -58,6 +59,15 @@ def _offers(campaign: Campaign, sheets: list[Sheet]) -> list[list[Offer]]:
         offers.append([offer] if offer else [])
         offers[-1] += [Offer("document", SPELLING, misses)] if misses else []
     return offers
+
+
+def _doubts_about_runs(campaign: Campaign, sheets: list[Sheet]) -> list[str]:
+    """Where no run spells ids as these qrels do. Mapping them changes the runs, not the qrels."""
+    arriving = pl.concat(sheet.frame["document"] for sheet in sheets)
+    if document_misses(campaign, arriving, judged_documents(campaign)):
+        return []
+    misses = document_misses(campaign, arriving, retrieved_documents(load_runs(campaign)[1]))
+    return [Offer("document", SPELLING, misses).reversed().describe("the runs")] if misses else []
 
 
 def _translated(sheet: Sheet, offers: list[Offer]) -> Sheet:

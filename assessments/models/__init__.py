@@ -1,17 +1,29 @@
 from assessments.models.desk import Claim, Desk, Receipt, Seat
-from assessments.models.judgment import Judgment, OfficialGrade, Source
+from assessments.models.judgment import (
+    Copy,
+    EarlierText,
+    Judgment,
+    OfficialGrade,
+    PendingDerivation,
+    ScaleChange,
+    Source,
+)
 from assessments.models.plan import Assignment, Plan, SetPair
 from assessments.models.queue import QueueItem, Tally
 
 __all__ = [
     "Assignment",
     "Claim",
+    "Copy",
     "Desk",
+    "EarlierText",
     "Judgment",
     "OfficialGrade",
+    "PendingDerivation",
     "Plan",
     "QueueItem",
     "Receipt",
+    "ScaleChange",
     "Seat",
     "SetPair",
     "Source",

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from campaigns.models import Campaign, Topic, User
+from campaigns.models import Campaign, DocumentContent, Topic, User
 
 
 class Source(models.Model):
@@ -20,6 +20,8 @@ class Source(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # Whether an organizer lets this model's labels fill gaps in the official qrels.
     opted_in = models.BooleanField(default=False)
+    # Whether an organizer has set this person's grades aside.
+    discounted = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -54,9 +56,11 @@ class Judgment(models.Model):
     note = models.TextField(blank=True)
     seconds = models.FloatField(null=True)
     found_by_search = models.BooleanField(default=False)
-    # Made by its source in Poolhouse: neither imported nor copied.
+    # Made by its source in Poolhouse, and not imported.
     made_here = models.BooleanField(default=False)
-    # The document with the same text whose judgment this one repeats.
+    # Of the text that was judged. Empty stands for whatever text is stored now.
+    digest = models.CharField(max_length=32, blank=True)
+    # Format 1 stored a copy's grade as a judgment of its own. Such a row is history only.
     copied_from = models.TextField(blank=True)
     created = models.DateTimeField(default=timezone.now)
 
@@ -64,7 +68,11 @@ class Judgment(models.Model):
         indexes = [
             models.Index(fields=["topic", "document"], name="judgments_of_a_pair"),
             models.Index(fields=["source", "id"], name="judgments_of_a_source"),
-            models.Index(fields=["source"], condition=models.Q(copied_from__gt=""), name="copies"),
+            models.Index(
+                fields=["topic", "digest"],
+                condition=~models.Q(digest=""),
+                name="judgments_of_a_text",
+            ),
         ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -74,7 +82,7 @@ class Judgment(models.Model):
 
 
 class OfficialGrade(models.Model):
-    """A line of the qrels. Only `assessments.official` writes these, from the judgments."""
+    """A line of the qrels. Only `assessments.derive` writes these, from the judgments."""
 
     class Basis(models.TextChoices):
         ADJUDICATION = "adjudication"
@@ -86,6 +94,49 @@ class OfficialGrade(models.Model):
     document = models.TextField()
     grade = models.IntegerField()
     basis = models.CharField(max_length=20, choices=Basis)
+    # It was given to a text that has since been replaced.
+    outdated = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint("topic", "document", name="one_official_grade")]
+
+
+class Copy(models.Model):
+    """A pair that has taken the grade of an identical text. It follows that text, pooled or not."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, db_index=False, related_name="copies")
+    document = models.TextField()
+    digest = models.CharField(max_length=32, blank=True)
+    # The document whose judgments it shares just now, if any.
+    original = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("topic", "document", name="one_copy_per_pair")]
+        indexes = [models.Index(fields=["topic", "digest"], name="copies_of_a_text")]
+
+
+class EarlierText(DocumentContent):
+    """What a document said before it was replaced, kept because it may have been judged."""
+
+    # False once an organizer says that its grades hold for the present text too.
+    outdated = models.BooleanField(default=True)
+    replaced = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "key"], name="earlier_texts_of_a_document")]
+
+
+class ScaleChange(models.Model):
+    """Translates a grade that was given on a page loaded before the scale changed."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scale_changes")
+    # The campaign's revision before the change.
+    revision = models.PositiveIntegerField()
+    # [old grade, new grade] for each grade that moved; null for one with no successor.
+    moves = models.JSONField()
+
+
+class PendingDerivation(models.Model):
+    """Left by a migration, which cannot run today's code, for `assessments.derive` to act on."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")

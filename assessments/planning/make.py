@@ -1,5 +1,6 @@
 """Building a pool, and setting an adaptive one going."""
 
+from functools import partial
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -8,6 +9,7 @@ from assessments.adaptive import top_up_topics
 from assessments.adaptive.budget import outlook
 from assessments.adaptive.picture import current_picture
 from assessments.models import Judgment
+from assessments.planning.cost import readable_codes
 from campaigns.models import Campaign
 from campaigns.report import Progress, Report, unwatched
 from pooling.build import build_pool
@@ -19,9 +21,9 @@ def make_pool(*, campaign: Campaign, progress: Progress = unwatched, **asked: An
     """Build the pool of a Recipe's fields, and start its strategy if that is adaptive."""
     if not strategy(asked.get("strategy", BY_DEPTH)).adaptive:
         return build_pool(campaign=campaign, progress=progress, **asked)
-    spent = spent_entries(campaign).values_list("document", flat=True)
+    spent, readable = spent_entries(campaign), partial(readable_codes, campaign)
     report = build_pool(
-        campaign=campaign, keep=lambda pk: set(spent.filter(topic=pk)), progress=progress, **asked
+        campaign=campaign, keep=spent, readable=readable, progress=progress, **asked
     )
     progress("Choosing the first documents")
     top_up_topics(campaign)

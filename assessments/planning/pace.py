@@ -6,7 +6,7 @@ from typing import Any
 
 from assessments.adaptive.budget import judgments_a_pair
 from assessments.progress import summary
-from assessments.queue.standing import plan_of
+from assessments.queue.state import plan_of
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from pooling.build import sources_of

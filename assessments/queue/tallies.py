@@ -1,10 +1,10 @@
 """Keeping the counts in step with the items."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from assessments.queue.standing import OPEN, STATES, Item
-from campaigns.sql import execute, execute_for_each
+from assessments.queue.state import OPEN, STATES, Item
+from campaigns.sql import execute_for_each
 
 COLUMNS = [*STATES, "owed"]
 ADD_TO_TALLY = (
@@ -19,18 +19,20 @@ ADD_TO_PASSED = (
 )
 
 
-def recount(topic_id: int, *, gone: Iterable[Item], come: Iterable[Item]) -> None:
-    tally = dict.fromkeys(COLUMNS, 0)
-    passed: Counter[int] = Counter()
+def recount(*, gone: Iterable[tuple[int, Item]], come: Iterable[tuple[int, Item]]) -> None:
+    """Each item comes with its topic's primary key."""
+    tallies: defaultdict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(COLUMNS, 0))
+    passed: Counter[tuple[int, int]] = Counter()
     for sign, items in ((-1, gone), (1, come)):
-        for item in items:
+        for topic_id, item in items:
+            tally = tallies[topic_id]
             tally[item.state] += sign
             tally["owed"] += sign * item.owed
             if item.seen_by and item.state == OPEN:
                 for source in item.seen_by.strip(",").split(","):
-                    passed[int(source)] += sign
-    if any(tally.values()):
-        execute(ADD_TO_TALLY, topic_id, *tally.values())
+                    passed[int(source), topic_id] += sign
     execute_for_each(
-        ADD_TO_PASSED, ((source, topic_id, change) for source, change in passed.items() if change)
+        ADD_TO_TALLY,
+        ((pk, *tally.values()) for pk, tally in tallies.items() if any(tally.values())),
     )
+    execute_for_each(ADD_TO_PASSED, ((*seat, change) for seat, change in passed.items() if change))

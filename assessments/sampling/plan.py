@@ -5,10 +5,9 @@ from functools import cached_property
 
 import polars as pl
 
-from assessments.models import OfficialGrade
+from assessments.planning.cost import Costs
 from assessments.planning.pace import Pace, pace_of
-from assessments.planning.preview import judgments_owed
-from assessments.qrels import official_qrels
+from assessments.qrels import IS_FIRM, official_qrels
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from pooling.build import Sources, sources_of
@@ -62,11 +61,12 @@ class SamplePlan:
     @cached_property
     def costs(self) -> list[Cost]:
         """Each stratum's, then the total."""
-        owed = judgments_owed(self.campaign, list(self.sources.topics))
-        pairs = pl.concat(
-            part.with_columns(owed=owed[str(key)][part["code"].to_numpy()].astype(float))
-            for (key,), part in self.pairs.group_by("topic")
+        costs = Costs(self.campaign, list(self.sources.topics), self.design.depth)
+        sampled = pl.concat(
+            part.with_columns(owed=costs.owed(str(key), part["code"].to_numpy()))
+            for (key,), part in self.pairs.filter("drawn").group_by("topic")
         )
+        pairs = pl.concat([sampled, self.pairs.filter(drawn=False)], how="diagonal")
 
         def cost(ranks: str, percent: float | None, part: pl.DataFrame) -> Cost:
             drawn = part.filter("drawn")
@@ -92,11 +92,9 @@ def plan_sample(campaign: Campaign, design: Design, uses_earlier_grades: bool) -
     behind would not be a random part of the stratum.
     """
     sources = sources_of(campaign, design.runs_per_team)
-    graded = official_qrels(campaign).filter(
-        pl.col("grade") >= 0, pl.col("basis") != OfficialGrade.Basis.MODEL.value
-    )
+    graded = official_qrels(campaign).filter(pl.col("grade") >= 0, IS_FIRM)
     earlier, before = NO_PAIRS, current_sample(campaign)
-    if before and before.seed == design.seed:
+    if before and not before.imported and before.seed == design.seed:
         earlier = frame_of(before).filter(pl.col("stratum").ne_missing(KNOWN)).select(PAIR)
     known = graded.join(earlier, on=PAIR, how="anti") if uses_earlier_grades else NO_PAIRS
     pairs = draw(population(sources.topics, design.depth), design, known)

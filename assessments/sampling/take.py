@@ -2,25 +2,25 @@
 
 from typing import Any
 
+import polars as pl
+
 from assessments.sampling.plan import SamplePlan, plan_sample
 from campaigns.database import writing
 from campaigns.documents import text_digests
 from campaigns.models import Campaign
 from campaigns.report import Progress, Report, counted, unwatched
-from campaigns.topics import ensure_topics
-from pooling.build import BUILT, record_pool
-from pooling.entries import add_to_pool, drop_from_pool
-from pooling.models import Pool, PoolEntry
+from pooling.build import replace_pool
+from pooling.models import Pool
 from pooling.models.pool import BY_SAMPLE
 from pooling.sampling.design import USUAL_STRATA, Design
 from pooling.sampling.draw import PAIR
 from pooling.sampling.store import current_sample, store_frame
-from pooling.strategies import BY_DEPTH, adaptive_names
 
 
 def standing_choices(campaign: Campaign) -> dict[str, Any]:
     """The arguments of `take_sample` that would draw the present sample again, or a usual one."""
     sample, pool = current_sample(campaign), Pool.objects.filter(campaign=campaign).first()
+    sample = None if sample and sample.imported else sample
     return {
         "strata": sample.strata if sample else USUAL_STRATA,
         "seed": sample.seed if sample else campaign.seed,
@@ -42,16 +42,9 @@ def take_sample(
     design = Design.of(strata, seed, runs_per_team)
     progress("Drawing the sample")
     plan = plan_sample(campaign, design, uses_earlier_grades)
-    notes = []
-    if not campaign.topics.exists():
-        made = ensure_topics(campaign, plan.sources.topics)
-        notes.append(f"The runs gave the campaign its {counted(len(made), 'topic')}, unworded.")
     frame_blob = store_frame(campaign, plan.frame)
-    with writing(campaign):
-        # It would go on adding to the pool meanwhile.
-        adaptive = Pool.objects.filter(campaign=campaign, strategy__in=adaptive_names())
-        adaptive.update(strategy=BY_DEPTH)
-    added, dropped = _queue(plan, progress)
+    drawn = plan.pairs.filter("drawn").select(*PAIR, pl.lit(BY_SAMPLE), "best_rank").rows()
+    progress(f"Storing {counted(len(drawn), 'pair')}")
     with writing(campaign):
         campaign.samples.create(
             strata=design.written,
@@ -60,20 +53,13 @@ def take_sample(
             uses_earlier_grades=uses_earlier_grades,
             frame_blob=frame_blob,
         )
-        record_pool(
-            campaign=campaign,
-            runs=plan.sources.runs,
-            strategy=BY_SAMPLE,
-            depth=design.depth,
-            runs_per_team=runs_per_team,
-        )
-    if dropped:
-        notes.append(f"{counted(dropped, 'pair')} left the pool. No judgment is lost.")
+        fields = {"strategy": BY_SAMPLE, "depth": design.depth, "runs_per_team": runs_per_team}
+        added, notes = replace_pool(campaign, plan.sources, drawn, None, **fields)
     summary = (
         f"The sample has {plan.pairs['drawn'].sum():,} of the {counted(plan.pairs.height, 'pair')} "
         f"to depth {design.depth}, with seed {seed}; {added:,} {'is' if added == 1 else 'are'} new."
     )
-    return Report(summary, notes=notes + plan_notes(plan))
+    return Report(summary, notes=list(dict.fromkeys(notes + plan_notes(plan))))
 
 
 def plan_notes(plan: SamplePlan) -> list[str]:
@@ -102,25 +88,3 @@ def plan_notes(plan: SamplePlan) -> list[str]:
             "those never judged to be like the rest of their stratum."
         )
     return notes
-
-
-def _queue(plan: SamplePlan, progress: Progress) -> tuple[int, int]:
-    """How many pairs joined the pool, and how many left it."""
-    campaign, topics = plan.campaign, plan.sources.topics
-    topic_ids = dict(campaign.topics.values_list("key", "pk"))
-    drawn = plan.pairs.filter("drawn")
-    by_topic = drawn.partition_by("topic", as_dict=True)
-    added = dropped = 0
-    for done, key in enumerate(topics):
-        progress(f"Queueing topic {key}", done / len(topics))
-        best = dict(by_topic.get((key,), drawn.clear()).select("document", "best_rank").iter_rows())
-        topic_id = topic_ids[key]
-        built = PoolEntry.objects.filter(topic_id=topic_id, reason__in=BUILT)
-        with writing(campaign):
-            gone = sorted(set(built.values_list("document", flat=True)).difference(best))
-            drop_from_pool(campaign=campaign, topic_id=topic_id, documents=gone)
-            new = add_to_pool(
-                campaign=campaign, topic_id=topic_id, best_ranks=best, reason=BY_SAMPLE
-            )
-        added, dropped = added + len(new), dropped + len(gone)
-    return added, dropped

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 
 from assessments.assignments import topics_for
-from assessments.judge import judge
+from assessments.judge import UP_TO_DATE, Shown, judge
+from assessments.latest import current
 from assessments.models import Judgment
 from campaigns.access import Access, May
 from campaigns.database import writing
@@ -21,15 +22,15 @@ def searchable_topics(access: Access) -> QuerySet[Topic]:
 
 
 def own_judgments(user: User, topic: Topic, documents: Collection[str]) -> dict[str, Judgment]:
-    """Not those copied to a twin, which would show that the twin is in the pool."""
     rows = Judgment.objects.filter(
         topic=topic,
         document__in=documents,
         made_here=True,
         purpose__in=[Judgment.Purpose.REAL, Judgment.Purpose.CHECK],
     ).select_related("source")
-    latest = {row.document: row for row in rows.order_by("pk") if row.source.user_id == user.pk}
-    return {key: row for key, row in latest.items() if row.verdict != Judgment.Verdict.UNDONE}
+    return {
+        row.document: row for row in current(rows).order_by("pk") if row.source.user_id == user.pk
+    }
 
 
 def judge_find(
@@ -41,13 +42,13 @@ def judge_find(
     note: str = "",
     seconds: float | None = None,
     receipt: str = "",
+    shown: Shown = UP_TO_DATE,
 ) -> None:
     """Changing a grade that was given at the desk does not make the document a find."""
     campaign = topic.campaign
     with writing(campaign):
         if not stored_documents(campaign).filter(key=document).exists():
             raise Refusal("The campaign has no such document. Search again.")
-        earlier = own_judgments(user, topic, [document]).get(document)
         judge(
             campaign=campaign,
             user=user,
@@ -56,6 +57,7 @@ def judge_find(
             grade=grade,
             note=note,
             seconds=seconds,
-            found_by_search=earlier is None or earlier.found_by_search,
+            found_by_search=True,
             receipt=receipt,
+            shown=shown,
         )

@@ -11,6 +11,7 @@ from django.urls import reverse
 from assessments.adjudicate import MAX_NOTE, adjudicate, last_ruling_by
 from assessments.agreement.disagreements import disagreements, narrowed, neighbours
 from assessments.agreement.history import histories
+from assessments.judge import Shown
 from assessments.latest import PAIR
 from campaigns.access import May, authorize
 from campaigns.models import Campaign
@@ -100,7 +101,13 @@ def adjudicate_pair(request: HttpRequest, slug: str) -> HttpResponse:
         grade, note, seen = (form.cleaned_data[name] for name in ("grade", "note", "seen"))
         with refusals_shown_on(form):
             adjudicate(
-                user=access.user, topic=topic, document=document, grade=grade, note=note, seen=seen
+                user=access.user,
+                topic=topic,
+                document=document,
+                grade=grade,
+                note=note,
+                seen=seen,
+                shown=Shown.of(request.POST),
             )
             done = "Withdrew the ruling on" if grade is None else f"Gave grade {grade} to"
             messages.success(request, f"{done} document {document} in topic {topic.key}.")

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from assessments import assignments
 from assessments.people import judges
 from assessments.plan import MAX_OVERLAP, set_plan
-from assessments.queue.standing import plan_of
+from assessments.queue.state import plan_of
 from campaigns.access import May, authorize
 from campaigns.models import Campaign, Role
 from campaigns.refusal import Refusal

@@ -21,7 +21,7 @@ from campaigns.views.download import download
 from campaigns.views.forms import refusals_shown_on
 from pooling.contents import documents_without_text, reason_lines
 from pooling.models import Pool, PoolEntry
-from pooling.priority import late_runs
+from pooling.priority import pool_changes
 from pooling.recipe import Recipe
 from pooling.strategies import BY_DEPTH, STRATEGIES
 
@@ -37,7 +37,9 @@ def plan_pool(request: HttpRequest, slug: str) -> HttpResponse:
             recipe = recipe_for(campaign, **(form.cleaned_data if form.is_bound else form.initial))
             if request.method == "POST":
                 return _build_or_preview(request, access, recipe)
-            context |= {"previews": preview_depths(campaign, recipe), "depth": recipe.depth}
+            previews = preview_depths(campaign, recipe)
+            lacks_text = any(each.without_text for each in previews)
+            context |= {"previews": previews, "depth": recipe.depth, "lacks_text": lacks_text}
     return render(request, "assessments/pool.html", context | {"form": form})
 
 
@@ -104,7 +106,7 @@ def _standing(campaign: Campaign) -> dict[str, Any]:
         "ready": campaign.runs.filter(withdrawn=False).exists(),
         "pool": Pool.objects.filter(campaign=campaign).first(),
         "work": summary(campaign),
-        "late": late_runs(campaign),
+        "changes": pool_changes(campaign),
         "pace": pace_of(campaign),
         "outlook": outlook(picture) if picture else None,
     }

@@ -2,18 +2,20 @@ from collections import defaultdict
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Min
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from assessments.assignments import assignments_in
+from assessments.changed_texts import outdated_grades
 from assessments.dashboard.assessors import assessor_rows
 from assessments.dashboard.topics import topic_rows
-from assessments.desk.review import still_standing
-from assessments.models import Judgment, QueueItem
+from assessments.latest import current
+from assessments.models import Copy, Judgment, QueueItem
 from assessments.plan import ask_someone_else
 from assessments.progress import summary
 from campaigns.access import May, authorize
+from campaigns.models import Campaign
 from campaigns.report import counted
 
 PAGE_SIZE = 100
@@ -35,9 +37,8 @@ def show_progress(request: HttpRequest, slug: str) -> HttpResponse:
         "chosen": chosen,
         "page": Paginator(lists.get(chosen, rows), PAGE_SIZE).get_page(request.GET.get("page")),
         "assigned": assignments_in(campaign).exists(),
-        "has_copies": Judgment.objects.filter(
-            source__campaign=campaign, copied_from__gt=""
-        ).exists(),
+        "has_copies": _copies(campaign).exists(),
+        "outdated": outdated_grades(campaign).count(),
     }
     return render(request, "assessments/progress.html", context)
 
@@ -62,25 +63,29 @@ def list_unjudgeable(request: HttpRequest, slug: str) -> HttpResponse:
     )
     listed = items.select_related("topic").order_by("topic", "document")
     page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    topic_ids, documents = {item.topic_id for item in page}, {item.document for item in page}
+    copies = _copies(campaign).filter(topic__in=topic_ids, document__in=documents)
+    originals = {(copy.topic_id, copy.document): copy.original for copy in copies}
     reasons = defaultdict(list)
     judgments = Judgment.objects.filter(
-        topic__in={item.topic_id for item in page},
-        document__in={item.document for item in page},
-        purpose=Judgment.Purpose.REAL,
+        topic__in=topic_ids, document__in=documents, purpose=Judgment.Purpose.REAL
     )
-    for judgment in still_standing(judgments).select_related("source"):
+    for judgment in current(judgments).select_related("source"):
         reasons[judgment.topic_id, judgment.document].append(judgment)
-    rows = [(item, reasons[item.topic_id, item.document]) for item in page]
+    rows = [
+        (item, reasons[pair], originals.get(pair))
+        for item in page
+        for pair in [(item.topic_id, item.document)]
+    ]
     return render(request, "assessments/unjudgeable.html", {"page": page, "rows": rows})
 
 
 def list_copies(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    copies = (
-        Judgment.objects.filter(source__campaign=campaign, copied_from__gt="")
-        .values("topic__key", "document", "copied_from")
-        .annotate(first=Min("pk"))
-        .order_by("first")
-    )
+    copies = _copies(campaign).select_related("topic").order_by("topic", "document")
     page = Paginator(copies, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "assessments/copies.html", {"page": page})
+
+
+def _copies(campaign: Campaign) -> QuerySet[Copy]:
+    return Copy.objects.filter(topic__campaign=campaign).exclude(original="")

@@ -11,6 +11,7 @@ from django.utils.http import urlencode
 from assessments.desk.acts import LONGEST_READ_SECONDS
 from assessments.desk.showing import Face, briefs_for
 from assessments.desk.sitting import now_in_milliseconds, sit_down
+from assessments.judge import Shown
 from assessments.search.finds import judge_find, own_judgments, searchable_topics
 from assessments.search.results import READ, results_for, words_to_mark
 from assessments.views.desk import carry_out_form, form_context
@@ -125,11 +126,13 @@ def _carry_out(request: HttpRequest, access: Access, topic: Topic, key: str) -> 
         return False
     try:
         verdict = VerdictForm(request.POST).verdict()
-        judge_find(user=access.user, topic=topic, document=key, **verdict)
+        shown = Shown.of(request.POST)
+        judge_find(user=access.user, topic=topic, document=key, shown=shown, **verdict)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return False
-    messages.success(request, f"Saved {key}: {_grade_names(access)[verdict['grade']]}.")
+    if saved := own_judgments(access.user, topic, [key]).get(key):
+        messages.success(request, f"Saved {key}: {_grade_names(access)[saved.grade]}.")
     return True
 
 

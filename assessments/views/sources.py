@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
-from assessments.manage_sources import opt_model, withdraw_source
+from assessments.manage_sources import discount_person, opt_model, withdraw_source
 from assessments.models import Source
 from assessments.qrels import trec_lines
 from assessments.sources import source_qrels, source_summaries
@@ -38,6 +38,15 @@ def opt_in_or_out(request: HttpRequest, slug: str, source_id: int) -> HttpRespon
     opted_in = request.POST.get("opt") == "in"
     title = "Opting a model in" if opted_in else "Opting a model out"
     return _start(access, title, opt_model, name=source.name, opted_in=opted_in)
+
+
+@require_POST
+def discount(request: HttpRequest, slug: str, source_id: int) -> HttpResponse:
+    access = authorize(request, slug, May.ORGANIZE)
+    source = get_object_or_404(access.campaign.sources, pk=source_id, kind=Source.Kind.PERSON)
+    discounted = "undo" not in request.POST
+    title = "Discounting an assessor" if discounted else "Counting an assessor again"
+    return _start(access, title, discount_person, name=source.name, discounted=discounted)
 
 
 @require_POST

@@ -1,5 +1,7 @@
 from collections.abc import Sequence
+from typing import Any
 
+import polars as pl
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -8,10 +10,14 @@ from ninja.pagination import paginate
 
 from campaigns.access import May, authorize
 from campaigns.api.shapes import Body, Paged, ReportOut
-from campaigns.documents import stored_documents
+from campaigns.database import in_chunks
+from campaigns.documents import documents_by_key, stored_documents
+from campaigns.formats.documents.corpus import Corpus
+from campaigns.formats.documents.frames import fields_json
 from campaigns.formats.files import InputFile
-from campaigns.import_documents import import_documents
-from campaigns.models import Document, Topic
+from campaigns.formats.options import DEFAULTS
+from campaigns.import_documents import store_documents
+from campaigns.models import Campaign, Document, Topic
 from campaigns.report import Report
 from campaigns.topics import import_topics
 
@@ -37,6 +43,8 @@ class DocumentIn(Body):
     title: str = ""
     text: str = ""
     url: str = ""
+    is_html: bool | None = Field(None, description="By default, told from the text.")
+    fields: dict[str, str] = Field({}, description="Shown to assessors, each under its name.")
 
 
 class DocumentOut(Schema):
@@ -75,9 +83,25 @@ def list_documents(request: HttpRequest, slug: Path[str]) -> QuerySet[Document]:
 def add_documents(
     request: HttpRequest, slug: Path[str], body: list[DocumentIn], replace: bool = False
 ) -> Report:
-    """For organizers. An error's line number is the item's place in the list."""
+    """For organizers. A part that is left out stays as it is stored.
+
+    An error's line number is the item's place in the list.
+    """
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    return import_documents(campaign=campaign, files=[_as_file(body)], replace=replace)
+    items = _with_stored_parts(campaign, body)
+    file = _as_file(items, exclude={"is_html", "fields"})
+
+    def completed(frame: pl.DataFrame) -> pl.DataFrame:
+        sent = [items[line - 1] for line in frame["line"]]
+        return frame.with_columns(
+            fields=pl.Series([fields_json(item.fields) for item in sent]),
+            is_html=pl.coalesce(
+                pl.Series([item.is_html for item in sent], dtype=pl.Boolean), "is_html"
+            ),
+        )
+
+    frames = ((file.name, completed(frame)) for frame in Corpus([file], DEFAULTS))
+    return store_documents(campaign=campaign, frames=frames, replace=replace)
 
 
 @router.get("/document", response=DocumentOut)
@@ -88,6 +112,22 @@ def get_document(request: HttpRequest, slug: Path[str], id: str) -> Document:
     )
 
 
-def _as_file(items: Sequence[Body]) -> InputFile:
+def _with_stored_parts(campaign: Campaign, items: list[DocumentIn]) -> list[DocumentIn]:
+    stored: dict[str, dict[str, Any]] = {}
+    for chunk in in_chunks([item.id for item in items]):
+        for key, document in documents_by_key(campaign, chunk).items():
+            stored[key] = DocumentOut.from_orm(document).model_dump()
+    return [
+        item.model_copy(
+            update={
+                k: v for k, v in stored.get(item.id, {}).items() if k not in item.model_fields_set
+            }
+        )
+        for item in items
+    ]
+
+
+def _as_file(items: Sequence[Body], exclude: set[str] | None = None) -> InputFile:
     """So that the readers check these as they check any file."""
-    return InputFile.of("body.jsonl", "\n".join(item.model_dump_json() for item in items).encode())
+    lines = (item.model_dump_json(exclude=exclude) for item in items)
+    return InputFile.of("body.jsonl", "\n".join(lines).encode())

@@ -15,8 +15,9 @@ class Body(Schema):
     @field_validator("*")
     @classmethod
     def storable(cls, value: Any) -> Any:
-        if isinstance(value, str) and (
-            "\0" in value or value.encode(errors="ignore").decode() != value
+        text = "".join([*value, *value.values()]) if isinstance(value, dict) else value
+        if isinstance(text, str) and (
+            "\0" in text or text.encode(errors="ignore").decode() != text
         ):
             raise ValueError("text cannot hold NUL or half a surrogate pair")
         return value

@@ -34,7 +34,7 @@ NOTES = {
     ],
     forms.IR_DATASETS: ["The columns were read as topic, document, grade and iteration."],
     forms.PRELS: ["These are sampled judgments (prels); their probabilities are not used."],
-    forms.STRATA: ["The strata count only when estimates, such as xinfAP, are scored from a file."],
+    forms.STRATA: ["The strata count only for estimates, such as xinfAP."],
 }
 
 

@@ -39,8 +39,10 @@ def topics_of(frame: pl.DataFrame) -> list[TopicRecord]:
         return []
     queries = frame.select("topic", tidy(pl.col("query"))).drop_nulls()
     firsts = queries.unique("topic", keep="first", maintain_order=True)
-    # "401" or "q7" under the header "query" is an id, and says nothing of the topic.
-    return [TopicRecord(id, title) for id, title in firsts.iter_rows() if not BARE_ID.match(title)]
+    # In a table of document ids, "401" and "q7" under the header "query" are ids too.
+    if "url" not in frame and all(map(BARE_ID.match, firsts["query"])):
+        return []
+    return [TopicRecord(id, title) for id, title in firsts.iter_rows()]
 
 
 def documents_of(frame: pl.DataFrame) -> dict[str, DocumentRecord]:

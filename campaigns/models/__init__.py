@@ -1,6 +1,6 @@
 from campaigns.models.blob import BlobPart
 from campaigns.models.campaign import Campaign, Grade, Phase
-from campaigns.models.document import Document, DocumentBatch
+from campaigns.models.document import Document, DocumentBatch, DocumentContent
 from campaigns.models.id_mapping import IdMapping
 from campaigns.models.job import Job
 from campaigns.models.log import LogEntry
@@ -13,6 +13,7 @@ __all__ = [
     "Campaign",
     "Document",
     "DocumentBatch",
+    "DocumentContent",
     "Grade",
     "IdMapping",
     "Invitation",

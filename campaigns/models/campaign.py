@@ -1,6 +1,7 @@
 import secrets
 import uuid
 from hashlib import sha256
+from zlib import crc32
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -33,6 +34,8 @@ class Campaign(models.Model):
     language = models.CharField(max_length=30, default="english")
     threshold = models.PositiveIntegerField(default=1)
     grades_named = models.BooleanField(default=False)
+    # Rises when the scale changes, or a text that an open page may show for judging.
+    revision = models.PositiveIntegerField(default=0)
     # The stored documents may be only part of the collection.
     collection_size = models.PositiveBigIntegerField(null=True, blank=True)
     seed = models.PositiveIntegerField(default=new_seed)
@@ -67,6 +70,11 @@ class Campaign(models.Model):
     def fingerprint(self) -> str:
         """What a browser may know of `uid`."""
         return sha256(self.uid.bytes).hexdigest()[:32]
+
+    @property
+    def edition(self) -> str:
+        """Changes when an open desk would show old buttons, guidelines or texts."""
+        return f"{self.revision}-{crc32(self.guidelines.encode())}"
 
     @property
     def past_deadline(self) -> bool:

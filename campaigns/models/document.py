@@ -15,11 +15,8 @@ class DocumentBatch(models.Model):
     touched = models.DateTimeField(default=timezone.now)
 
 
-class Document(models.Model):
-    """Read these through `campaigns.documents`, which hides unfinished batches."""
-
+class DocumentContent(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False, related_name="+")
-    batch = models.ForeignKey(DocumentBatch, models.CASCADE, related_name="+")
     key = models.TextField()
     # Equal for documents with identical content; empty for a document with none.
     digest = models.CharField(max_length=32, blank=True)
@@ -30,11 +27,20 @@ class Document(models.Model):
     text = models.TextField(blank=True)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint("campaign", "key", "batch", name="one_document_per_key")
-        ]
+        abstract = True
 
     @property
     def titled_fields(self) -> dict[str, str]:
         fields: dict[str, str] = json.loads(self.fields or "{}")
         return fields
+
+
+class Document(DocumentContent):
+    """Read these through `campaigns.documents`, which hides unfinished batches."""
+
+    batch = models.ForeignKey(DocumentBatch, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("campaign", "key", "batch", name="one_document_per_key")
+        ]

@@ -22,8 +22,6 @@ class IdMapping(models.Model):
     # The primary keys of the runs that it is for. A run is its file, put through each accepted
     # mapping that lists it, oldest first.
     runs = models.JSONField(default=list)
-    # When runs' document ids were changed by it. Releases made before still have the old ones.
-    respelled_runs = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["pk"]

@@ -14,6 +14,8 @@ class Topic(models.Model):
     boolean_query = models.TextField(blank=True, db_default="", default="")
     # A topic with a reason here stays out of the qrels, the scores and the queue.
     excluded_because = models.TextField(blank=True)
+    # Whether it was there, and not excluded, when the pool was last built.
+    pooled = models.BooleanField(default=False, db_default=False)
     # Rises whenever an official grade changes, so that only this topic is scored again.
     revision = models.PositiveBigIntegerField(default=0)
 

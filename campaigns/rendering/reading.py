@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaigns.documents import documents_by_key
-from campaigns.models import Campaign, Document, Topic
+from campaigns.models import Campaign, Document, DocumentContent, Topic
 from campaigns.rendering.marking import Parts, Terms, mark, terms_to_mark
 from campaigns.rendering.pieces import Piece, html_pieces, plain_pieces
 
@@ -22,6 +22,7 @@ class Reading:
     is_html: bool = False
     hits: int = 0
     has_passage: bool = False
+    digest: str = ""
 
     @property
     def is_empty(self) -> bool:
@@ -41,7 +42,7 @@ class Reading:
 class ToRead(NamedTuple):
     key: str
     # None if the campaign has no text for it.
-    document: Document | None
+    document: DocumentContent | None
     topic: Topic | None
     own_terms: str
 
@@ -53,7 +54,7 @@ def read_document(campaign: Campaign, key: str, topic: Topic | None = None) -> R
 def reading_of(
     campaign: Campaign,
     key: str,
-    document: Document | None,
+    document: DocumentContent | None,
     topic: Topic | None = None,
     own_terms: str = "",
 ) -> Reading:
@@ -79,12 +80,13 @@ def readings_of(campaign: Campaign, wanted: Sequence[ToRead]) -> list[Reading]:
             is_html=document.is_html,
             hits=marked.hits,
             has_passage=marked.has_passage,
+            digest=document.digest,
         )
         for each, document, names, marked in zip(wanted, documents, fields, marks, strict=True)
     ]
 
 
-def _parts(document: Document, fields: dict[str, str]) -> Parts:
+def _parts(document: DocumentContent, fields: dict[str, str]) -> Parts:
     body = (html_pieces if document.is_html else plain_pieces)(document.text)
     if not any(piece.text.strip() for piece in body):
         body = []

@@ -121,11 +121,12 @@ def list_topic_scores(
 def compare(request: HttpRequest, slug: Path[str], asked: Query[Comparing]) -> dict[str, Any]:
     """Significance tests. A difference is run_a's mean minus run_b's."""
     access = authorize(request, slug, May.READ_SCORES)
-    measure, _ = readable_measure(access, asked.measure)
+    release = readable_release(access, asked.release)
+    measure, _ = readable_measure(access, release, asked.measure)
     method = Method(**asked.model_dump(include={"test", "correction", "alpha", "trials", "seed"}))
     if len(set(asked.run)) < len(asked.run):
         raise Refusal("Name each run once.")
-    viewing = view_at(access, readable_release(access, asked.release), [measure])
+    viewing = view_at(access, release, [measure])
     viewing = viewing.over(asked.topics)
     rows = compare_scores(viewing, _places(viewing, asked.run), measure, method)
     page = _page(viewing, list(rows), asked)
@@ -135,14 +136,15 @@ def compare(request: HttpRequest, slug: Path[str], asked: Query[Comparing]) -> d
 
 def _view(request: HttpRequest, slug: str, asked: Scoring) -> Viewing:
     access = authorize(request, slug, May.READ_SCORES)
-    measures = leaderboard_measures(access.campaign, asked.measure)
+    release = readable_release(access, asked.release)
+    measures = leaderboard_measures(access.campaign, release, asked.measure)
     if asked.measure and len(measures) > MOST_MEASURES:
         raise Refusal(f"Ask for at most {MOST_MEASURES} measures at a time.")
     if asked.measure:
         # This refuses a measure that is not published, except to an organizer.
         for measure in measures:
-            readable_measure(access, measure.name)
-    return view_at(access, readable_release(access, asked.release), measures)
+            readable_measure(access, release, measure.name)
+    return view_at(access, release, measures)
 
 
 def _places(viewing: Viewing, run_ids: Sequence[int]) -> list[int]:

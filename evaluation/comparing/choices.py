@@ -9,8 +9,11 @@ from campaigns.access import Access, May
 from campaigns.refusal import Refusal
 from evaluation.leaderboard import best_first, leaderboard_measures
 from evaluation.measures import Measure, parse_measure
+from evaluation.models import Release
+from evaluation.releases import collection_size_at
 from evaluation.scoreboard import Scores
 from evaluation.statistics.method import USUAL_METHOD, Method
+from evaluation.viewing import readable_release
 
 
 @dataclass(frozen=True)
@@ -25,16 +28,20 @@ class Chosen:
 
 
 def chosen_measure(access: Access, query: QueryDict) -> tuple[Measure, list[Measure]]:
-    return readable_measure(access, query.get("measure"))
+    return readable_measure(
+        access, readable_release(access, query.get("release")), query.get("measure")
+    )
 
 
-def readable_measure(access: Access, name: str | None) -> tuple[Measure, list[Measure]]:
+def readable_measure(
+    access: Access, release: Release | None, name: str | None
+) -> tuple[Measure, list[Measure]]:
     """The measure, and those to offer. Only an organizer may name one that is not published."""
     campaign = access.campaign
     offered = [
         measure
-        for measure in leaderboard_measures(campaign)
-        if campaign.collection_size or not measure.needs_collection_size
+        for measure in leaderboard_measures(campaign, release)
+        if collection_size_at(campaign, release) or not measure.needs_collection_size
     ] or [parse_measure("AP")]
     if not name:
         return offered[0], offered

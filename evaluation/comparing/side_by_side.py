@@ -1,19 +1,17 @@
 """Two runs' rankings for one topic."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models.functions import Left
 
 from campaigns.access import May
-from campaigns.documents import stored_documents
 from evaluation.gather import gather
 from evaluation.measures import Measure
 from evaluation.statistics.attribution import Deciding, deciding_documents
 from evaluation.tables import Table
-from evaluation.viewing import Viewing
+from evaluation.viewing import Opening, Viewing
 
 OPENING = 140
 
@@ -30,11 +28,7 @@ class Shown:
     relevant: bool
     share: float | None
     # None where no text is stored.
-    opening: str | None
-
-    @property
-    def has_text(self) -> bool:
-        return self.opening is not None
+    opening: Opening | None
 
 
 class SideBySide:
@@ -75,7 +69,7 @@ class SideBySide:
     def shown(self, codes: Iterable[int], with_text: bool = True) -> list[Shown]:
         codes = [int(code) for code in codes]
         keys = [self._documents[code] for code in codes]
-        openings = self._openings(keys) if with_text else {}
+        openings = self._viewing.openings(set(keys), OPENING) if with_text else {}
         shares = {each.code: each.share for each in self.deciding}
         rows = []
         for code, key in zip(codes, keys, strict=True):
@@ -98,11 +92,3 @@ class SideBySide:
             for each in self.shown(codes, with_text=False)
         )
         return Table(columns, rows)
-
-    def _openings(self, keys: Sequence[str]) -> dict[str, str]:
-        access = self._viewing.access
-        if not access.allows(May.READ_TEXT):
-            return {}
-        stored = stored_documents(access.campaign).filter(key__in=keys)
-        found = stored.values_list("key", "title", "is_html", Left("text", OPENING))
-        return {key: title or ("" if is_html else text) for key, title, is_html, text in found}

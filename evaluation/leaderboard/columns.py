@@ -20,7 +20,7 @@ MOST_MEASURES = 30
 
 
 def leaderboard_measures(
-    campaign: Campaign, names: Sequence[str] = (), release: Release | None = None
+    campaign: Campaign, release: Release | None, names: Sequence[str] = ()
 ) -> list[Measure]:
     """A sampled campaign leads with estimates, unless its organizers have placed one themselves."""
     measures = parse_measures(names or campaign.measures or USUAL_MEASURES)

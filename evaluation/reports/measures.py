@@ -7,6 +7,8 @@ from campaigns.models import Campaign
 from evaluation.leaderboard import leaderboard_measures
 from evaluation.measures import Measure, parse_measure, parse_measures
 from evaluation.measures.families.interpolated import ELEVEN_LEVELS
+from evaluation.models import Release
+from evaluation.releases import collection_size_at
 
 AP, SET_F = parse_measures(["AP", "SetF"])
 RETURNED, RELEVANT, FOUND = parse_measures(["NumRet", "NumRel", "NumRelRet"])
@@ -26,18 +28,22 @@ RECALLS = [parse_measure(f"R@{cutoff}") for cutoff in CUTOFFS]
 FALSE_ALARM_RATE, FALSE_ALARMS = parse_measures(["FalseAlarmRate", "FalseAlarms"])
 
 
-def listed_measures(campaign: Campaign) -> list[Measure]:
+def listed_measures(campaign: Campaign, release: Release | None) -> list[Measure]:
     """The campaign's own choice, then the usual ones that it lacks."""
-    own = [each for each in leaderboard_measures(campaign) if campaign.measures or each.is_estimate]
+    own = [
+        each
+        for each in leaderboard_measures(campaign, release)
+        if campaign.measures or each.is_estimate
+    ]
     meanings = {measure.meaning for measure in own}
-    usual = USUAL + WITH_A_SIZE if campaign.collection_size else USUAL
+    usual = USUAL + WITH_A_SIZE if collection_size_at(campaign, release) else USUAL
     return own + [measure for measure in usual if measure.meaning not in meanings]
 
 
-def topic_measures(campaign: Campaign) -> list[Measure]:
-    return list(dict.fromkeys([*listed_measures(campaign), *USUAL]))
+def topic_measures(campaign: Campaign, release: Release | None) -> list[Measure]:
+    return list(dict.fromkeys([*listed_measures(campaign, release), *USUAL]))
 
 
-def report_measures(campaign: Campaign) -> list[Measure]:
+def report_measures(campaign: Campaign, release: Release | None) -> list[Measure]:
     drawn = [*CURVE, *REGIONS, *PRECISIONS, *RECALLS, FALSE_ALARM_RATE, FALSE_ALARMS]
-    return list(dict.fromkeys([*topic_measures(campaign), *drawn]))
+    return list(dict.fromkeys([*topic_measures(campaign, release), *drawn]))

@@ -55,7 +55,7 @@ class RunReport:
     @cached_property
     def measures(self) -> list[Measure]:
         """Those of the report's list that this run has a score for."""
-        listed = listed_measures(self.viewing.access.campaign)
+        listed = listed_measures(self.viewing.access.campaign, self.viewing.release)
         return [each for each in listed if not np.isnan(self.scores.summary(each)[self.place])]
 
     @property

@@ -61,7 +61,9 @@ class TopicReport:
         frame = self.documents.to_frame()
         if self.shows_grades:
             frame = frame.join(self._graded, on="document", how="left", maintain_order="left")
-            frame = frame.with_columns(pl.col("relevant", "model_label").fill_null(False))
+            frame = frame.with_columns(
+                pl.col("relevant", "model_label", "outdated").fill_null(False)
+            )
         if self.report.run.ranked:
             frame = frame.with_row_index("rank", 1)
             if self.shows_grades:
@@ -90,4 +92,5 @@ class TopicReport:
             "grade",
             relevant=pl.col("grade") >= self.report.scores.threshold,
             model_label=pl.col("basis") == OfficialGrade.Basis.MODEL.value,
+            outdated="outdated",
         )

@@ -7,13 +7,14 @@ import polars as pl
 from assessments.official import BY_IMPORT, BY_MODEL
 from campaigns.refusal import Refusal
 from campaigns.report import counted
-from evaluation.releases import frame_to_score
 from evaluation.sampling.estimates import Estimates, RunRecall
 from evaluation.tables import Table
 from evaluation.viewing import Viewing
 from pooling.models import Sample
+from pooling.runset import NEVER
 from pooling.sampling.draw import KNOWN, PAIR
 from pooling.sampling.qrels import sampled_lines, sampled_qrels
+from pooling.sampling.store import frame_of
 
 
 def sampled_qrels_lines(viewing: Viewing) -> Iterator[str]:
@@ -28,8 +29,9 @@ def estimates_of(viewing: Viewing) -> Estimates:
 
 
 def recall_table(viewing: Viewing, estimates: Estimates | None = None) -> Table:
-    """Each run's recall at the pool's depth."""
-    scores, depth = viewing.scores, _sample(viewing).design.depth
+    """Each run's recall at the pool's depth; where that is not known, of the whole run."""
+    scores, sample = viewing.scores, _sample(viewing)
+    depth = NEVER if sample.imported else sample.design.depth
     names = [run.name for run in scores.runs]
     rows = (estimates or estimates_of(viewing)).recalls(scores.runset, names, depth)
     return Table(RunRecall._fields, rows)
@@ -52,7 +54,7 @@ def out_of_turn(viewing: Viewing) -> str:
 
 
 def _frame(viewing: Viewing) -> pl.DataFrame:
-    return frame_to_score(_sample(viewing), viewing.release)
+    return frame_of(_sample(viewing))
 
 
 def _sample(viewing: Viewing) -> Sample:

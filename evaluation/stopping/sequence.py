@@ -8,7 +8,7 @@ choices.
 import numpy as np
 import polars as pl
 
-from assessments.models import OfficialGrade
+from assessments.qrels import IS_FIRM
 from campaigns.models import Campaign
 from evaluation.scoreboard import Scores
 from evaluation.statistics.rescoring import Rescorer
@@ -22,9 +22,7 @@ CHOSEN = pl.Schema({"topic": pl.String, "document": pl.String, "chosen": pl.Int6
 def in_pooling_order(campaign: Campaign, scores: Scores) -> tuple[Rescorer, pl.DataFrame]:
     """For each line of the rescorer: topic, relevant, its 1-based `step` in the topic and the
     topic's `steps`. A pair that no run returned, found by search perhaps, has step 0."""
-    qrels = scores.qrels.filter(
-        pl.col("grade") >= 0, pl.col("basis") != OfficialGrade.Basis.MODEL.value
-    )
+    qrels = scores.qrels.filter(pl.col("grade") >= 0, IS_FIRM)
     topics = sorted(qrels["topic"].unique())
     rescorer = Rescorer(scores.runset, qrels, topics, threshold=scores.threshold)
     entries = PoolEntry.objects.filter(topic__campaign=campaign, reason__in=adaptive_names())

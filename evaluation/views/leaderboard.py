@@ -32,7 +32,7 @@ class FilterForm(forms.Form):
 def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
     release = readable_release(access, request.GET.get("release"))
-    viewing = view_at(access, release, leaderboard_measures(access.campaign, release=release))
+    viewing = view_at(access, release, leaderboard_measures(access.campaign, release))
     version = hashlib.sha256(repr((viewing.version, viewing.measures)).encode()).hexdigest()[:16]
     # A page that follows the judging says what it shows, and gets only what is newer.
     if (seen := request.headers.get("Poolhouse-Seen")) == version:

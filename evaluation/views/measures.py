@@ -26,7 +26,7 @@ class MeasuresForm(forms.Form):
 
 def pick_measures(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    chosen = leaderboard_measures(campaign)
+    chosen = leaderboard_measures(campaign, None)
     form = MeasuresForm(**posted(request))
     if form.is_valid():
         names = [measure.name for measure in chosen if measure.name != request.POST.get("remove")]

@@ -15,7 +15,7 @@ from evaluation.views.run_requests import chosen_table, open_report, page_of, re
 
 def show_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
-    report = open_report(request, access, run_id, report_measures(access.campaign))
+    report = open_report(request, access, run_id, report_measures)
     context = {"viewing": report.viewing, "run": report.run, "alone": report.alone}
     if not report.scores.topics:
         if "format" in request.GET:
@@ -39,7 +39,7 @@ def show_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
 
 def draw_run(request: HttpRequest, slug: str, run_id: int, chart: str) -> HttpResponse:
     access = authorize(request, slug, May.READ_SCORES)
-    report = open_report(request, access, run_id, report_measures(access.campaign))
+    report = open_report(request, access, run_id, report_measures)
 
     def drawing() -> Draw:
         if not report.scores.topics:
@@ -54,5 +54,5 @@ def draw_run(request: HttpRequest, slug: str, run_id: int, chart: str) -> HttpRe
 
 def download_report(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
-    report = open_report(request, access, run_id, report_measures(access.campaign))
+    report = open_report(request, access, run_id, report_measures)
     return download([standalone_report(report)], f"{file_stem(report.run)}.html")

@@ -7,13 +7,15 @@ from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 from campaigns.access import Access
+from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from evaluation.charts import Draw
 from evaluation.measures import Measure
+from evaluation.models import Release
 from evaluation.reports.run import RunReport
 from evaluation.reports.standalone import file_stem
 from evaluation.tables import Table
-from evaluation.viewing import view_scores
+from evaluation.viewing import readable_release, view_at
 from evaluation.views.score_files import score_chart, score_table
 from pooling.disguise import shown_runs
 from pooling.store import active_runs
@@ -22,9 +24,14 @@ PAGE_SIZE = 100
 
 
 def open_report(
-    request: HttpRequest, access: Access, run_id: int, measures: Sequence[Measure]
+    request: HttpRequest,
+    access: Access,
+    run_id: int,
+    measures_of: Callable[[Campaign, Release | None], Sequence[Measure]] | None = None,
 ) -> RunReport:
-    return RunReport(view_scores(request, access, measures), run_id, bool(request.GET.get("alone")))
+    release = readable_release(access, request.GET.get("release"))
+    measures = measures_of(access.campaign, release) if measures_of else []
+    return RunReport(view_at(access, release, measures), run_id, bool(request.GET.get("alone")))
 
 
 def report_chart(

@@ -30,8 +30,7 @@ FILTERS = {
 def show_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
     sliding = request.headers.get("HX-Target") == "at-cutoff" and access.allows(May.READ_QRELS)
-    measures = [] if sliding else topic_measures(access.campaign)
-    report = open_report(request, access, run_id, measures)
+    report = open_report(request, access, run_id, None if sliding else topic_measures)
     topic = _find_topic(request, report)
     cutoff = _cutoff(request, topic) if topic.shows_grades else None
     if "format" in request.GET and not sliding:
@@ -44,7 +43,7 @@ def show_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase
 
 
 def draw_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
-    report = open_report(request, authorize(request, slug, May.READ_QRELS), run_id, [])
+    report = open_report(request, authorize(request, slug, May.READ_QRELS), run_id)
 
     def drawing() -> Draw:
         topic = _find_topic(request, report)
@@ -104,7 +103,8 @@ def _surroundings(access: Access, topic: TopicReport) -> dict[str, Any]:
     context: dict[str, Any] = {"title": report.viewing.titles.get(topic.key, "")}
     context["excluded"] = report.viewing.excluded.get(topic.key)
     if access.allows(May.READ_TEXT):
-        context["need"] = access.campaign.topics.filter(key=topic.key).first()
+        wording = topic.report.viewing.wording["topics"].get(topic.key, [])
+        context["need"] = dict(zip(("title", "description", "narrative"), wording, strict=False))
     if topic.number is not None:
         topics = report.scores.topics
         ordered = [None, *(topics[place] for place in natural_order(topics)), None]

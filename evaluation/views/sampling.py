@@ -15,7 +15,7 @@ from campaigns.views.forms import refusals_shown_on
 from evaluation.sampling.reports import estimates_of, out_of_turn, recall_table
 from evaluation.viewing import Viewing, view_scores
 from pooling.models import Pool
-from pooling.priority import late_runs
+from pooling.priority import pool_changes
 from pooling.sampling.design import MAX_SEED, Design
 
 TOPICS_A_PAGE = 100
@@ -49,7 +49,7 @@ def plan_sampling(request: HttpRequest, slug: str) -> HttpResponse:
         "viewing": viewing,
         "pool": Pool.objects.filter(campaign=campaign).first(),
         "work": summary(campaign),
-        "late": late_runs(campaign),
+        "changes": pool_changes(campaign),
     }
     if ready and (form.is_valid() or not (form.is_bound or viewing.sample)):
         chosen = form.cleaned_data if form.is_bound else form.initial
@@ -76,6 +76,7 @@ def _estimates(viewing: Viewing, page: str | None) -> dict[str, Any]:
     estimates = estimates_of(viewing)
     return {
         "estimates": estimates,
+        "design": viewing.sample.design if viewing.sample and not viewing.sample.imported else None,
         "out_of_turn": out_of_turn(viewing),
         "page": Paginator(estimates.topics, TOPICS_A_PAGE).get_page(page),
         "recalls": recall_table(viewing, estimates).rows,

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
+from assessments.derive import derive_pending
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, unwatched
 from poolhouse.backup.copying import copy_rows, row_numbers, sqlite_file, stored_models
@@ -35,6 +36,7 @@ def restore_backup(*, path: Path, progress: Progress = unwatched) -> Report:
             with connection.cursor() as cursor:
                 for statement in connection.ops.sequence_reset_sql(no_style(), models):
                     cursor.execute(statement)
+    derive_pending()
     return Report(f"Restored {describe_contents('default')}.")
 
 

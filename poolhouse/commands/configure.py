@@ -17,6 +17,9 @@ from poolhouse.startup import open_campaign
     metavar="N=NAME[:DEFINITION]",
     help="Name the scale: give one for each grade.",
 )
+@click.option(
+    "--regrade", default="", metavar="OLD=NEW,...", help="With --grade: what earlier grades become."
+)
 @click.option("--language", metavar="NAME", help="Of the documents, such as swedish.")
 @click.option("--threshold", type=click.IntRange(1, 2**30), help="The lowest relevant grade.")
 @click.option("--collection-size", type=click.IntRange(1, 2**53), help="Documents in all.")
@@ -24,15 +27,17 @@ from poolhouse.startup import open_campaign
 def command(
     campaign_name: str,
     grades: tuple[str, ...],
+    regrade: str,
     threshold: int | None,
     measures: tuple[str, ...],
     **details: Any,
 ) -> None:
     """Change a campaign's settings, and show them."""
     campaign = open_campaign(campaign_name)
+    from assessments.rescale import change_scale, effect_since, relevant_count
     from campaigns.configure import configure_campaign
     from campaigns.database import writing
-    from campaigns.scale import Step, name_grades, set_threshold
+    from campaigns.scale import Step, set_threshold
     from evaluation.leaderboard import choose_measures, leaderboard_measures
 
     if details["language"] is not None:
@@ -41,19 +46,29 @@ def command(
         details["language"] = Analyzer(details["language"].lower()).language
     with writing(campaign):
         configure_campaign(campaign=campaign, **{k: v for k, v in details.items() if v is not None})
+        said, relevant = "", relevant_count(campaign)
         if grades:
-            steps = [Step(*_parse_grade(grade)) for grade in grades]
-            name_grades(campaign=campaign, steps=steps, threshold=threshold or campaign.threshold)
+            said = change_scale(
+                campaign=campaign,
+                steps=[Step(*_parse_grade(grade)) for grade in grades],
+                threshold=threshold or campaign.threshold,
+                regrade=_parse_regrade(regrade),
+            ).summary
+        elif regrade:
+            raise Refusal("--regrade goes with a new scale. Give each of its grades with --grade.")
         elif threshold:
             set_threshold(campaign=campaign, threshold=threshold)
+            said = effect_since(campaign, relevant)
         if measures:
             choose_measures(campaign=campaign, names=measures)
+    if said:
+        click.echo(said, err=True)
     click.echo(f"Name: {campaign.name}")
     click.echo(f"Scale: {', '.join(f'{g.value}={g.name}' for g in campaign.grades.all())}")
     click.echo(f"Relevant from grade: {campaign.threshold}")
     click.echo(f"Language: {campaign.language}")
     click.echo(f"Collection size: {campaign.collection_size or 'not set'}")
-    click.echo(f"Measures: {' '.join(m.name for m in leaderboard_measures(campaign))}")
+    click.echo(f"Measures: {' '.join(m.name for m in leaderboard_measures(campaign, None))}")
 
 
 def _parse_grade(text: str) -> tuple[int, str, str]:
@@ -63,3 +78,11 @@ def _parse_grade(text: str) -> tuple[int, str, str]:
         return int(number), name.strip(), definition.strip()
     except ValueError:
         raise Refusal(f"{text!r} is no grade. Write it as in '2=Highly relevant'.") from None
+
+
+def _parse_regrade(text: str) -> dict[int, int]:
+    try:
+        moves = (part.split("=") for part in text.split(",") if part.strip())
+        return {int(old): int(new) for old, new in moves}
+    except ValueError:
+        raise Refusal(f"{text!r} is no list of grades. Write it as in 1=2,2=3.") from None

@@ -75,4 +75,10 @@ def _preview(campaign: "Campaign", recipe: "Recipe", usual_depths: bool) -> None
         print_text(csv_lines(rows))
     if recipe.budget:
         click.echo(f"Note: {previews[0].description}.", err=True)
+    if (last := previews[-1]).without_text:
+        click.echo(
+            f"Note: At depth {last.depth:,}, {last.without_text:,} pairs have no text. They are "
+            "not counted as judgments to make until it is imported.",
+            err=True,
+        )
     click.echo(f"Note: {pace_of(campaign)}", err=True)

@@ -37,7 +37,7 @@ def command(
 
     if compare:
         before, after = (find_release(campaign, each) for each in compare)
-        by = parse_measure(measure) if measure else leaderboard_measures(campaign)[0]
+        by = parse_measure(measure) if measure else leaderboard_measures(campaign, after)[0]
         changes = compare_releases(as_organizer(campaign), before, after, by)
         print_text(table_lines(changes.table(of_grades=grades), format))
         click.echo(f"{changes.summary} Kendall's tau by {by}: {changes.tau:.4f}.", err=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from assessments.adaptive.picture import warm_up_without_text
 from assessments.ids.answer import keep_ids, map_ids
 from assessments.ids.documents import judged_documents, retrieved_documents
 from assessments.ids.review import review_ids
@@ -18,7 +19,7 @@ from campaigns.id_mappings import ASK, KEEP, MAP, open_mismatches
 from campaigns.import_documents import import_documents
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from campaigns.report import Progress, Report, unwatched
+from campaigns.report import Progress, Report, some_of, unwatched
 from campaigns.topics import import_topics
 from pooling.build import build_pool
 from pooling.contents import pool_by_topic
@@ -90,11 +91,17 @@ def _pool_web_results(campaign: Campaign, progress: Progress) -> list[str]:
     """A sheet of web results has all that judging needs, and whoever typed them means all."""
     _, runset = load_runs(campaign)
     depth = max(int(topic.lengths.max()) for topic in runset.topics.values())
-    has_topics = not runset.topics.keys().isdisjoint(campaign.topics.values_list("key", flat=True))
-    if depth > WEB_DEPTH or not has_topics or Pool.objects.filter(campaign=campaign).exists():
+    topics = set(campaign.topics.filter(excluded_because="").values_list("key", flat=True))
+    if (
+        depth > WEB_DEPTH
+        or topics.isdisjoint(runset.topics)
+        or Pool.objects.filter(campaign=campaign).exists()
+    ):
         return []
     with suppress(Refusal):
         pooled = build_pool(campaign=campaign, depth=depth, progress=progress)
+        if others := sorted(runset.topics.keys() - topics):
+            return [f"{pooled.summary} It leaves out the results for {some_of(others)}."]
         return [f"Every result is pooled and ready to judge. {pooled.summary}"]
     return []
 
@@ -102,6 +109,7 @@ def _pool_web_results(campaign: Campaign, progress: Progress) -> list[str]:
 def needed_documents(campaign: Campaign, only: str) -> pl.Series:
     """What the `runs` return or the `pool` holds, and whatever is judged."""
     pooled = [document for _, documents in pool_by_topic(campaign) for document in documents]
+    pooled += warm_up_without_text(campaign)
     named = [judged_documents(campaign), pl.Series(pooled, dtype=pl.String)]
     if only == "runs":
         named.append(retrieved_documents(load_runs(campaign)[1]))

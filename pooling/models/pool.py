@@ -51,7 +51,7 @@ class StoppedTopic(models.Model):
 
 
 class PoolEntry(models.Model):
-    """A pair to be judged. Add entries with `pooling.entries.add_to_pool`."""
+    """A pair to be judged. Add entries with `pooling.entries.change_pool`."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, db_index=False, related_name="pool_entries")
     document = models.TextField()

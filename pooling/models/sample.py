@@ -6,10 +6,10 @@ from pooling.sampling.design import Design
 
 
 class Sample(models.Model):
-    """One draw. It never changes, since releases rest on it. See `pooling.sampling.store`."""
+    """One draw, or imported strata. Releases rest on it, so it never changes."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="samples")
-    # As `Design.written` gives them, with their rates.
+    # As `Design.written` gives them, with their rates. Empty if they were imported.
     strata = models.TextField()
     seed = models.PositiveIntegerField()
     runs_per_team = models.PositiveSmallIntegerField(null=True)
@@ -17,7 +17,13 @@ class Sample(models.Model):
     uses_earlier_grades = models.BooleanField(default=True)
     # Every pair of the pool, with its stratum and whether it was drawn.
     frame_blob = models.UUIDField()
+    # Of imported strata: the files that brought them have all been withdrawn.
+    withdrawn = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
+
+    @property
+    def imported(self) -> bool:
+        return not self.strata
 
     @property
     def design(self) -> Design:

@@ -16,7 +16,7 @@ def sampled_qrels(frame: pl.DataFrame, qrels: pl.DataFrame) -> pl.DataFrame:
     it or queued it thought it promising, so it does not speak for the rest of its stratum. A grade
     from outside the pool stands for itself alone.
     """
-    pooled = frame.drop_nulls("stratum")
+    pooled = frame.drop_nulls("stratum").select(*PAIR, "stratum", "drawn")
     grades = qrels.select(*PAIR, pl.col("grade").cast(pl.Int32)).filter(pl.col("grade") >= 0)
     return pooled.join(grades, on=PAIR, how="full", coalesce=True).select(
         *PAIR,

@@ -17,7 +17,7 @@ def grade_in_turn(campaign, grades, **settings):
 
 def official(campaign):
     return {
-        (topic, document): grade for topic, document, grade, _ in official_qrels(campaign).rows()
+        (topic, document): grade for topic, document, grade, *_ in official_qrels(campaign).rows()
     }
 
 

@@ -7,11 +7,10 @@ import lxml.html
 import polars as pl
 from django.urls import reverse
 
+from assessments.derive import derive_pairs
 from assessments.models import Judgment, OfficialGrade, Source
-from assessments.official import derive_grades
-from assessments.queue import refresh
 from campaigns.import_documents import store_documents
-from pooling.entries import add_to_pool
+from pooling.entries import NewEntry, change_pool
 from tests.cast import client_of
 
 _ids = count()
@@ -31,8 +30,8 @@ def pool(campaign, key, documents, *, with_text=True, **wording):
     topic, _ = campaign.topics.get_or_create(key=key, defaults={"title": "river floods"} | wording)
     if with_text:
         store(campaign, {document: f"The text of {document}." for document in documents})
-    ranks = {document: rank for rank, document in enumerate(documents, 1)}
-    add_to_pool(campaign=campaign, topic_id=topic.pk, best_ranks=ranks, reason="depth")
+    ranked = enumerate(documents, 1)
+    change_pool(campaign, add=[NewEntry(topic.pk, key, "depth", rank) for rank, key in ranked])
     return topic
 
 
@@ -41,8 +40,7 @@ def label(topic, grades, kind="import", name="qrels", purpose="real"):
     source, _ = Source.objects.get_or_create(campaign=topic.campaign, kind=kind, name=name)
     for document, grade in grades.items():
         topic.judgments.create(source=source, document=document, grade=grade, purpose=purpose)
-    derive_grades(topic.campaign, topic.pk, grades)
-    refresh(topic.campaign, topic.pk, grades)
+    derive_pairs(topic.campaign, topic.pk, grades)
 
 
 def qrels(campaign):

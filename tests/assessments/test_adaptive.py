@@ -10,6 +10,7 @@ from assessments.judge import judge
 from assessments.models import Judgment
 from assessments.plan import set_plan
 from assessments.planning.make import make_pool
+from assessments.progress import summary
 from campaigns.memo import Memo
 from campaigns.models import Topic
 from pooling.contents import reason_lines
@@ -126,8 +127,9 @@ def test_documents_without_text_are_passed_over_until_it_arrives(campaign, asses
     desk = Desk(campaign, assessor)
     assert by_run(work(desk)[0]) == {"poor": 30}
     store(campaign, {each: f"The text of {each}." for each in documents("good", "1")})
-    # The warm-up's pair without text still has its place in the budget.
-    assert by_run(work(desk)[0]) == {"good": 9}
+    # The warm-up spent nothing on a pair without text.
+    assert by_run(work(desk)[0]) == {"good": 10}
+    assert summary(campaign).held_back == 0
 
 
 def test_copies_of_a_judged_text_do_not_leave_the_desk_empty(campaign, assessor):

@@ -8,7 +8,7 @@ from django.db import transaction
 from assessments.judge import judge
 from assessments.plan import set_plan
 from assessments.set_pairs import draw_set_pairs
-from pooling.entries import add_to_pool
+from pooling.entries import NewEntry, change_pool
 from tests.assessments.judging import Desk, label, pool, store
 
 DOCUMENTS = [f"d{number:02}" for number in range(30)]
@@ -43,8 +43,7 @@ def topic(campaign):
 
 def pool_in_order(topic, documents, reason="depth"):
     for rank, document in enumerate(documents, 1):
-        ranks = {document: rank}
-        add_to_pool(campaign=topic.campaign, topic_id=topic.pk, best_ranks=ranks, reason=reason)
+        change_pool(topic.campaign, add=[NewEntry(topic.pk, document, reason, rank)])
 
 
 def test_neither_ranks_nor_the_order_of_pooling_show(campaign, assessor, topic):

@@ -5,7 +5,6 @@ from assessments.judge import judge
 from assessments.models import Judgment
 from assessments.signals import judged
 from campaigns.refusal import Refusal
-from campaigns.scale import Step, name_grades
 from tests.assessments.judging import Desk, history, pool, qrels
 
 
@@ -145,13 +144,6 @@ def test_a_topic_of_another_campaign_is_refused(campaign, assessor, outsider):
     topic = pool(outsider.memberships.get().campaign, "a", 1)
     with pytest.raises(Refusal, match="no such topic"):
         judge(campaign=campaign, user=assessor, topic_id=topic.pk, document="a-d0", grade=1)
-
-
-def test_a_grade_in_use_cannot_leave_the_scale(campaign, assessor):
-    pool(campaign, "a", 1)
-    Desk(campaign, assessor).press(1)
-    with pytest.raises(Refusal, match="Judgments use grade 1"):
-        name_grades(campaign=campaign, steps=[Step(0, "No"), Step(2, "Yes")], threshold=2)
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_one_bad_file_keeps_the_good_ones_out_too(campaign):
 
 def test_a_crash_at_the_last_step_leaves_nothing_and_a_retry_adds_all(campaign, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("assessments.queue.refresh_topics", lambda *_: 1 / 0)
+        patch.setattr("assessments.derive._store_items", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             import_qrels(campaign=campaign, files=[GOOD])
     assert_untouched(campaign)

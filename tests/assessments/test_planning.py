@@ -69,6 +69,9 @@ def test_hours_use_the_measured_pace_once_there_is_one(campaign, runs, assessor)
     for seconds in ("5", "10", "60"):
         desk.press(0, seconds=seconds)
     assert recipe_for(campaign, amount=1, unit=HOURS).budget == 360
+    # Four of the five pairs left have no text, and would never be shown.
+    assert cost(campaign, depth=2) == (2, 8, 1, 10)
+    set_plan(campaign=campaign, queue_without_text=True)
     assert cost(campaign, depth=2) == (2, 8, 5, 50)
 
 

@@ -3,17 +3,18 @@ from collections import Counter
 
 import pytest
 
-from assessments import models, queue
+from assessments import models
+from assessments.derive import derive_topics
 from assessments.plan import set_plan
 from assessments.progress import summary
 from campaigns.topics import save_topic
-from pooling.entries import drop_from_pool
+from pooling.entries import change_pool
 from tests.assessments.judging import Desk, history, label, pool, qrels, store
 
 
 def copies(campaign):
-    repeats = models.Judgment.objects.exclude(copied_from="")
-    return set(repeats.values_list("document", "copied_from"))
+    repeats = models.Copy.objects.exclude(original="")
+    return set(repeats.values_list("document", "original"))
 
 
 def test_a_document_without_text_waits_until_its_text_arrives(campaign, assessor):
@@ -43,7 +44,7 @@ def test_a_pair_dropped_from_the_pool_keeps_its_judgment(campaign, assessor):
     topic = pool(campaign, "a", 2)
     desk = Desk(campaign, assessor)
     judged = desk.press(1)
-    drop_from_pool(campaign=campaign, topic_id=topic.pk, documents=["a-d0", "a-d1"])
+    change_pool(campaign, drop=[(topic.pk, "a-d0"), (topic.pk, "a-d1")])
     desk.send()
     assert (desk.hand, qrels(campaign), summary(campaign).pooled) == ([], {judged: 1}, 0)
 
@@ -110,7 +111,7 @@ def test_the_running_counts_equal_a_recount_after_any_history(
             case 0:
                 pool(campaign, "a", some, with_text=False)
             case 1:
-                drop_from_pool(campaign=campaign, topic_id=topic.pk, documents=some)
+                change_pool(campaign, drop=[(topic.pk, key) for key in some])
             case 2:
                 set_plan(campaign=campaign, overlap=chance.randint(1, 3))
             case 3:
@@ -124,7 +125,7 @@ def test_the_running_counts_equal_a_recount_after_any_history(
         return sorted(topic.queue_items.values_list("document", "state", "owed", "seen_by"))
 
     kept, judgments = items(), history(campaign)
-    queue.refresh_topics(campaign)
+    derive_topics(campaign)
     assert (items(), history(campaign)) == (kept, judgments)
     tally, states = models.Tally.objects.get(), Counter(state for _, state, _, _ in kept)
     assert all(getattr(tally, state) == states[state] for state in models.QueueItem.State.values)

@@ -92,6 +92,7 @@ def things(campaign, assessor, settings):
         "run": run.pk,
         "own_run": own_run.pk,
         "member": colleague.memberships.get().pk,
+        "person": campaign.sources.filter(kind="person").first().pk,
         "model": campaign.sources.get(kind="model").pk,
         "application": campaign.applications.get().pk,
         "invitation": campaign.invitations.get().pk,

@@ -150,6 +150,9 @@ adjudicate          organizers  ~progress/adjudication/pair/?topic={topic}&docum
 sources             organizers  ~progress/sources/
 source-qrels        organizers  ~progress/sources/{model}/qrels
 opt-model           organizers  ~progress/sources/{model}/opt/
+changed-texts       organizers  ~progress/changed/
+changed-text        organizers  ~progress/changed/text/?id=a
+discount            organizers  ~progress/sources/{person}/discount/
 withdraw-source     organizers  ~progress/sources/{model}/withdraw/
 queue-unjudged      organizers  ~leaderboard/queue/
 exclude-topic       organizers  ~leaderboard/topics/exclude/

@@ -11,6 +11,7 @@ const isLoaded = (ticket) => one(`.card[data-card="${ticket}"]`);
 const desk = one("#desk");
 const form = one("#verdict");
 const outbox = new Outbox(`${desk.dataset.campaign}:${desk.dataset.assessor}`);
+const { edition } = one("#standing").dataset;
 
 let hand = words(one("#standing").dataset.hand);
 let history = [];
@@ -118,9 +119,22 @@ async function sync() {
     outbox.acts.forEach(apply);
   }
   show({ unasked: true });
+  if (isOutOfDate()) return reload();
   if (trouble) timer = setTimeout(sync, Math.min(250 * 2 ** failures, 4000));
   else if (outbox.acts.length || !hand.every(isLoaded)) sync();
   else if (!hand.length && !document.hidden) timer = setTimeout(sync, 3000);
+}
+
+// Meanwhile the server reads each act by the buttons and the text that this page showed.
+function isOutOfDate() {
+  const unfinished = outbox.acts.length || unkept || form.note.value || form.reason.value;
+  return one("#standing").dataset.edition !== edition && !unfinished;
+}
+
+function reload() {
+  deafUntil = Infinity;
+  window.history.replaceState({ outOfDate: true }, "");
+  location.reload();
 }
 
 function act(fields) {
@@ -151,7 +165,9 @@ form.addEventListener("submit", (event) => {
   submitter.animate({ boxShadow: ["0 0 0 4px var(--accent)", "0 0 0 0 transparent"] }, 400);
   shown.dataset.note = note;
   history.push(shown.dataset.card);
-  act({ card: shown.dataset.card, do: submitter.value, note, reason, seconds: activeTime / 1000 });
+  const { card, text } = shown.dataset;
+  const revision = form.revision.value;
+  act({ card, text, revision, do: submitter.value, note, reason, seconds: activeTime / 1000 });
 });
 
 // The second half of a double click would judge a document that nobody has seen.
@@ -195,6 +211,11 @@ for (const name of ["keydown", "pointermove", "pointerdown", "wheel"]) {
   addEventListener(name, noticeActivity, { capture: true, passive: true });
 }
 
+if (window.history.state?.outOfDate) {
+  window.history.replaceState(null, "");
+  one("#reloaded").hidden = false;
+  deafUntil = Date.now() + 1500;
+}
 htmx.config.timeout = 20_000;
 outbox.acts.forEach(apply);
 show();

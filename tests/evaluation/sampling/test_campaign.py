@@ -179,9 +179,9 @@ def test_a_release_keeps_its_sample_whatever_becomes_of_the_pool(campaign, topic
 
 def test_estimates_lead_unless_the_organizers_place_one_themselves(campaign, judged):
     choose_measures(campaign=campaign, names=["P@5"])
-    assert list(map(str, leaderboard_measures(campaign))) == ["xinfAP", "infNDCG", "P@5"]
+    assert list(map(str, leaderboard_measures(campaign, None))) == ["xinfAP", "infNDCG", "P@5"]
     choose_measures(campaign=campaign, names=["P@5", "infNDCG"])
-    assert list(map(str, leaderboard_measures(campaign))) == ["P@5", "infNDCG"]
+    assert list(map(str, leaderboard_measures(campaign, None))) == ["P@5", "infNDCG"]
 
 
 def test_publishing_opens_the_estimated_scores_and_nothing_else(campaign, judged, as_outsider):

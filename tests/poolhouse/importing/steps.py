@@ -15,7 +15,7 @@ def titles(campaign):
 
 
 def grades(campaign):
-    return {(topic, id): grade for topic, id, grade, _ in official_qrels(campaign).rows()}
+    return {(topic, id): grade for topic, id, grade, *_ in official_qrels(campaign).rows()}
 
 
 def scores(campaign, name="AP"):

@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from assessments.models import Plan, QueueItem
-from assessments.queue.evidence import NO_EVIDENCE, Evidence
+from assessments.official import BY_ADJUDICATION, BY_IMPORT, BY_PEOPLE, Opinion
 from campaigns.models import Campaign
 from campaigns.sql import select
 
@@ -22,6 +22,15 @@ class Item(NamedTuple):
     state: str = ""
     owed: int = 0
     seen_by: str = ""
+
+
+class Hold(NamedTuple):
+    """A claim on a pair."""
+
+    claim_id: int
+    source_id: int
+    is_check: bool
+    returned: bool
 
 
 def plan_of(campaign: Campaign) -> Plan:
@@ -45,24 +54,29 @@ def turn_of(seed: int, topic_key: str, document: str) -> int:
     return int.from_bytes(digest)
 
 
-def settled(item: Item, evidence: Evidence, plan: Plan) -> Item:
-    """An imported grade counts as one opinion. So does "cannot judge", which gives no grade."""
+def settled(item: Item, opinions: Sequence[Opinion], holds: Sequence[Hold], plan: Plan) -> Item:
+    """Imports count as one opinion. So does "cannot judge", which gives no grade."""
     second_opinion = item.turn % 100 < plan.second_opinion_percent
     owed = max(plan.overlap, 1 + second_opinion) + item.extra
     graded, seen_by = False, ""
-    if evidence is not NO_EVIDENCE:
-        heard = {source for source, said in evidence.people.items() if said.verdict != "undone"}
-        adjudicated = bool(evidence.adjudication and evidence.adjudication.grade is not None)
-        owed = 0 if adjudicated else max(owed - len(heard) - evidence.imported, 0)
-        graded = evidence.imported or any(said.grade is not None for said in evidence.latest)
-        if seen := heard | evidence.checked | {hold.source_id for hold in evidence.holds}:
-            seen_by = f",{','.join(map(str, sorted(seen)))},"
+    if opinions or holds:
+        present = [each for each in opinions if not each.outdated]
+        bases = [each.basis for each in present if each.is_judgment]
+        heard = bases.count(BY_PEOPLE) + (BY_IMPORT in bases)
+        owed = 0 if BY_ADJUDICATION in bases else max(owed - heard, 0)
+        graded = any(each.is_judgment and each.grade is not None for each in present)
+        seen = {hold.source_id for hold in holds} | {
+            each.source_id
+            for each in present
+            if (each.basis == BY_PEOPLE and each.is_judgment) or (each.made_here and not each.basis)
+        }
+        seen_by = f",{','.join(map(str, sorted(seen)))}," if seen else ""
     if not owed:
         state = JUDGED if graded else UNJUDGEABLE
     elif not (item.digest or plan.queue_without_text):
         state, owed = JUDGED if graded else HELD_BACK, 0
     else:
-        state = TAKEN if len(evidence.holds) >= owed else OPEN
+        state = TAKEN if sum(not hold.is_check for hold in holds) >= owed else OPEN
     return Item(item.document, item.turn, item.digest, item.extra, state, owed, seen_by)
 
 

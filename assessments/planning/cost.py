@@ -1,0 +1,86 @@
+"""The judgments that pairs would take once pooled, by the same rules as the queue."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from assessments.adaptive.budget import judgments_a_pair
+from assessments.models import QueueItem
+from assessments.official import BY_IMPORT
+from assessments.qrels import IS_FIRM, official_qrels
+from assessments.queue.state import plan_of
+from campaigns.documents import document_count, text_digests
+from campaigns.memo import Memo
+from campaigns.models import Campaign
+from pooling.encoding import Codes
+from pooling.store import load_runs
+
+NO_TEXT = -1
+PAIRS_WITH_A_NUMBER = pl.Schema({"topic": pl.String, "document": pl.String, "grade": pl.Int32})
+
+_texts: Memo[Mapping[str, Codes]] = Memo()
+
+
+class Costs:
+    def __init__(self, campaign: Campaign, topics: list[str], depth: int) -> None:
+        _, runset = load_runs(campaign)
+        self._plan, self._texts = plan_of(campaign), _text_numbers(campaign, depth)
+        # Before any document is stored, the plan is for when they all are.
+        self._holds_back = not self._plan.queue_without_text and document_count(campaign) > 0
+        each = judgments_a_pair(self._plan)
+        firm = official_qrels(campaign).filter(IS_FIRM, pl.col("grade") >= 0)
+        # 1 for a grade that was given here, which an identical text would share.
+        given = runset.grades(firm.with_columns(grade=pl.col("basis") != BY_IMPORT), topics)
+        owed = [np.where(marks < 0, each, int(each) - 1) for marks in given]
+        if each > 1:
+            # The queue knows how many opinions a pair that is already pooled has had.
+            waiting = QueueItem.State.HELD_BACK, QueueItem.State.COPY
+            items = QueueItem.objects.filter(topic__campaign=campaign).exclude(state__in=waiting)
+            rows = list(items.values_list("topic__key", "document", "owed"))
+            queued = runset.grades(pl.DataFrame(rows, PAIRS_WITH_A_NUMBER, orient="row"), topics)
+            owed = [np.where(q < 0, guess, q) for guess, q in zip(owed, queued, strict=True)]
+        self._owed, self._given = (dict(zip(topics, x, strict=True)) for x in (owed, given))
+
+    def owed(self, topic: str, codes: Codes) -> NDArray[np.float64]:
+        """For each of these documents. One with no text, or a copy of another, takes none."""
+        texts, given = self._texts[topic], self._given[topic]
+        asked = ~self.without_text(topic, codes)
+        if self._plan.judge_copies_once:
+            unjudged = np.flatnonzero((texts[codes] != NO_TEXT) & (given[codes] < 0))
+            distinct, first = np.unique(texts[codes[unjudged]], return_index=True)
+            asked[unjudged] = False
+            asked[unjudged[first[~np.isin(distinct, texts[given == 1])]]] = True
+        return np.where(asked, self._owed[topic][codes], 0.0)
+
+    def without_text(self, topic: str, codes: Codes) -> NDArray[np.bool_]:
+        """Which of these documents the queue would hold back."""
+        return np.asarray((self._texts[topic][codes] == NO_TEXT) & self._holds_back)
+
+    def waiting_for_text(self, topic: str, codes: Codes) -> int:
+        return int((self.without_text(topic, codes) & (self._given[topic][codes] < 0)).sum())
+
+
+def readable_codes(campaign: Campaign, depth: int) -> dict[str, NDArray[np.bool_]]:
+    anyway = plan_of(campaign).queue_without_text
+    return {key: (each != NO_TEXT) | anyway for key, each in _text_numbers(campaign, depth).items()}
+
+
+def _text_numbers(campaign: Campaign, depth: int) -> Mapping[str, Codes]:
+    """Per topic and document code, a number for its text; NO_TEXT too below this depth."""
+    runs, runset = load_runs(campaign)
+
+    def look_up() -> dict[str, Codes]:
+        within = {key: topic.best_ranks <= depth for key, topic in runset.topics.items()}
+        ids = {key: runset[key].documents.filter(mask).to_list() for key, mask in within.items()}
+        digests = text_digests(campaign, (key for each in ids.values() for key in each))
+        numbers = {digest: number for number, digest in enumerate(set(digests.values()))}
+        texts = {key: np.full(len(mask), NO_TEXT, np.int32) for key, mask in within.items()}
+        for key, mask in within.items() if digests else ():
+            texts[key][mask] = [numbers.get(digests.get(each, ""), NO_TEXT) for each in ids[key]]
+        return texts
+
+    batches = campaign.document_batches.filter(complete=True).values_list("pk", flat=True)
+    version = depth, *(run.rankings_blob for run in runs), *batches.order_by("pk")
+    return _texts.get(campaign.uid, version, look_up)

@@ -1,0 +1,195 @@
+"""A campaign as the manual describes it, in plain dicts. It shares no code with the product."""
+
+from dataclasses import dataclass
+from statistics import median_low
+
+import pytrec_eval
+
+UNDONE = "undone"
+
+
+@dataclass(eq=False)
+class Said:
+    source: str
+    # "person", "import", "model" or "ruling".
+    kind: str
+    topic: str
+    document: str
+    # None is "cannot judge".
+    grade: int | str | None
+    # None until the text that it refers to is known to differ from the stored one.
+    text: str | None = None
+    made_here: bool = False
+
+
+def scores(qrels, run, threshold):
+    """Mean AP and nDCG, as `trec_eval -c` gives them."""
+    nested = {}
+    for (topic, document), grade in qrels.items():
+        nested.setdefault(topic, {})[document] = grade
+    graded = {topic: grades for topic, grades in nested.items() if max(grades.values()) >= 0}
+    evaluator = pytrec_eval.RelevanceEvaluator(graded, {"map", "ndcg"}, relevance_level=threshold)
+    found = evaluator.evaluate({topic: run[topic] for topic in run if topic in graded}).values()
+    return [sum(each[name] for each in found) / len(nested) for name in ("map", "ndcg")]
+
+
+def top(ranking, depth):
+    return sorted(ranking, key=lambda key: (ranking[key], key), reverse=True)[:depth]
+
+
+class Model:
+    def __init__(self):
+        self.texts, self.runs, self.withdrawn, self.log = {}, {}, set(), []
+        # Each pooled pair, and why it was pooled.
+        self.pool = {}
+        self.excluded, self.discounted, self.opted_in = set(), set(), False
+        self.overlap, self.copies_once, self.threshold = 1, True, 1
+        # Pairs that have ever taken a copied grade, and earlier texts whose grades were kept.
+        self.copies, self.kept = set(), set()
+
+    @property
+    def active_runs(self):
+        return {name: run for name, run in self.runs.items() if name not in self.withdrawn}
+
+    def current(self, pair):
+        latest = {}
+        for said in self.log:
+            if (said.topic, said.document) == pair:
+                key = "ruling" if said.kind == "ruling" else (said.kind, said.source)
+                latest.pop(key, None)
+                latest[key] = said
+        return [said for said in latest.values() if said.grade != UNDONE]
+
+    def counting(self, pair):
+        return [
+            said
+            for said in self.current(pair)
+            if (said.kind != "model" or self.opted_in)
+            and not (said.kind == "person" and said.source in self.discounted)
+        ]
+
+    def is_outdated(self, said):
+        same = said.text in (None, self.texts.get(said.document))
+        return not same and (said.document, said.text) not in self.kept
+
+    def judgments(self, pair):
+        return [s for s in self.counting(pair) if s.kind != "model" and (s.grade or 0) >= 0]
+
+    def fresh(self, pair):
+        return [said for said in self.judgments(pair) if not self.is_outdated(said)]
+
+    def shared(self, pair):
+        """The original of an unjudged pair's text, and what people said of it."""
+        topic, text = pair[0], self.texts.get(pair[1])
+        if not text or self.fresh(pair) or not self.may_copy(pair):
+            return None
+        found = []
+        for other in {(s.topic, s.document) for s in self.log if s.topic == topic}:
+            known = other in self.pool or other in self.copies
+            fresh = self.fresh(other)
+            has_it_now = known and self.texts.get(other[1]) == text
+            if any(s.made_here and (s.text == text or has_it_now) for s in fresh):
+                said = fresh
+            else:
+                said = [s for s in self.judgments(other) if s.text == text]
+            if any(s.made_here for s in said):
+                people = [s for s in said if s.kind != "import"]
+                found.append((all(s.grade is None for s in people), other, people))
+        return min(found, key=lambda each: each[:2])[1:] if found else None
+
+    def may_copy(self, pair):
+        return pair in self.copies or (self.copies_once and pair in self.pool)
+
+    def official(self, pair):
+        """The grade, and whether it is firm: neither a model's nor for an earlier text."""
+        shared = self.shared(pair)
+        own = self.fresh(pair) or (shared[1] if shared else self.judgments(pair))
+        is_firm = bool(self.fresh(pair) or shared)
+        for kind in "ruling", "person", "import":
+            if grades := [s.grade for s in own if s.kind == kind and s.grade is not None]:
+                return median_low(grades) if kind == "person" else grades[-1], is_firm
+        rest = [s for s in self.counting(pair) if s not in self.judgments(pair)]
+        labels = [s.grade for s in rest if s.grade >= 0] or [s.grade for s in rest]
+        return (labels[-1], False) if labels else None
+
+    def qrels(self):
+        pairs = {(s.topic, s.document) for s in self.log} | self.pool.keys() | self.copies
+        found = {pair: self.official(pair) for pair in pairs if pair[0] not in self.excluded}
+        return {pair: each[0] for pair, each in found.items() if each}
+
+    def outdated(self):
+        return {
+            pair
+            for pair in self.qrels()
+            if not self.official(pair)[1] and any(s.grade is not None for s in self.judgments(pair))
+            if not self.fresh(pair) and not self.shared(pair)
+        }
+
+    def queue(self):
+        """The pooled pairs that still wait, and the judgments that they take in all."""
+        waiting, owed = set(), {}
+        for pair in self.pool:
+            text, shared = self.texts.get(pair[1]), self.shared(pair)
+            asked, said = pair, self.fresh(pair)
+            if shared and shared[0] in self.pool and self.texts.get(shared[0][1]) == text:
+                asked, said = shared[0], self.fresh(shared[0])
+            elif shared or (text and not said and self.copies_once):
+                asked, said = (pair[0], text), shared[1] if shared else []
+            kinds = [each.kind for each in said]
+            heard = kinds.count("person") + ("import" in kinds)
+            missing = 0 if "ruling" in kinds else max(self.overlap - heard, 0)
+            if missing and (text or all(each.grade is None for each in said)):
+                waiting.add(pair)
+                owed[asked] = missing if text else 0
+        return waiting, sum(owed.values())
+
+    def note_copies(self):
+        self.copies |= {pair for pair in self.pool if self.shared(pair)}
+
+    def build_pool(self, depth):
+        chosen = self.tops(self.active_runs, depth)
+        kept = {p: why for p, why in self.pool.items() if why != "built" or p[0] in self.excluded}
+        self.pool = dict.fromkeys(chosen, "built") | kept
+
+    def tops(self, names, depth):
+        return {
+            (topic, document)
+            for name in names
+            for topic, ranking in self.runs[name].items()
+            if topic not in self.excluded
+            for document in top(ranking, depth)
+        }
+
+    def replace_text(self, document, text):
+        before = self.texts.get(document)
+        self.texts[document] = text
+        if before in (None, text):
+            return
+        for said in self.log:
+            if said.document == document and said.text is None:
+                said.text = before
+        self.kept = {each for each in self.kept if each[0] != document}
+        self.note_copies()
+        if any(document == each.document for each in self.log) or any(
+            document == pair[1] for pair in self.copies
+        ):
+            self.pool = dict.fromkeys(self.outdated(), "changed") | self.pool
+
+    def keep_grades(self):
+        self.kept |= {(said.document, said.text) for said in self.log}
+        self.note_copies()
+        self.pool = {pair: why for pair, why in self.pool.items() if why != "changed"}
+
+    def respell(self, ids):
+        for said in self.log:
+            said.document = ids.get(said.document, said.document)
+        self.pool = {(topic, ids.get(key, key)): why for (topic, key), why in self.pool.items()}
+        self.runs = {name: respelled(run, ids) for name, run in self.runs.items()}
+
+    def regrade(self, grades):
+        for said in self.log:
+            said.grade = grades.get(said.grade, said.grade)
+
+
+def respelled(run, ids):
+    return {t: {ids.get(key, key): score for key, score in run[t].items()} for t in run}
