@@ -12,6 +12,7 @@ from django.db.models import F, QuerySet
 from assessments.derive import derive_topics, follow_pool
 from assessments.models import Claim, Copy, EarlierText, Judgment, OfficialGrade
 from campaigns.database import in_chunks, writing
+from campaigns.id_mappings import accepted_mappings
 from campaigns.models import Campaign, Document
 from campaigns.refusal import Refusal
 from campaigns.report import Report, counted
@@ -50,6 +51,10 @@ def keep_earlier_texts(campaign: Campaign, replaced: Mapping[int, str]) -> set[i
         pairs = model.objects.filter(topic__campaign=campaign).values_list("document", "topic")
         for document, topic_id in pairs.distinct():
             topics_of[document].add(topic_id)
+    # A release may still grade a document under an earlier spelling of its id.
+    for ids in accepted_mappings(campaign).filter(what="document").values_list("pairs", flat=True):
+        for old in ids.keys() & topics_of.keys():
+            topics_of[ids[old]] |= topics_of[old]
     touched = [
         (pk, key, digest)
         for chunk in in_chunks(list(replaced))

@@ -2,6 +2,9 @@ import pytest
 
 from assessments.dashboard.assessors import assessor_rows
 from assessments.dashboard.topics import topic_rows
+from assessments.judge import judge
+from assessments.manage_sources import opt_model
+from assessments.plan import set_plan
 from assessments.progress import summary
 from assessments.templatetags.durations import duration
 from tests.assessments.judging import Desk, label, pool
@@ -55,3 +58,18 @@ def test_an_assessors_row_counts_their_last_word_on_each_pair(campaign, assessor
 )
 def test_durations_are_rounded(seconds, said):
     assert duration(seconds) == said
+
+
+@pytest.mark.parametrize("other", ["overlap", "model"])
+def test_each_pair_counts_once_towards_the_relevant_documents_expected(campaign, assessor, other):
+    topic = pool(campaign, "expected", 20)
+    if other == "overlap":
+        set_plan(campaign=campaign, overlap=2)
+    else:
+        label(topic, {f"expected-d{number}": 1 for number in range(20)}, "model", "labeller")
+        opt_model(campaign=campaign, name="labeller", opted_in=True)
+    for number in range(10):
+        pair = {"topic_id": topic.pk, "document": f"expected-d{number}"}
+        judge(campaign=campaign, user=assessor, grade=number % 2, **pair)
+    [row] = topic_rows(campaign, None)
+    assert (row.relevant, row.relevant_expected) == (5, 10)

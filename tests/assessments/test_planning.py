@@ -8,12 +8,13 @@ from assessments.planning.contributions import contributions
 from assessments.planning.make import make_pool
 from assessments.planning.pace import A_TOPIC, HOURS, recipe_for
 from assessments.planning.preview import preview
+from assessments.progress import summary
 from campaigns.refusal import Refusal
 from pooling.contents import pool_lines
 from pooling.models import Pool
 from pooling.priority import late_runs
 from pooling.runs import update_run
-from tests.assessments.judging import Desk
+from tests.assessments.judging import Desk, store
 from tests.samples import add_documents, add_qrels, add_run, add_topics
 
 
@@ -164,3 +165,12 @@ def test_the_pools_pages_open_when_empty_and_for_organizers_only(
     url = reverse(name, args=[campaign.slug])
     answers = [client.get(url).status_code for client in (as_organizer, as_assessor, as_visitor)]
     assert answers == [200, 404, 302]
+
+
+def test_identical_texts_count_once_and_pairs_without_text_apart(campaign):
+    add_run(campaign, "x", {"1": "a b c d"})
+    store(campaign, {"a": "Same", "b": "Same", "c": "Other"})
+    [planned] = preview(campaign, [recipe_for(campaign, depth=4)])
+    assert (planned.pairs, planned.to_make, planned.without_text) == (4, 2, 1)
+    make_pool(campaign=campaign, depth=4)
+    assert summary(campaign).judgments_owed == 2

@@ -3,12 +3,16 @@ import re
 import pytest
 from django.urls import reverse
 
+from assessments.desk.sitting import Card
+from assessments.desk.tickets import Tickets
 from assessments.judge import judge
 from assessments.models import Assignment, Judgment
+from assessments.search.finds import judge_find
 from assessments.search.results import results_for
 from campaigns.boolean_queries import save_boolean_queries
 from campaigns.configure import configure_campaign
 from pooling.build import build_pool
+from tests.assessments.judging import pool, store
 from tests.energy import add_texts, stock
 from tests.samples import add_qrels, add_run, qrels_lines
 
@@ -123,3 +127,14 @@ def test_a_search_of_part_of_the_collection_says_so(topic, as_assessor):
 
 def test_without_documents_there_is_nothing_to_search(campaign, as_assessor):
     assert "no documents to search" in search(as_assessor, campaign.topics.create(key="1")).text
+
+
+def test_a_changed_grade_is_still_marked_as_found_by_search(campaign, assessor, as_assessor):
+    topic = pool(campaign, "found", 1)
+    store(campaign, {"outside": "Not in the pool."})
+    judge_find(user=assessor, topic=topic, document="outside", grade=1)
+    ticket = Tickets(campaign, assessor).issue(Card(topic.pk, "outside"))
+    for deed in "0", "undo", "1":
+        as_assessor.post("/c/rivers/judge/review/", {"card": ticket, "do": deed})
+    marks = topic.judgments.order_by("pk").values_list("grade", "found_by_search")
+    assert list(marks) == [(1, True), (0, True), (None, True), (1, True)]

@@ -1,6 +1,7 @@
 import pytest
 from django.db import transaction
 
+from assessments.assignments import assign
 from assessments.import_qrels import import_qrels
 from assessments.manage_sources import opt_model, withdraw_source
 from assessments.models import Judgment
@@ -8,8 +9,10 @@ from assessments.progress import summary
 from assessments.sources import source_qrels
 from campaigns.formats.options import ReadOptions
 from campaigns.refusal import Refusal
+from tests.assessments import judging
 from tests.assessments.imported import bring, official, scale
 from tests.assessments.judging import pool
+from tests.samples import add_qrels
 
 SOURCES = "/c/rivers/progress/sources/"
 
@@ -134,3 +137,28 @@ def test_a_model_is_imported_compared_and_opted_in_on_the_command_line(poolhouse
     assert "\nvisiting,small,1," in poolhouse("export", "rivers", "agreement")
     poolhouse("model", "rivers", "small", "in")
     assert poolhouse("export", "rivers", "qrels") == "1 0 a 1\n1 0 b 1\n"
+
+
+def test_a_discounted_assessors_pairs_go_to_others_until_they_count_again(
+    campaign, assessor, second_assessor, as_organizer
+):
+    topic = judging.pool(campaign, "1", ["A", "B", "C"])
+    assign(campaign=campaign, user=assessor, topic_keys=["1"])
+    careless = judging.Desk(campaign, assessor)
+    careless.press(1, "A")
+    careless.press(1, "B")
+    address = f"/c/rivers/progress/sources/{topic.judgments.first().source_id}/discount/"
+    as_organizer.post(address)
+    assert judging.qrels(campaign) == {}
+    assert judging.Desk(campaign, assessor).hand == []
+    desk = judging.Desk(campaign, second_assessor)
+    assert sorted(desk.hand) == ["A", "B", "C"]
+    desk.press(0, "A")
+    as_organizer.post(address, {"undo": "1"})
+    assert judging.qrels(campaign) == {"A": 0, "B": 1}
+
+
+def test_a_negative_grade_in_a_revised_file_takes_no_grade_away(campaign):
+    add_qrels(campaign, "1 0 A 1\n")
+    add_qrels(campaign, "1 0 A -1\n1 0 B -1\n")
+    assert judging.qrels(campaign) == {"A": 1, "B": -1}

@@ -4,6 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from assessments.models import Judgment
+from assessments.rescale import change_scale
+from campaigns.configure import configure_campaign
+from campaigns.scale import Step
 from tests.assessments.judging import history, pool, qrels, store
 from tests.browser.desk_steps import (
     CARD,
@@ -231,3 +234,14 @@ def test_tangled_html_stays_inside_its_card(live_server, page, campaign, assesso
     pool(campaign, "a", ["tangled"], with_text=False)
     open_desk(page, live_server.url)
     expect(page.locator(CARD).get_by_text("The end")).to_be_visible()
+
+
+def test_an_open_desk_keeps_a_buttons_meaning_and_then_shows_the_new_scale(desk, campaign):
+    steps = [Step(0, "Not relevant"), Step(1, "Related"), Step(2, "Relevant")]
+    change_scale(campaign=campaign, steps=steps, threshold=2)
+    configure_campaign(campaign=campaign, guidelines="Related is not enough.")
+    document = press(desk, "1")
+    expect(desk.get_by_text("An organizer changed the grades")).to_be_visible()
+    expect(desk.get_by_role("button", name="Related")).to_be_visible()
+    expect(desk.get_by_text("Related is not enough.")).to_be_visible()
+    assert qrels(campaign) == {document: 2}

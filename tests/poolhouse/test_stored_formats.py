@@ -9,7 +9,8 @@ import pytest
 
 from tests.samples import run_text
 
-FORMATS = sorted(Path(__file__).with_name("stored").glob("*.sql"))
+STORED = Path(__file__).with_name("stored")
+FORMATS = sorted(STORED.glob("format-?.sql"))
 ORIGINAL_FILE = """
 import zstandard
 from campaigns import blobs
@@ -58,3 +59,29 @@ def test_an_installation_opens_whole_and_takes_new_work(dump, poolhouse, tmp_pat
 def test_a_backup_in_that_format_restores(dump, installation, tmp_path):
     load(dump, tmp_path / "backup")
     assert installation("restore", tmp_path / "backup") == "Restored 2 campaigns and 7 judgments.\n"
+
+
+@pytest.mark.parametrize("restored", [False, True])
+def test_format_one_gets_its_releases_and_its_copies_right(
+    restored, poolhouse, installation, tmp_path
+):
+    """Version 0.1.0 wrote this after changes that it handled wrongly.
+
+    In `mapped`, a run ties 9 and 10, which were padded after release v1. In `copies`, A to D had
+    one text. A was judged 1, D left the pool, B got another text, and A was corrected to 0; then
+    copies were to be judged apart. E was judged 1, and an outside assessor's file gave it -1.
+    """
+    program, dump = installation if restored else poolhouse, STORED / "format-1-changed.sql"
+    load(dump, tmp_path / "backup" if restored else program.folder / "poolhouse.sqlite3")
+    if restored:
+        program("restore", tmp_path / "backup")
+    board = "mapped", "leaderboard", "-m", "AP"
+    assert scores(program, *board, "--release", "v1") == [("tied", "", 1)]
+    assert scores(program, *board) == [("tied", "", 0.5)]
+    assert program("export", "copies", "qrels") == "1 0 A 0\n1 0 C 0\n1 0 D 0\n1 0 E 1\n"
+    rows = csv.DictReader(program("export", "copies", "judgments").splitlines())
+    assert [row["document"] + row["grade"] for row in rows if row["copied_from"]] == [
+        *("B1", "C1", "D1", "C0"),
+        "D0",
+    ]
+    assert "1=Grade 1" in program("configure", "copies")

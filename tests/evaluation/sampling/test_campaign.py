@@ -7,20 +7,26 @@ import pytest
 from django.urls import reverse
 
 import poolhouse
+from assessments.import_qrels import import_qrels
+from assessments.manage_sources import withdraw_source
 from assessments.sampling.take import take_sample
+from campaigns.formats.options import ReadOptions
 from campaigns.lifecycle import delete_campaign
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from evaluation.leaderboard import choose_measures, leaderboard_measures
+from evaluation.measures import parse_measures
 from evaluation.publishing import publish
 from evaluation.releases import make_release
+from evaluation.scoreboard import live_scores
 from evaluation.viewing import as_organizer as command_line
+from poolhouse import evaluate
 from poolhouse.exports import Wish, export
 from pooling.build import build_pool
 from pooling.models import PoolEntry
 from pooling.sampling.store import rename_in_sample
 from tests.assessments.judging import Desk, label
-from tests.samples import add_documents, add_run, add_topics, run_text
+from tests.samples import add_documents, add_qrels, add_run, add_topics, run_text
 
 DOCUMENTS = [f"d{rank}" for rank in range(1, 23)]
 TOP, DEEP = set(DOCUMENTS[:2]), set(DOCUMENTS[2:])
@@ -214,3 +220,29 @@ def test_imported_grades_in_an_unfinished_stratum_get_a_warning(campaign, topic,
     assert "cover part of the sample and miss 3 pairs" in again.notes[0]
     judge(topic, others=drawn[1:])
     assert "Imports or models gave" not in as_organizer.get(url).text
+
+
+def test_imported_strata_give_the_estimates_of_the_file(campaign, as_organizer, tmp_path):
+    strata = {
+        "a": "top 1",
+        "b": "top 0",
+        "c": "rest 1",
+        "d": "rest -1",
+        "e": "rest -1",
+        "f": "rest 0",
+    }
+    (tmp_path / "qrels").write_text("".join(f"1 0 {key} {rest}\n" for key, rest in strata.items()))
+    add_run(campaign, "x", {"1": "d a c b e"})
+    import_qrels(campaign=campaign, files=[tmp_path / "qrels"], options=ReadOptions(form="strata"))
+    measures = parse_measures(["xinfAP", "infNDCG"])
+
+    def estimates():
+        scores = live_scores(campaign, measures)
+        return [float(scores.summary(measure)[0]) for measure in measures]
+
+    from_file = evaluate(tmp_path / "qrels", {"1": list("dacbe")}, measures).means
+    assert estimates() == pytest.approx(list(from_file.values()))
+    assert "came with imported qrels" in as_organizer.get("/c/rivers/pool/sampling/").text
+    withdraw_source(campaign=campaign, source_id=campaign.sources.get().pk)
+    add_qrels(campaign, "1 0 a 1\n1 0 c 1\n")
+    assert estimates()[0] == pytest.approx((1 / 2 + 2 / 3) / 2)

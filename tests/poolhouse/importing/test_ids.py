@@ -3,19 +3,24 @@ from itertools import permutations
 import pytest
 from django.urls import reverse
 
+from assessments.adjudicate import adjudicate
 from assessments.ids.answer import keep_ids, map_ids
 from assessments.judge import judge
 from assessments.models import Judgment, QueueItem
 from campaigns.id_mappings import open_mismatches
+from campaigns.models import Role
 from campaigns.refusal import Refusal
 from campaigns.scale import extend_scale
 from evaluation.measures import parse_measure
 from evaluation.releases import make_release, qrels_at
 from evaluation.scoreboard import scores_at
+from poolhouse.importing.parts import import_part
 from pooling.build import build_pool
 from pooling.contents import pool_lines
+from tests.cast import account
+from tests.energy import rankings
 from tests.poolhouse.importing.steps import bring, grades, scores, titles
-from tests.samples import add_documents, add_run, add_topics, run_text
+from tests.samples import add_documents, add_qrels, add_run, add_topics, file, qrels_lines, run_text
 
 GAPPED = "001\tfirst\n002\tsecond\n004\tthird\n008\tfourth\n"
 BY_POSITION = "1 0 a 1\n2 0 b 1\n3 0 c 1\n4 0 d 1\n"
@@ -193,3 +198,34 @@ def test_a_release_and_an_assessors_list_outlive_a_mapping(campaign, assessor, a
     assert scores_at(campaign, release, [measure]).summary(measure).tolist() == [0.5]
     assert qrels_at(campaign, release)["document"].to_list() == ["D2"]
     assert "the second text" in as_assessor.get(reverse("review", args=["rivers"])).text
+
+
+def pad_ids(campaign):
+    files = [file("documents.tsv", "0009\tNine\n")]
+    import_part(campaign=campaign, what="documents", files=files, ids="map")
+
+
+def test_mapping_revives_no_withdrawn_ruling(campaign, organizer):
+    add_qrels(campaign, "1 0 9 0\n")
+    pair = {"topic": campaign.topics.get(), "document": "9"}
+    adjudicate(user=organizer, grade=1, **pair)
+    adjudicate(user=account("colleague", campaign, Role.ORGANIZER), grade=None, **pair)
+    pad_ids(campaign)
+    assert "".join(qrels_lines(campaign)) == "1 0 0009 0\n"
+
+
+def test_mapping_lets_no_older_file_beat_the_corrected_one(campaign):
+    for name, line in {"older": "1 0 9 1\n", "corrected": "1 0 0009 0\n"}.items():
+        import_part(campaign=campaign, what="qrels", files=[file(name, line)], ids="keep")
+    pad_ids(campaign)
+    assert "".join(qrels_lines(campaign)) == "1 0 0009 0\n"
+
+
+def test_without_documents_a_run_takes_the_spelling_of_qrels_that_come_later(campaign):
+    add_run(campaign, "sloppy", {"1": "ft-2 ft-1"})
+    files = [file("qrels", "1 0 FT-1 1\n1 0 FT-2 0\n")]
+    with pytest.raises(Refusal, match="in the runs"):
+        import_part(campaign=campaign, what="qrels", files=files)
+    import_part(campaign=campaign, what="qrels", files=files, ids="map")
+    assert "".join(qrels_lines(campaign)) == "1 0 FT-1 1\n1 0 FT-2 0\n"
+    assert rankings(campaign, "sloppy") == {"1": "FT-2 FT-1"}
