@@ -94,7 +94,7 @@ def queue_again(campaign: Campaign, topic_ids: set[int]) -> list[str]:
     change_pool(campaign, add=[NewEntry(*pair, CHANGED_TEXT) for pair in pairs])
     note = (
         f"The grades of {counted(len(pairs), 'pair')} are for an earlier text. They are marked, "
-        "and queued to be judged again. If they still hold, say so under Progress, Changed texts, "
+        "and queued to be judged again. If they still hold, say so under Progress, "
         "or with `poolhouse changed --keep-grades`."
     )
     return [note] if pairs else []

@@ -4,7 +4,7 @@ Call these in the transaction that made the change. The work grows with the pair
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from assessments.models import Copy, OfficialGrade, PendingDerivation, Plan, QueueItem, Tally
@@ -112,7 +112,7 @@ def _follow_pool(campaign: Campaign, scope: Scope, plan: Plan) -> None:
     recount(gone=[(pair[0], stored.pop(pair)) for pair in gone], come=[])
     query = f"SELECT id, key FROM campaigns_topic WHERE id IN {places(scope.topic_ids)}"
     keys, items = dict(select(query, *scope.topic_ids)), dict(stored)
-    for pair, digest in sorted(changed.items()):
+    for pair, digest in changed.items():
         if pair in stored:
             items[pair] = stored[pair]._replace(digest=digest)
         else:
@@ -151,9 +151,14 @@ def _derive(
         | {pair: Copied(digests[pair], original) for pair, (original, _) in copying.items()},
     )
     after = {
-        pair: _settle(item, opinions.get(pair, NO_OPINIONS).all, holds.get(pair, ()), plan)
+        pair: settled(item, opinions.get(pair, NO_OPINIONS).all, holds.get(pair, ()), plan)
         for pair, item in items.items()
     }
+    for pair in holds.keys() & after.keys():
+        if spare := _spare_holds(holds[pair], after[pair].owed):
+            execute_for_each("DELETE FROM assessments_claim WHERE id = %s", (h[:1] for h in spare))
+            kept = [hold for hold in holds[pair] if hold not in spare]
+            after[pair] = settled(items[pair], opinions.get(pair, NO_OPINIONS).all, kept, plan)
     alike: defaultdict[Text, list[Pair]] = defaultdict(list)
     for pair in unjudged.keys() & items.keys():
         alike[unjudged[pair]].append(pair)
@@ -176,16 +181,10 @@ def _originals(
     return {(topic, digest): (document, shared) for _, (topic, document), digest, shared in found}
 
 
-def _settle(item: Item, opinions: Sequence[Opinion], holds: Sequence[Hold], plan: Plan) -> Item:
-    """This also takes the pair off the desks that it no longer needs."""
-    after = settled(item, opinions, holds, plan)
-    if not holds:
-        return after
+def _spare_holds(holds: list[Hold], owed: int) -> list[Hold]:
+    """The latest claims beyond what a pair still needs, unless an undo brought them back."""
     real = [hold for hold in holds if not hold.is_check]
-    if not (spare := [hold for hold in real[after.owed :] if not hold.returned]):
-        return after
-    execute_for_each("DELETE FROM assessments_claim WHERE id = %s", (hold[:1] for hold in spare))
-    return settled(item, opinions, [hold for hold in holds if hold not in spare], plan)
+    return [hold for hold in real[owed:] if not hold.returned]
 
 
 def _ask_once(

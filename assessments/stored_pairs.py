@@ -56,7 +56,8 @@ def pooled_texts(campaign: Campaign, scope: Scope) -> dict[Pair, str]:
     condition, values = scope.sql
     rows = select(
         "SELECT topic_id, document, (SELECT digest FROM campaigns_document WHERE campaign_id = %s "
-        f"AND key = document AND {IS_STORED}) FROM pooling_poolentry WHERE {condition}",
+        f"AND key = document AND {IS_STORED}) FROM pooling_poolentry WHERE {condition} "
+        "ORDER BY topic_id, document",
         *(campaign.pk, *values),
     )
     return {(topic, document): digest or "" for topic, document, digest in rows}

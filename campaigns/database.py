@@ -123,10 +123,12 @@ def insert_rows(
                     copy.write_row(row + constants)
         else:
             # Binding values is most of the cost, so the constants are bound once for many rows.
+            # Django's cursor would spend a third as long again on rewriting the placeholders.
+            one_row = f"({', '.join('?' * len(names))})"
             for chunk in in_chunks(rows, 250):
-                cursor.execute(
-                    f"INSERT INTO {target} SELECT *{', %s' * len(constants)} "
-                    f"FROM (VALUES {', '.join([places(names)] * len(chunk))})",
+                connection.connection.execute(
+                    f"INSERT INTO {target} SELECT *{', ?' * len(constants)} "
+                    f"FROM (VALUES {', '.join([one_row] * len(chunk))})",
                     [*constants, *chain.from_iterable(chunk)],
                 )
 

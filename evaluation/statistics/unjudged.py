@@ -136,19 +136,26 @@ class TopResults:
         The qrels stay as they are: a topic's new relevant documents would scale both runs alike.
         """
         now, firm = self.rankings.listed, self.firm.listed.top(depth)
-        below = now.where(now.rank > depth)
-        shape = len(self.rankings), int(now.rank.max(initial=depth))
-        lowest = np.full(shape, -2, np.int32)
-        for hits in firm, below:
-            lowest[hits.ranking, hits.rank - 1] = np.maximum(hits.value, -1)
-        returned = np.arange(shape[1]) < np.minimum(self.rankings.retrieved, depth)[:, None]
+        least = (
+            -1 if measure.reads_every_grade or self.judged_only else min(1, self.rankings.threshold)
+        )
+        below = now.where((now.rank > depth) & (np.maximum(now.value, -1) >= least))
+        lowest = np.full((len(self.rankings), depth), -2, np.int32)
+        lowest[firm.ranking, firm.rank - 1] = np.maximum(firm.value, -1)
+        returned = np.arange(depth) < self.rankings.retrieved[:, None]
         gaps = returned & (lowest < (-1 if _allows_for_sampling(measure) else 0))
         highest = np.where(gaps, self._top_grade, lowest)
 
         def holding(grades: Integers) -> Rankings:
-            ranking, place = np.nonzero(grades >= -1)
-            grade = grades[ranking, place]
-            return replace(self.rankings, ranking=ranking, rank=place + 1, grade=grade)
+            cells = np.flatnonzero(grades >= least)
+            ranking = np.concatenate([cells // depth, below.ranking])
+            order = np.argsort(ranking, kind="stable")
+            return replace(
+                self.rankings,
+                ranking=ranking[order],
+                rank=np.concatenate([cells % depth + 1, below.rank])[order],
+                grade=np.concatenate([grades.take(cells), below.value])[order],
+            )
 
         return self.rankings, holding(lowest), holding(highest)
 
