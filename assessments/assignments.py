@@ -1,17 +1,18 @@
 """Who judges which topics.
 
 Someone with topics of their own judges those. Everyone else shares the topics that are nobody's,
-so before any assignment everyone may judge everything.
+so before any assignment everyone may judge everything. A hand-over changes neither person's share
+by accident: see `Source.shares_topics`.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assessments.desk import claims
-from assessments.models import Assignment, Claim, Desk, Tally
-from assessments.people import judges
+from assessments.models import Assignment, Claim, Desk, Source, Tally
+from assessments.people import judges, source_of
 from assessments.queue.state import plan_of
 from campaigns.database import in_chunks, writing
 from campaigns.models import Campaign, Role, Topic, User
@@ -25,11 +26,14 @@ def assignments_in(campaign: Campaign) -> QuerySet[Assignment]:
 
 def topics_for(campaign: Campaign, user: User) -> QuerySet[Topic]:
     topics = campaign.topics.filter(excluded_because="")
-    if campaign.sources.filter(user=user, discounted=True).exists():
+    source = campaign.sources.filter(user=user).first() or Source()
+    if source.discounted:
         return topics.none()
-    if assignments_in(campaign).filter(user=user).exists():
-        return topics.filter(assignments__user=user)
-    return topics.filter(assignments=None)
+    mine = assignments_in(campaign).filter(user=user)
+    shares = not mine.exists() if source.shares_topics is None else source.shares_topics
+    unassigned = ~Exists(Assignment.objects.filter(topic=OuterRef("pk")))
+    own = Q(pk__in=mine.values("topic"))
+    return topics.filter(own | Q(unassigned) if shares else own)
 
 
 def find_judges(campaign: Campaign, names: Iterable[str]) -> list[User]:
@@ -51,6 +55,7 @@ def assign(*, campaign: Campaign, user: User, topic_keys: Collection[str]) -> No
                 f"are: {some_of(list(known))}."
             )
         assignments_in(campaign).filter(user=user).delete()
+        campaign.sources.filter(user=user).update(shares_topics=None)
         _save(campaign, [(known[key], user.pk) for key in set(topic_keys)])
 
 
@@ -67,12 +72,17 @@ def split_by_workload(*, campaign: Campaign, people: Sequence[User] = ()) -> Non
             )
         if not (work := _work_by_topic(campaign)):
             raise Refusal("No topic has anything left to judge. Build or deepen the pool first.")
-        assignments_in(campaign).delete()
+        clear_assignments(campaign=campaign)
         _share_out(campaign, dict.fromkeys(work, each), [user.pk for user in people], work)
 
 
-def hand_over(*, campaign: Campaign, leaver: User, taker: User | None = None) -> None:
-    """Give someone's unfinished topics to `taker`, or to the colleagues with the least to do."""
+def hand_over(
+    *, campaign: Campaign, leaver: User, taker: User | None = None, stays: bool = False
+) -> None:
+    """Give someone's unfinished topics to `taker`, or to the colleagues with the least to do.
+
+    A leaver who `stays` in the campaign does not then fall back on the unassigned topics.
+    """
     if taker == leaver:
         raise Refusal("Choose someone else to take the topics over.")
     with writing(campaign):
@@ -80,16 +90,29 @@ def hand_over(*, campaign: Campaign, leaver: User, taker: User | None = None) ->
         theirs = assignments_in(campaign).filter(user=leaver)
         vacant = {pk: 1 for pk in theirs.values_list("topic", flat=True) if pk in work}
         theirs.delete()
-        claims.release(
-            campaign, Claim.objects.filter(source__campaign=campaign, source__user=leaver)
-        )
+        free_pairs(campaign=campaign, user=leaver)
+        if stays:
+            Source.objects.filter(pk=source_of(campaign, leaver).pk).update(shares_topics=False)
+        if taker and not assignments_in(campaign).filter(user=taker).exists():
+            sharing = Source.objects.filter(pk=source_of(campaign, taker).pk, shares_topics=None)
+            sharing.update(shares_topics=True)
         colleagues = sorted(set(assignments_in(campaign).values_list("user", flat=True)))
         _share_out(campaign, vacant, [taker.pk] if taker else colleagues, work)
+
+
+def free_pairs(*, campaign: Campaign, user: User) -> int:
+    """Return what is on someone's desk to the queue. Returns how many pairs."""
+    with writing(campaign):
+        held = Claim.objects.filter(source__campaign=campaign, source__user=user)
+        count = held.count()
+        claims.release(campaign, held)
+    return count
 
 
 def clear_assignments(*, campaign: Campaign) -> None:
     with writing(campaign):
         assignments_in(campaign).delete()
+        campaign.sources.update(shares_topics=None)
 
 
 def clear_desks(campaign: Campaign) -> None:
@@ -110,7 +133,11 @@ def understaffed(campaign: Campaign) -> list[str]:
     assigned = list(assignments_in(campaign).values_list("topic", "user"))
     staff = Counter(topic_id for topic_id, _ in assigned)
     # Once topics are assigned, an organizer with none is not counted on to take the rest.
-    spare = judges(campaign).exclude(pk__in={user_id for _, user_id in assigned})
+    chosen = dict(campaign.sources.exclude(shares_topics=None).values_list("user", "shares_topics"))
+    listed = {user_id for _, user_id in assigned}
+    spare = judges(campaign).exclude(
+        pk__in=[pk for pk in listed | chosen.keys() if pk and not chosen.get(pk)]
+    )
     if assigned:
         spare = spare.filter(pk__in=campaign.memberships.filter(role=Role.ASSESSOR).values("user"))
     others, needed, work = spare.count(), _people_a_topic(campaign), _work_by_topic(campaign)

@@ -1,6 +1,7 @@
 """Recording a person's judgment, and taking it back. Every way of judging ends here."""
 
 from collections.abc import Mapping
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from assessments.changed_texts import judged_digest
@@ -9,6 +10,7 @@ from assessments.desk import claims
 from assessments.desk.sitting import Card, Sitting, sit_down
 from assessments.latest import IS_LATEST
 from assessments.models import Judgment
+from assessments.models.desk import Receipt
 from assessments.rescale import as_graded_now
 from assessments.signals import announce_judged
 from campaigns.database import writing
@@ -16,8 +18,11 @@ from campaigns.documents import IS_STORED
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
 from campaigns.sql import execute, places, select
+from pooling.entries import NewEntry, change_pool
 
 Purpose, Verdict = Judgment.Purpose, Judgment.Verdict
+# Why a pair is pooled: under an overlap, a find needs other opinions like any pair.
+FOUND_BY_SEARCH = "search"
 LONGEST_NOTE = 10_000
 LONGEST_RECEIPT = 100
 LONGEST_SECONDS = 86_400
@@ -69,13 +74,19 @@ def judge(
         raise Refusal("A document's id cannot be empty or hold white space.")
     with writing(campaign):
         sitting = sit_down(campaign, user)
-        if not sitting.first_time(receipt):
+        asked = blake2b(repr((topic_id, document, grade)).encode(), digest_size=16).hexdigest()
+        if not sitting.first_time(receipt, asked):
+            used = Receipt.objects.get(source=sitting.source_id, token=receipt)
+            if used.request not in ("", asked):
+                raise Refusal("This receipt was used for another judgment. Give each its own.")
             return None
         card = Card(topic_id, document)
         judgment = record(
             sitting, card, grade, note, seconds, shown, found_by_search=found_by_search
         )
         sitting.save()
+        if judgment.found_by_search and sitting.plan.overlap > 1:
+            change_pool(campaign, add=[NewEntry(topic_id, document, FOUND_BY_SEARCH)])
         return judgment
 
 

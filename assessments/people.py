@@ -13,7 +13,9 @@ def judges(campaign: Campaign) -> QuerySet[User]:
     """Everyone who is given pairs to judge: assessors and organizers."""
     held = campaign.memberships.filter(role__in=[Role.ASSESSOR, Role.ORGANIZER])
     discounted = campaign.sources.filter(discounted=True, user__isnull=False).values("user")
-    people = User.objects.filter(pk__in=held.values("user")).exclude(pk__in=discounted)
+    people = User.objects.filter(pk__in=held.values("user"), is_active=True).exclude(
+        pk__in=discounted
+    )
     return people.order_by("username")
 
 

@@ -1,15 +1,19 @@
 """Changing how the pool is judged."""
 
+from collections import Counter
 from collections.abc import Collection
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from assessments.derive import derive_pairs, derive_topics
-from assessments.models import Plan, QueueItem
+from assessments.judge import FOUND_BY_SEARCH
+from assessments.latest import PAIR, current, latest_judgments
+from assessments.models import Judgment, OfficialGrade, Plan, QueueItem, Source
 from assessments.queue.state import plan_of
 from campaigns.database import writing
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
+from pooling.entries import NewEntry, change_pool
 
 MAX_OVERLAP = 1000
 
@@ -33,15 +37,49 @@ def set_plan(*, campaign: Campaign, **changes: int | bool) -> Plan:
         if changes:
             plan.save()
             derive_topics(campaign)
+        if "overlap" in changes and plan.overlap > 1:
+            finds = current(
+                Judgment.objects.filter(source__campaign=campaign, found_by_search=True)
+            )
+            pairs = finds.values_list("topic", "document")
+            change_pool(campaign, add=[NewEntry(*pair, FOUND_BY_SEARCH) for pair in pairs])
     return plan
 
 
+def short_of_grades(campaign: Campaign) -> QuerySet[QueueItem]:
+    """The pairs that wait for nobody, and that "cannot judge" left with too few grades or none."""
+    items = QueueItem.objects.filter(topic__campaign=campaign, topic__excluded_because="")
+    overlap = plan_of(campaign).overlap
+    partly = _partly_judged(campaign, overlap) if overlap > 1 else []
+    return items.filter(Q(state=QueueItem.State.UNJUDGEABLE) | Q(pk__in=partly))
+
+
+def _partly_judged(campaign: Campaign, overlap: int) -> list[int]:
+    real = latest_judgments(campaign, Source.Kind.PERSON).filter(purpose="real", outdated=False)
+    refusals = Judgment.objects.filter(
+        source__campaign=campaign, verdict=Judgment.Verdict.CANNOT_JUDGE, purpose="real"
+    )
+    pairs = set(current(refusals).values_list("topic", "document"))
+    graded = Counter(real.drop_nulls("grade").select(PAIR).iter_rows() if pairs else ())
+    settled = OfficialGrade.objects.filter(
+        topic=OuterRef("topic"),
+        document=OuterRef("document"),
+        basis=OfficialGrade.Basis.ADJUDICATION,
+    )
+    items = QueueItem.objects.filter(
+        ~Exists(settled),
+        topic__campaign=campaign,
+        state=QueueItem.State.JUDGED,
+        document__in=refusals.values("document"),
+    )
+    rows = items.values_list("pk", "topic", "document")
+    return [pk for pk, *pair in rows if tuple(pair) in pairs and graded[tuple(pair)] < overlap]
+
+
 def ask_someone_else(*, campaign: Campaign, item_ids: Collection[int]) -> int:
-    """Queue pairs that nobody could judge for one more person. Returns how many."""
+    """Queue pairs that are `short_of_grades` for one more person. Returns how many."""
     with writing(campaign):
-        stuck = QueueItem.objects.filter(
-            topic__campaign=campaign, state=QueueItem.State.UNJUDGEABLE, pk__in=item_ids
-        )
+        stuck = short_of_grades(campaign).filter(pk__in=item_ids)
         pairs = list(stuck.values_list("topic", "document"))
         stuck.update(extra=F("extra") + 1)
         for topic_id, document in pairs:

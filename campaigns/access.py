@@ -107,5 +107,6 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
         "demo": settings.DEMO,
         "sends_mail": settings.SENDS_MAIL,
         "max_upload_bytes": settings.MAX_UPLOAD_BYTES,
+        "typed": getattr(request, "session", {}).pop("typed", None),
     }
     return site | shown

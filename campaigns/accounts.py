@@ -1,15 +1,21 @@
-"""Resetting and deactivating accounts, and their API tokens."""
+"""Resetting and deactivating accounts, and their API tokens.
+
+An account reaches across campaigns, so only its holder and the installation's owner control it.
+An organizer controls memberships.
+"""
 
 import secrets
+from typing import Any
 
 from axes.utils import reset as forget_failed_sign_ins
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
+from django.db.models import F
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from campaigns.invitations import token_hash
-from campaigns.models import Campaign, Role, Token, User
+from campaigns.models import Campaign, Invitation, Token, User
 from campaigns.refusal import Refusal
 from campaigns.signals import member_removed
 
@@ -20,17 +26,19 @@ def find_user(name: str) -> User:
     raise Refusal(f"No account is called {name}. Names are case-sensitive.")
 
 
-def check_keeper(*, organizer: User, user: User) -> None:
-    """Whoever can reset an account can enter it, so it must open nothing new to them."""
-    if organizer == user:
-        raise Refusal("This is your own account. Change its password on your account page.")
-    organized = organizer.memberships.filter(role=Role.ORGANIZER).values("campaign")
-    elsewhere = user.memberships.exclude(campaign__in=organized).exists()
-    if not organizer.is_superuser and (user.is_superuser or elsewhere):
-        raise Refusal(
-            f"The account {user} reaches beyond your campaigns. "
-            "Ask the owner of this installation, who can use `poolhouse account`."
-        )
+class ResetTokens(PasswordResetTokenGenerator):
+    """Making one ends the account's earlier ones."""
+
+    def make_token(self, user: Any) -> str:
+        User.objects.filter(pk=user.pk).update(reset_generation=F("reset_generation") + 1)
+        user.refresh_from_db(fields=["reset_generation"])
+        return super().make_token(user)
+
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)} {user.reset_generation}"
+
+
+reset_tokens = ResetTokens()
 
 
 def reset_link(*, user: User) -> str:
@@ -41,14 +49,20 @@ def reset_link(*, user: User) -> str:
         )
     forget_failed_sign_ins(username=user.username)
     coded = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("password_reset_confirm", args=[coded, default_token_generator.make_token(user)])
+    return reverse("password_reset_confirm", args=[coded, reset_tokens.make_token(user)])
 
 
 @transaction.atomic
 def set_active(*, user: User, active: bool) -> None:
-    """A deactivated account cannot sign in or use its tokens. Its judgments stay."""
+    """Either way its sessions, tokens and links end for good. Its judgments stay."""
+    if user.is_active == active:
+        return
     user.is_active = active
-    user.save(update_fields=["is_active"])
+    user.session_generation += 1
+    user.reset_generation += 1
+    user.save(update_fields=["is_active", "session_generation", "reset_generation"])
+    user.tokens.all().delete()
+    Invitation.objects.filter(issuer=user).delete()
     if not active:
         for campaign in Campaign.objects.filter(memberships__user=user).distinct():
             member_removed.send(Campaign, campaign=campaign, user=user)

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
@@ -22,7 +22,14 @@ def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def invite(*, campaign: Campaign | None, role: str, label: str = "", team: str = "") -> str:
+def invite(
+    *,
+    campaign: Campaign | None,
+    role: str,
+    label: str = "",
+    team: str = "",
+    issuer: User | None = None,
+) -> str:
     """The path of a new link. Only its hash is kept, so it can be shown just this once."""
     if role == Role.PARTICIPANT and not team.strip():
         raise Refusal("A participant needs a team. Name one.")
@@ -34,6 +41,7 @@ def invite(*, campaign: Campaign | None, role: str, label: str = "", team: str =
         role=role,
         team=team_named(campaign, team) if campaign and team.strip() else None,
         label=label[:100],
+        issuer=issuer,
         token_hash=token_hash(token),
         expires=timezone.now() + LIFETIME,
     )
@@ -63,7 +71,7 @@ def accept(*, invitation: Invitation, user: User) -> None:
     if invitation.campaign is None:
         Invitation.objects.filter(campaign=None).delete()
         user.is_superuser = True
-    user.save()
+    save_account(user)
     if invitation.campaign is not None:
         Membership.objects.update_or_create(
             campaign=invitation.campaign,
@@ -73,6 +81,14 @@ def accept(*, invitation: Invitation, user: User) -> None:
         )
 
 
+def save_account(user: User) -> None:
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise Refusal(f"The name {user} has just been taken. Sign in, or choose another.") from None
+
+
 def remove_member(*, membership: Membership) -> None:
     """Take a role away. The person's judgments stay."""
     campaign = membership.campaign
@@ -80,4 +96,6 @@ def remove_member(*, membership: Membership) -> None:
         membership.delete()
         if not campaign.memberships.filter(role=Role.ORGANIZER).exists():
             raise Refusal("A campaign needs an organizer. Invite another one first.")
+        if membership.role == Role.ORGANIZER:
+            campaign.invitations.filter(issuer=membership.user).delete()
         member_removed.send(Campaign, campaign=campaign, user=membership.user)

@@ -1,4 +1,5 @@
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,10 @@ from campaigns.models import Campaign, LogEntry
 
 logger = logging.getLogger(__name__)
 
+CAMPAIGN_WRITE = re.compile(
+    r'(INSERT.*? INTO|UPDATE|DELETE FROM) "?(campaigns|pooling|assessments|evaluation)_'
+)
+
 
 class Writes:
     """For `connection.execute_wrapper`: whether anything was written, and so needs logging."""
@@ -15,7 +20,7 @@ class Writes:
     seen = False
 
     def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        self.seen = self.seen or sql.startswith(("INSERT", "UPDATE", "DELETE"))
+        self.seen = self.seen or bool(CAMPAIGN_WRITE.match(sql))
         return execute(sql, *rest)
 
 

@@ -36,8 +36,8 @@ def follow_publishing(campaign: Campaign, *, public: bool) -> None:
     """Keep a shared task's phase in step when its scores are opened or closed."""
     if public and campaign.phase in (Phase.SET_UP, Phase.SUBMISSIONS):
         raise Refusal(
-            f"Scores stay private in the {campaign.phase} phase. Change the phase first, under "
-            "Settings, Shared task, or with `poolhouse rules`."
+            f"Scores stay private in the {campaign.phase} phase. Move to the judging phase under "
+            "Settings, Shared task, or with `poolhouse rules`, and then publish."
         )
     if campaign.phase in (Phase.JUDGING, Phase.PUBLISHED):
         configure_campaign(campaign=campaign, phase=Phase.PUBLISHED if public else Phase.JUDGING)
@@ -47,6 +47,10 @@ def set_deadline(*, campaign: Campaign, local_time: datetime | None, time_zone: 
     """`local_time` is what a clock in that zone shows. Its whole minute is still in time."""
     if time_zone not in available_timezones():
         raise Refusal(f"There is no time zone called {time_zone}. Try Europe/Berlin, or UTC.")
+    if local_time and not 1970 <= local_time.year < 3000:
+        raise Refusal(
+            f"The year {local_time.year} is too far off. For no deadline, leave it empty."
+        )
     deadline = local_time and local_time.replace(second=59, tzinfo=ZoneInfo(time_zone))
     configure_campaign(campaign=campaign, deadline=deadline, time_zone=time_zone)
 

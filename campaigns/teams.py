@@ -36,14 +36,20 @@ def apply_to_take_part(*, campaign: Campaign, user: User, team_name: str, messag
         Application.objects.update_or_create(campaign=campaign, user=user, defaults=asked)
 
 
-def approve(*, application: Application) -> None:
+def approve(*, application: Application, team_name: str) -> None:
+    """`team_name` is the one that the organizer saw. An applicant can change theirs."""
     campaign = application.campaign
     with writing(campaign):
+        if not waiting_applications(campaign).filter(pk=application.pk, team_name=team_name):
+            raise Refusal(
+                f"{application.user} has changed the request since you loaded the page, so it was "
+                "not approved. Read it again under People."
+            )
         Membership.objects.update_or_create(
             campaign=campaign,
             user=application.user,
             role=Role.PARTICIPANT,
-            defaults={"team": team_named(campaign, application.team_name)},
+            defaults={"team": team_named(campaign, team_name)},
         )
         application.delete()
 

@@ -21,7 +21,11 @@ def publish(
     """Without a release, the public follows the judging live. `anonymous` stays unless given."""
     if not scores and not campaign.scores_public and (qrels or rankings or text):
         raise Refusal("The rest opens only together with the scores. Choose the scores too.")
+    if anonymous:
+        # This stays even if the rest is refused, so that no later step can show the names.
+        configure_campaign(campaign=campaign, teams_anonymous=True)
     with writing(campaign):
+        campaign.refresh_from_db(fields=["phase"])
         follow_publishing(campaign, public=scores)
         Publication.objects.filter(campaign=campaign).delete()
         if release:

@@ -1,22 +1,34 @@
 """Logs every change that an organizer makes through a page or the API, so no view can forget."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from django.contrib.messages import get_messages
 from django.db import connection
+from django.forms import BaseForm, BoundField
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, ResolverMatch, resolve
 
 from campaigns.access import Access, May
 from campaigns.log import Writes, log_action
 from campaigns.models import Job
+from campaigns.views.forms import EditForm, saved_forms
 
 # Where a page's own name does not say what its form does.
-DEEDS = {"people": "invite", "releases": "make a release", "preview-upload": "discard an upload"}
-NEVER_LOGGED = ("csrf", "password", "_FORMS", "draft")
+ACTIONS = {
+    "people": "Invite someone",
+    "releases": "Make a release",
+    "preview-upload": "Discard an upload",
+    "switch-account": "Activate or deactivate an account",
+    "answer-application": "Answer a request to take part",
+    "assign": "Change assignments",
+    "assignments": "Change the judging plan",
+    "assessors": "Free the pairs on a desk",
+    "unjudgeable": "Ask someone else",
+    "revoke": "Revoke an invitation",
+}
 
 
 class ActionLogMiddleware:
@@ -24,14 +36,15 @@ class ActionLogMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        forms: list[BaseForm] = []
+        token = saved_forms.set(forms)
         with connection.execute_wrapper(writes := Writes()):
             response = self.get_response(request)
+        saved_forms.reset(token)
         as_organizer = getattr(request, "authorized_to", None) is May.ORGANIZE
-        # A password-reset link is signed and not stored, but waits in the session to be shown.
-        changed = writes.seen or request.session.modified
-        if as_organizer and changed and _went_through(request, response):
+        if as_organizer and writes.seen and _went_through(request, response):
             access: Access = vars(request)["access"]
-            action, detail = _describe(request, response)
+            action, detail = _describe(request, response, forms)
             log_action(
                 campaign=access.campaign, actor=str(access.visitor), action=action, detail=detail
             )
@@ -48,16 +61,25 @@ def _went_through(request: HttpRequest, response: HttpResponse) -> bool:
     return response.status_code != 200 or not whole_page
 
 
-def _describe(request: HttpRequest, response: HttpResponse) -> tuple[str, str]:
-    if job := _job_started(response):
-        return job.title, _listed((name, [value]) for name, value in job.arguments.items())
-    sent = _listed([*request.POST.lists(), *request.FILES.lists()])
-    detail = " ".join([*_messages(request), sent]).strip() or request.path
+def _describe(
+    request: HttpRequest, response: HttpResponse, forms: list[BaseForm]
+) -> tuple[str, str]:
+    """What was done, and its details in the words of the page."""
+    job = _job_started(response)
+    entered = [
+        f"{field.label}: {_shown(field)}"
+        for form in forms
+        for field in form.visible_fields()
+        if (field.name in form.changed_data if isinstance(form, EditForm) else field.data)
+    ]
+    if job and not entered:
+        entered = [name for _, name, _ in job.uploads[:5]] or [job.arguments.get("name", "")]
+    detail = " ".join([*_messages(request), "; ".join(entered)]).strip()
     match: ResolverMatch = vars(request)["resolver_match"]
     if match.namespace == "api":
-        return f"API: {request.method} {request.path}", detail
+        return f"API: {request.method} {request.path}", ", ".join(map(str, request.FILES.values()))
     name = match.url_name or ""
-    return DEEDS.get(name, name).replace("-", " ").capitalize(), detail
+    return job.title if job else ACTIONS.get(name, name.replace("-", " ").capitalize()), detail
 
 
 def _job_started(response: HttpResponse) -> Job | None:
@@ -76,9 +98,10 @@ def _messages(request: HttpRequest) -> list[str]:
     return said
 
 
-def _listed(fields: Iterable[tuple[str, list[Any]]]) -> str:
-    return "; ".join(
-        f"{name}: {', '.join(map(str, values))[:120]}"
-        for name, values in fields
-        if any(values) and not any(word in name for word in NEVER_LOGGED)
-    )
+def _shown(field: BoundField) -> str:
+    value = field.data
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    names = {str(key): str(name) for key, name in getattr(field.field, "choices", ())}
+    values = map(str, value if isinstance(value, list) else [value or ""])
+    return ", ".join(names.get(each, each) for each in values)[:120] or "none"

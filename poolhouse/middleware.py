@@ -13,6 +13,7 @@ from campaigns.access import SignInRequired
 from campaigns.refusal import Refusal
 from campaigns.storage_errors import FULL_DISK, UNREACHABLE, is_full_disk, is_unreachable
 from campaigns.throttle import TooOften
+from poolhouse.expired_forms import ask_to_sign_in
 
 UNEXPECTED = (
     "The server could not finish this request. Try again; if it goes on, the server's log has "
@@ -63,7 +64,7 @@ class RefusalMiddleware(MiddlewareMixin):
                 # htmx would follow a plain redirect and swap the sign-in page into a fragment.
                 page = redirect_to_login(htmx.current_url_abs_path or "/").url
                 return HttpResponseClientRedirect(page, status=401)
-            return redirect_to_login(request.get_full_path())
+            return ask_to_sign_in(request)
         if isinstance(error, Refusal):
             return refused(request, error)
         if is_full_disk(error):

@@ -84,6 +84,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "poolhouse.double_clicks.DoubleClickMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -94,8 +95,10 @@ MIDDLEWARE = [
     "poolhouse.middleware.RefusalMiddleware",
     "poolhouse.limits.LimitsMiddleware",
     "poolhouse.action_log.ActionLogMiddleware",
+    "poolhouse.expired_forms.SignInAndSendMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+CSRF_FAILURE_VIEW = "poolhouse.expired_forms.csrf_failure"
 ROOT_URLCONF = "poolhouse.urls"
 WSGI_APPLICATION = "poolhouse.wsgi.application"
 TEST_RUNNER = "poolhouse.pytest_runner.PytestRunner"

@@ -7,7 +7,7 @@ from django.db.models import Count, Max
 
 from assessments.dashboard.set_pairs import Score, answers, scores
 from assessments.latest import current
-from assessments.models import Judgment, Source
+from assessments.models import Claim, Judgment, Source
 from assessments.people import judges
 from campaigns.models import Campaign
 
@@ -21,6 +21,9 @@ class AssessorRow:
     grades: Counter[int | None] = field(default_factory=Counter)
     median_seconds: float | None = None
     latest: datetime | None = None
+    # The pairs on their desk, and the name by which to free them.
+    held: int = 0
+    username: str = ""
     checks: Score = field(default_factory=Score)
 
     @property
@@ -45,6 +48,9 @@ def assessor_rows(campaign: Campaign) -> list[AssessorRow]:
     here = Judgment.objects.filter(source__in=people, made_here=True)
     for pk, latest in here.values_list("source").annotate(Max("created")):
         rows[pk].latest = latest
+    claims = Claim.objects.filter(source__in=people).values_list("source", "source__user__username")
+    for pk, username, count in claims.annotate(Count("pk")):
+        rows[pk].username, rows[pk].held = username, count
     seconds = defaultdict(list)
     for pk, taken in own.exclude(seconds=None).values_list("source", "seconds"):
         seconds[pk].append(taken or 0.0)

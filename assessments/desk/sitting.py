@@ -48,13 +48,13 @@ class Sitting:
             *(self.topic_id, self.seen, self.recent_seconds, self.left_elsewhere, self.source_id),
         )
 
-    def first_time(self, token: str) -> bool:
+    def first_time(self, token: str, request: str = "") -> bool:
         """Whether a request with this token is new. It is not again, until forgotten."""
         return not token or bool(
             execute(
-                "INSERT INTO assessments_receipt (source_id, token) VALUES (%s, %s) "
+                "INSERT INTO assessments_receipt (source_id, token, request) VALUES (%s, %s, %s) "
                 "ON CONFLICT DO NOTHING",
-                *(self.source_id, token),
+                *(self.source_id, token, request),
             )
         )
 

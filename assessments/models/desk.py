@@ -60,6 +60,8 @@ class Receipt(models.Model):
 
     source = models.ForeignKey(Source, models.CASCADE, db_index=False, related_name="+")
     token = models.CharField(max_length=100)
+    # Where the caller chooses its own tokens, a hash of what was asked.
+    request = models.CharField(max_length=32, blank=True, db_default="")
 
     class Meta:
         constraints = [models.UniqueConstraint("source", "token", name="one_receipt")]

@@ -22,6 +22,8 @@ class Source(models.Model):
     opted_in = models.BooleanField(default=False)
     # Whether an organizer has set this person's grades aside.
     discounted = models.BooleanField(default=False)
+    # Whether this person takes unassigned topics. If null, only while they have none assigned.
+    shares_topics = models.BooleanField(null=True)
 
     class Meta:
         constraints = [

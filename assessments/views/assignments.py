@@ -14,10 +14,10 @@ from assessments.queue.state import plan_of
 from campaigns.access import May, authorize
 from campaigns.models import Campaign, Role
 from campaigns.refusal import Refusal
-from campaigns.views.forms import posted, refusals_shown_on
+from campaigns.views.forms import EditForm, posted, refusals_shown_on, refuse_and_keep_typed
 
 
-class PlanForm(forms.Form):
+class PlanForm(EditForm):
     overlap = forms.IntegerField(
         label="Assessors a pair",
         min_value=1,
@@ -71,7 +71,7 @@ def change_assignments(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             messages.success(request, _change(request, campaign))
         except Refusal as refusal:
-            messages.error(request, str(refusal))
+            refuse_and_keep_typed(request, refusal)
     return redirect("assignments", slug)
 
 
@@ -83,12 +83,19 @@ def _change(request: HttpRequest, campaign: Campaign) -> str:
             return "The unfinished topics are split by workload."
         case "assign", [person]:
             keys = re.findall(r"[^\s,;]+", request.POST.get("topics", ""))
+            held = assignments.assignments_in(campaign).filter(user=person).order_by("topic")
+            stored = ", ".join(held.values_list("topic__key", flat=True))
+            if request.POST.get("loaded", stored) != stored:
+                raise Refusal(
+                    f"Nothing was saved, because the topics of {person} were changed after you "
+                    f"loaded the page, to: {stored or 'none'}. Check your list and save again."
+                )
             assignments.assign(campaign=campaign, user=person, topic_keys=keys)
             return f"Saved the topics of {person}."
         case "hand-over", [leaver]:
             named = filter(None, [request.POST.get("taker")])
             taker = next(iter(assignments.find_judges(campaign, named)), None)
-            assignments.hand_over(campaign=campaign, leaver=leaver, taker=taker)
+            assignments.hand_over(campaign=campaign, leaver=leaver, taker=taker, stays=True)
             return f"The unfinished topics of {leaver} are handed over."
         case "clear", _:
             assignments.clear_assignments(campaign=campaign)

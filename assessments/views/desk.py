@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -18,6 +17,7 @@ from assessments.desk.tickets import Tickets
 from assessments.progress import tallied
 from campaigns.access import Access, May, authorize
 from campaigns.refusal import Refusal
+from campaigns.views.forms import refuse_and_keep_typed
 
 HAND_SIZE = 12
 MOST_ACTS = 200
@@ -69,7 +69,7 @@ def carry_out_form(request: HttpRequest, access: Access) -> bool:
     act = _cleaned({name: request.POST[name] for name in request.POST})
     outcome = work(campaign=access.campaign, user=access.user, acts=[act], hand_size=0)
     for refusal in outcome.refusals:
-        messages.error(request, refusal)
+        refuse_and_keep_typed(request, refusal)
     return not outcome.refusals
 
 

@@ -6,13 +6,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from assessments.assignments import assignments_in
+from assessments.assignments import assignments_in, find_judges, free_pairs
 from assessments.changed_texts import outdated_grades
 from assessments.dashboard.assessors import assessor_rows
 from assessments.dashboard.topics import topic_rows
 from assessments.latest import current
-from assessments.models import Copy, Judgment, QueueItem
-from assessments.plan import ask_someone_else
+from assessments.models import Copy, Judgment
+from assessments.plan import ask_someone_else, short_of_grades
 from assessments.progress import summary
 from campaigns.access import May, authorize
 from campaigns.models import Campaign
@@ -38,6 +38,7 @@ def show_progress(request: HttpRequest, slug: str) -> HttpResponse:
         "page": Paginator(lists.get(chosen, rows), PAGE_SIZE).get_page(request.GET.get("page")),
         "assigned": assignments_in(campaign).exists(),
         "has_copies": _copies(campaign).exists(),
+        "partly_judged": short_of_grades(campaign).count() - total.unjudgeable,
         "outdated": outdated_grades(campaign).count(),
     }
     return render(request, "assessments/progress.html", context)
@@ -45,6 +46,13 @@ def show_progress(request: HttpRequest, slug: str) -> HttpResponse:
 
 def list_assessors(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
+    if request.method == "POST":
+        [user] = find_judges(campaign, [request.POST.get("person", "")])
+        freed = free_pairs(campaign=campaign, user=user)
+        messages.success(
+            request, f"Returned {counted(freed, 'pair')} from the desk of {user} to the queue."
+        )
+        return redirect("assessors", slug)
     grades = list(campaign.grades.filter(value__gte=0))
     scale = [*(grade.value for grade in grades), None]
     rows = [(row, row.mix(scale)) for row in assessor_rows(campaign)]
@@ -58,10 +66,7 @@ def list_unjudgeable(request: HttpRequest, slug: str) -> HttpResponse:
         queued = ask_someone_else(campaign=campaign, item_ids=ids)
         messages.success(request, f"Queued {counted(queued, 'pair')} for someone else.")
         return redirect("unjudgeable", slug)
-    items = QueueItem.objects.filter(
-        topic__campaign=campaign, topic__excluded_because="", state=QueueItem.State.UNJUDGEABLE
-    )
-    listed = items.select_related("topic").order_by("topic", "document")
+    listed = short_of_grades(campaign).select_related("topic").order_by("topic", "document")
     page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
     topic_ids, documents = {item.topic_id for item in page}, {item.document for item in page}
     copies = _copies(campaign).filter(topic__in=topic_ids, document__in=documents)

@@ -92,7 +92,7 @@ def list_my_topics(request: HttpRequest, slug: str) -> HttpResponse:
         choose_topic(campaign=access.campaign, user=access.user, topic_id=topic_id)
         return redirect("desk", slug)
     sitting = _sitting(access)
-    topics = my_topics(sitting).filter(tally__isnull=False)
+    topics = my_topics(sitting)
     page = Paginator(topics, 100).get_page(request.GET.get("page"))
     held = Counter(each.card.topic_id for each in claims.on_desk(sitting) if not each.card.training)
     done = dict(Seat.objects.filter(source=sitting.source_id).values_list("topic", "judged"))

@@ -1,4 +1,5 @@
 import re
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ from assessments.rescale import GradeUse, RegradeNeeded, change_scale, grade_use
 from campaigns.access import May, authorize
 from campaigns.models import Campaign
 from campaigns.scale import Step
-from campaigns.views.forms import posted, refusals_shown_on
+from campaigns.views.forms import EditForm, posted, refusals_shown_on
 
 SPARE_GRADE_ROWS = 3
 
@@ -30,7 +31,9 @@ class GradeForm(forms.Form):
             self.add_error("name", "Name this grade, or clear its number to remove it.")
 
 
-class ThresholdForm(forms.Form):
+class ThresholdForm(EditForm):
+    # So that a change to the grades in another tab is noticed too.
+    grades = forms.CharField(label="The grades", required=False, widget=forms.HiddenInput)
     threshold = forms.IntegerField(
         label="Relevant from grade",
         min_value=1,
@@ -41,10 +44,12 @@ class ThresholdForm(forms.Form):
 
 def edit_scale(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
+    stored = list(campaign.grades.values(*Step._fields))
     rows = forms.formset_factory(GradeForm, extra=SPARE_GRADE_ROWS)(
-        request.POST or None, initial=list(campaign.grades.values(*Step._fields))
+        request.POST or None, initial=stored
     )
-    form = ThresholdForm(initial={"threshold": campaign.threshold}, **posted(request))
+    initial = {"threshold": campaign.threshold, "grades": zlib.crc32(repr(stored).encode())}
+    form = ThresholdForm(initial=initial, **posted(request))
     uses = grade_uses(campaign)
     context = {"form": form, "rows": rows, "uses": uses, "judged": any(u.judgments for u in uses)}
     if form.is_valid() and rows.is_valid():

@@ -21,6 +21,7 @@ from campaigns.documents import document_count, stored_documents
 from campaigns.models import Topic
 from campaigns.refusal import Refusal
 from campaigns.rendering import reading_of
+from campaigns.views.forms import refuse_and_keep_typed
 from pooling.baselines import SearchIndex
 from pooling.baselines.search import as_boolean, as_plain_words
 from pooling.indexing.coverage import is_partial
@@ -129,7 +130,7 @@ def _carry_out(request: HttpRequest, access: Access, topic: Topic, key: str) -> 
         shown = Shown.of(request.POST)
         judge_find(user=access.user, topic=topic, document=key, shown=shown, **verdict)
     except Refusal as refusal:
-        messages.error(request, str(refusal))
+        refuse_and_keep_typed(request, refusal)
         return False
     if saved := own_judgments(access.user, topic, [key]).get(key):
         messages.success(request, f"Saved {key}: {_grade_names(access)[saved.grade]}.")

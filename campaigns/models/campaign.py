@@ -85,6 +85,12 @@ class Campaign(models.Model):
         return self.phase in (Phase.ONGOING, Phase.SUBMISSIONS) and not self.past_deadline
 
     @property
+    def takes_applications(self) -> bool:
+        """Teams may sign up before submissions open."""
+        early = self.phase == Phase.SET_UP and not self.past_deadline
+        return self.open_sign_up and (self.takes_runs or early)
+
+    @property
     def deadline_text(self) -> str:
         if self.deadline is None:
             return ""

@@ -8,6 +8,13 @@ from campaigns.models.campaign import Campaign
 class User(AbstractUser):
     """An account. A superuser owns the installation and organizes command-line campaigns."""
 
+    # Each rises to end all that was issued before: sessions, and password-reset links.
+    session_generation = models.PositiveIntegerField(default=0)
+    reset_generation = models.PositiveIntegerField(default=0)
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + str(self.session_generation or "")
+
     @property
     def may_create_campaigns(self) -> bool:
         return self.is_superuser or self.memberships.filter(role=Role.ORGANIZER).exists()
@@ -50,6 +57,8 @@ class Invitation(models.Model):
     role = models.CharField(max_length=20, choices=Role)
     team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True)
     label = models.CharField(max_length=100, blank=True)
+    # A link ends when the organizer who made it leaves. Null for one from the command line.
+    issuer = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     token_hash = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(default=timezone.now)
     expires = models.DateTimeField()

@@ -5,15 +5,16 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import views as auth
 from django.contrib.messages.views import SuccessMessageMixin
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
 from campaigns.access import signed_in_user
-from campaigns.accounts import create_token
+from campaigns.accounts import create_token, reset_tokens
 from campaigns.throttle import throttle
-from campaigns.views.forms import posted
+from campaigns.views.forms import posted, refuse_and_keep_typed
 
 
 class TokenForm(forms.Form):
@@ -29,12 +30,15 @@ class EmailForm(forms.Form):
 def show_account(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     form = TokenForm(**posted(request))
-    secret = create_token(user=user, **form.cleaned_data) if form.is_valid() else None
+    if form.is_valid():
+        request.session["new_token"] = create_token(user=user, **form.cleaned_data)
+        return redirect("account")
+    address = request.session.get("typed", {}).get("email", user.email)
     context = {
-        "form": TokenForm(label_suffix="") if secret else form,
-        "secret": secret,
+        "form": form,
+        "secret": request.session.pop("new_token", None),
         "tokens": user.tokens.all(),
-        "email_form": EmailForm(initial={"email": user.email}, label_suffix=""),
+        "email_form": EmailForm(initial={"email": address}, label_suffix=""),
     }
     return render(request, "campaigns/account.html", context)
 
@@ -55,7 +59,7 @@ def save_email(request: HttpRequest) -> HttpResponse:
         user.save(update_fields=["email"])
         messages.success(request, "Saved your address.")
     else:
-        messages.error(request, "That is not a mail address. Nothing was changed.")
+        refuse_and_keep_typed(request, "That is not a mail address. Nothing was changed.")
     return redirect("account")
 
 
@@ -68,16 +72,25 @@ class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
 class SetPassword(SuccessMessageMixin, auth.PasswordResetConfirmView):
     template_name = "campaigns/password.html"
     success_url = reverse_lazy("sign-in")
-    success_message = "Your new password is set. Sign in with it."
+    success_message = "Your new password is set, and any API tokens are revoked. Sign in with it."
+    token_generator = reset_tokens
+
+    @transaction.atomic
+    def form_valid(self, form: Any) -> HttpResponse:
+        # Whoever had the old password may have made some.
+        form.user.tokens.all().delete()
+        return super().form_valid(form)
 
 
 class MailResetLink(SuccessMessageMixin, auth.PasswordResetView):
     template_name = "campaigns/password_by_mail.html"
     email_template_name = "campaigns/password_mail.txt"
+    token_generator = reset_tokens
     subject_template_name = "campaigns/password_mail_subject.txt"
     success_url = reverse_lazy("sign-in")
     success_message = (
-        "If an account has that address, a link is on its way. If none comes, ask an organizer."
+        "If an account has that address, a link is on its way. "
+        "If none comes, ask whoever runs this server."
     )
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

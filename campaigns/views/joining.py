@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.access import signed_in_user
-from campaigns.invitations import accept, find_invitation
+from campaigns.invitations import accept, find_invitation, save_account
 from campaigns.models import Campaign, User
 from campaigns.sessions import BACKEND
 from campaigns.teams import apply_to_take_part
@@ -64,7 +64,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 def apply(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = Campaign.objects.filter(slug=slug, open_sign_up=True).first()
-    if campaign is None or not campaign.takes_runs:
+    if campaign is None:
         signed_in_user(request)
         raise Http404
     user = request.user if isinstance(request.user, User) else None
@@ -72,13 +72,13 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect("team", slug)
     form = ApplicationForm(**posted(request))
     account = None if user else SignUpForm(**posted(request))
-    if form.is_valid() and (account is None or account.is_valid()):
+    if campaign.takes_applications and form.is_valid() and (account is None or account.is_valid()):
         throttle("sign-ups an hour", request.META.get("REMOTE_ADDR"), most=200, seconds=3600)
         applicant = account.save(commit=False) if account else signed_in_user(request)
         with refusals_shown_on(form):
             with transaction.atomic():
                 if account:
-                    applicant.save()
+                    save_account(applicant)
                 apply_to_take_part(campaign=campaign, user=applicant, **form.cleaned_data)
             if account:
                 login(request, applicant, backend=BACKEND)

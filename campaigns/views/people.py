@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from campaigns.access import May, authorize
-from campaigns.accounts import check_keeper, reset_link, set_active
+from campaigns.accounts import reset_link, set_active
 from campaigns.invitations import invite, open_invitations, remove_member
-from campaigns.models import Role
+from campaigns.models import Role, User
+from campaigns.refusal import Refusal
 from campaigns.teams import approve, decline, find_team, waiting_applications
 from campaigns.views.forms import posted, refusals_shown_on
 
@@ -35,11 +36,13 @@ def full_url(request: HttpRequest, path: str) -> str:
 
 
 def list_people(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = authorize(request, slug, May.ORGANIZE).campaign
-    form = InviteForm(**posted(request))
+    access = authorize(request, slug, May.ORGANIZE)
+    campaign, form = access.campaign, InviteForm(**posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
-            return _show_link_once(request, slug, invite(campaign=campaign, **form.cleaned_data))
+            path = invite(campaign=campaign, issuer=access.user, **form.cleaned_data)
+            messages.success(request, "Made an invitation link.")
+            return _show_link_once(request, slug, path)
     teams = list(campaign.teams.all())
     context = {
         "form": form,
@@ -69,25 +72,24 @@ def remove_person(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
 @require_POST
 def revoke_invitation(request: HttpRequest, slug: str, invitation_id: int) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    get_object_or_404(campaign.invitations, pk=invitation_id).delete()
-    messages.success(request, "The link no longer works.")
+    invitation = get_object_or_404(campaign.invitations, pk=invitation_id)
+    invitation.delete()
+    messages.success(
+        request, f"The link for {invitation.label or 'a new ' + invitation.role} no longer works."
+    )
     return redirect("people", slug)
 
 
 @require_POST
 def reset_password(request: HttpRequest, slug: str, membership_id: int) -> HttpResponse:
-    access = authorize(request, slug, May.ORGANIZE)
-    user = get_object_or_404(access.campaign.memberships, pk=membership_id).user
-    check_keeper(organizer=access.user, user=user)
+    user = _account_to_manage(request, slug, membership_id)
     messages.success(request, f"Made a link with which {user} sets a new password.")
     return _show_link_once(request, slug, reset_link(user=user))
 
 
 @require_POST
 def switch_account(request: HttpRequest, slug: str, membership_id: int) -> HttpResponse:
-    access = authorize(request, slug, May.ORGANIZE)
-    user = get_object_or_404(access.campaign.memberships, pk=membership_id).user
-    check_keeper(organizer=access.user, user=user)
+    user = _account_to_manage(request, slug, membership_id)
     set_active(user=user, active="activate" in request.POST)
     messages.success(request, f"{'Activated' if user.is_active else 'Deactivated'} {user}.")
     return redirect("people", slug)
@@ -98,12 +100,25 @@ def answer_application(request: HttpRequest, slug: str, application_id: int) -> 
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     application = get_object_or_404(waiting_applications(campaign), pk=application_id)
     if "approve" in request.POST:
-        approve(application=application)
+        approve(application=application, team_name=request.POST.get("team", ""))
         messages.success(request, f"{application.user} is in the team {application.team_name}.")
     else:
         decline(application=application)
         messages.success(request, f"Declined {application.user}.")
     return redirect("people", slug)
+
+
+def _account_to_manage(request: HttpRequest, slug: str, membership_id: int) -> User:
+    access = authorize(request, slug, May.ORGANIZE)
+    user = get_object_or_404(access.campaign.memberships, pk=membership_id).user
+    if user == access.user:
+        raise Refusal("This is your own account. Change its password on your account page.")
+    if not access.user.is_superuser:
+        raise Refusal(
+            "Only the owner of this installation can reset or deactivate an account, since it may "
+            "belong to other campaigns, now or later. You can remove its role here."
+        )
+    return user
 
 
 def _show_link_once(request: HttpRequest, slug: str, path: str) -> HttpResponse:

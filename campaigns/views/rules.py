@@ -1,4 +1,5 @@
 from functools import cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
@@ -10,10 +11,11 @@ from django.urls import reverse
 
 from campaigns.access import May, authorize
 from campaigns.configure import configure_campaign
+from campaigns.database import writing
 from campaigns.models import Phase
 from campaigns.models.campaign import ANYWHERE_ON_EARTH
 from campaigns.rules import read_valid_ids, set_deadline, set_phase, set_valid_ids
-from campaigns.views.forms import input_file, posted, refusals_shown_on
+from campaigns.views.forms import EditForm, input_file, posted, refusals_shown_on
 from campaigns.views.people import full_url
 
 PHASES = {
@@ -32,10 +34,11 @@ def time_zones() -> list[tuple[str, str]]:
     return [*first.items(), *((zone, zone) for zone in sorted(available_timezones() - set(first)))]
 
 
-class RulesForm(forms.Form):
+class RulesForm(EditForm):
     phase = forms.ChoiceField(
-        choices=[(phase.value, f"{phase.label}: {meaning}") for phase, meaning in PHASES.items()],
         widget=forms.RadioSelect,
+        help_text="The last phase begins when you publish the scores, under Publishing.",
+        error_messages={"invalid_choice": "The scores are private. Publish them under Publishing."},
     )
     open_sign_up = forms.BooleanField(
         label="Teams may ask to take part",
@@ -53,13 +56,22 @@ class RulesForm(forms.Form):
     valid_ids = forms.FileField(label="Valid document ids", required=False)
     any_id = forms.BooleanField(label="Accept any document id again", required=False)
 
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        # Publishing has a page of its own, which says what it opens and under which names.
+        offered = [
+            each for each in PHASES if each != Phase.PUBLISHED or each == self.initial["phase"]
+        ]
+        phase: Any = self.fields["phase"]
+        phase.choices = [(each.value, f"{each.label}: {PHASES[each]}") for each in offered]
+
 
 def edit_rules(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     initial = {name: getattr(campaign, name) for name in [*PLAIN_RULES, "phase", "time_zone"]}
     if campaign.deadline:
         local = campaign.deadline.astimezone(ZoneInfo(campaign.time_zone))
-        initial["deadline"] = local.replace(tzinfo=None)
+        initial["deadline"] = local.replace(second=0, tzinfo=None)
     form = RulesForm(initial=initial, **posted(request))
     listed = f" The list now has {campaign.valid_id_count:,}." * bool(campaign.valid_id_count)
     form.fields["valid_ids"].help_text = f"Optional: a file with one id a line.{listed}"
@@ -69,13 +81,14 @@ def edit_rules(request: HttpRequest, slug: str) -> HttpResponse:
         given = form.cleaned_data
         with refusals_shown_on(form):
             ids = read_valid_ids(input_file(given["valid_ids"])) if given["valid_ids"] else None
-            if ids is not None or given.get("any_id"):
-                set_valid_ids(campaign=campaign, ids=ids)
-            configure_campaign(campaign=campaign, **{name: given[name] for name in PLAIN_RULES})
-            set_deadline(
-                campaign=campaign, local_time=given["deadline"], time_zone=given["time_zone"]
-            )
-            set_phase(campaign=campaign, phase=given["phase"])
+            with writing(campaign):
+                local_time, time_zone = given["deadline"], given["time_zone"]
+                set_deadline(campaign=campaign, local_time=local_time, time_zone=time_zone)
+                if ids is not None or given.get("any_id"):
+                    set_valid_ids(campaign=campaign, ids=ids)
+                configure_campaign(campaign=campaign, **{name: given[name] for name in PLAIN_RULES})
+                if given["phase"] != initial["phase"]:
+                    set_phase(campaign=campaign, phase=given["phase"])
             messages.success(request, "Saved the rules.")
             return redirect("rules", slug)
     context = {"form": form, "sign_up_link": full_url(request, reverse("apply", args=[slug]))}

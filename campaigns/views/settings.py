@@ -7,7 +7,7 @@ from campaigns.access import May, authorize
 from campaigns.configure import configure_campaign
 from campaigns.language import LANGUAGE_LABELS
 from campaigns.lifecycle import delete_campaign
-from campaigns.views.forms import posted, refusals_shown_on, text_area
+from campaigns.views.forms import EditForm, posted, refusals_shown_on, text_area
 
 
 class DetailsForm(forms.Form):
@@ -17,7 +17,7 @@ class DetailsForm(forms.Form):
     )
 
 
-class SettingsForm(DetailsForm):
+class SettingsForm(DetailsForm, EditForm):
     language = forms.ChoiceField(
         choices=LANGUAGE_LABELS,
         help_text="Of the documents, for highlighting and search.",

@@ -12,7 +12,7 @@ from campaigns.language.boolean_syntax import parse_boolean
 from campaigns.models import Topic
 from campaigns.refusal import Refusal
 from campaigns.topics import delete_topic, is_in_use, save_topic
-from campaigns.views.forms import posted, refusals_shown_on, text_area
+from campaigns.views.forms import EditForm, posted, refusals_shown_on, text_area
 
 
 def check_boolean_query(query: str) -> None:
@@ -22,7 +22,7 @@ def check_boolean_query(query: str) -> None:
         raise forms.ValidationError(str(refusal)) from None
 
 
-class TopicForm(forms.Form):
+class TopicForm(EditForm):
     key = forms.CharField(label="Id", max_length=200, help_text="Exactly as runs spell it.")
     title = forms.CharField(
         required=False, widget=forms.TextInput({"dir": "auto"}), help_text="What a searcher types."

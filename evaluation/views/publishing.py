@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.access import May, authorize
-from campaigns.views.forms import posted, refusals_shown_on
+from campaigns.views.forms import EditForm, posted, refusals_shown_on
 from evaluation.models import Release
 from evaluation.publishing import publish
 from evaluation.releases import published_release
 
 
-class PublishForm(forms.Form):
+class PublishForm(EditForm):
     scores = forms.BooleanField(label="Scores", required=False, help_text="The leaderboard.")
     qrels = forms.BooleanField(label="Qrels", required=False, help_text="The official grades.")
     rankings = forms.BooleanField(

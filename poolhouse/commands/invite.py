@@ -24,4 +24,4 @@ def command(name: str, url: str, **invitation: str) -> None:
     campaign = open_campaign(name)
     from campaigns.invitations import invite
 
-    click.echo(url.rstrip("/") + invite(campaign=campaign, **invitation))
+    click.echo(url.rstrip("/") + invite(campaign=campaign, issuer=None, **invitation))

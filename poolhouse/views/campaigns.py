@@ -24,7 +24,7 @@ def list_campaigns(request: HttpRequest) -> HttpResponse:
         "inviting": [
             each
             for each in Campaign.objects.filter(open_sign_up=True)
-            if each.takes_runs and each not in roles and each not in applications
+            if each.takes_applications and each not in roles and each not in applications
         ],
         "unclaimed": not User.objects.exists(),
     }

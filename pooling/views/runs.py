@@ -5,12 +5,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from campaigns.access import May, authorize
-from campaigns.views.forms import posted, refusals_shown_on, text_area
+from campaigns.views.forms import EditForm, posted, refusals_shown_on, text_area
 from pooling.models import Run
 from pooling.runs import update_run
 
 
-class RunForm(forms.Form):
+class RunForm(EditForm):
     name = forms.CharField(max_length=200)
     team = forms.CharField(max_length=200, required=False)
     kind = forms.ChoiceField(label="Type", choices=Run.Kind.choices)

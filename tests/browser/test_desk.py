@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -245,3 +246,25 @@ def test_an_open_desk_keeps_a_buttons_meaning_and_then_shows_the_new_scale(desk,
     expect(desk.get_by_role("button", name="Related")).to_be_visible()
     expect(desk.get_by_text("Related is not enough.")).to_be_visible()
     assert qrels(campaign) == {document: 2}
+
+
+def test_a_slow_double_click_judges_once(desk, campaign):
+    document = on_show(desk)
+    box = desk.get_by_role("button", name="Relevant", exact=True).bounding_box()
+    desk.clock.pause_at(time.time() + 1)
+    for _ in range(2):
+        desk.mouse.click(box["x"] + 5, box["y"] + 5)
+        desk.clock.run_for(300)
+    desk.clock.resume()
+    wait_until_saved(desk)
+    assert qrels(campaign) == {document: 1}
+
+
+def test_of_two_keys_struck_together_the_first_counts(desk, campaign):
+    document = on_show(desk)
+    for strike in desk.keyboard.down, desk.keyboard.up:
+        strike("1")
+        strike("0")
+    following = press(desk, "0")
+    wait_until_saved(desk)
+    assert qrels(campaign) == {document: 1, following: 0}

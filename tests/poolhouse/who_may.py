@@ -32,7 +32,6 @@ def groups(phase, published):
         "members": everyone if published else {"organizer", "assessor", "participant"},
         "judges": {"organizer", "assessor"} if phase in ("ongoing", "judging") else organizers,
         "topics": organizers if phase == "set-up" else {"organizer", "participant"},
-        "applicants": everyone if phase in ("ongoing", "submissions") else set(),
     }
     for part in ("scores", "qrels", "rankings", "text"):
         found[part] = everyone if part in published else organizers
@@ -57,7 +56,7 @@ save-email          accounts    /account/email/
 change-password     accounts    /account/password/
 revoke-token        accounts    /account/tokens/0/revoke/
 new-campaign        founders    /new/
-apply               applicants  ~apply/
+apply               everyone    ~apply/
 campaign            members     ~
 
 team                team        ~team/

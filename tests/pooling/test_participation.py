@@ -13,6 +13,7 @@ from campaigns.teams import team_named
 from evaluation.publishing import publish
 from pooling.participation import submit_run, withdraw_own_run
 from tests.cast import PASSWORD, account, client_of
+from tests.forms import PageForm
 from tests.samples import add_run, add_topics, file, run_text
 
 
@@ -135,7 +136,7 @@ def test_signing_up_gives_nothing_until_an_organizer_approves(campaign, as_organ
     configure_campaign(campaign=campaign, open_sign_up=True)
     visitor.post("/c/rivers/apply/", form)
     assert visitor.get("/c/rivers/team/").status_code == 404
-    as_organizer.post(f"/c/rivers/applications/{Application.objects.get().pk}/", {"approve": ""})
+    PageForm(as_organizer, "/c/rivers/people/", "Approve").send()
     assert "East" in visitor.get("/c/rivers/team/").text
 
 
@@ -151,7 +152,7 @@ def test_an_applicant_is_told_the_answer_and_a_teams_name_has_no_case(campaign, 
     assert "was declined" in applicant.get("/").text
     assert "Asking to take part" not in as_organizer.get("/c/rivers/people/").text
     applicant.post("/c/rivers/apply/", {"team_name": "north"})
-    as_organizer.post(answer, {"approve": ""})
+    PageForm(as_organizer, "/c/rivers/people/", "Approve").send()
     assert campaign.teams.get().members.get().user.username == "applicant"
 
 

@@ -46,6 +46,8 @@ class Model:
         self.overlap, self.copies_once, self.threshold = 1, True, 1
         # Pairs that have ever taken a copied grade, and earlier texts whose grades were kept.
         self.copies, self.kept = set(), set()
+        # By person and pair: whether their first judgment of it came from a search.
+        self.found = {}
 
     @property
     def active_runs(self):
@@ -146,6 +148,14 @@ class Model:
     def note_copies(self):
         self.copies |= {pair for pair in self.pool if self.shared(pair)}
 
+    def pool_finds(self, finds):
+        for person, *pair in finds if self.overlap > 1 else ():
+            if self.found[person, *pair] and person in self.judges_of(tuple(pair)):
+                self.pool.setdefault(tuple(pair), "search")
+
+    def judges_of(self, pair):
+        return {said.source for said in self.current(pair)}
+
     def build_pool(self, depth):
         chosen = self.tops(self.active_runs, depth)
         kept = {p: why for p, why in self.pool.items() if why != "built" or p[0] in self.excluded}
@@ -181,6 +191,11 @@ class Model:
         self.pool = {pair: why for pair, why in self.pool.items() if why != "changed"}
 
     def respell(self, ids):
+        self.found = {
+            (person, topic, ids.get(key, key)): found
+            for (person, topic, key), found in self.found.items()
+            if key not in ids or person in self.judges_of((topic, key))
+        }
         for said in self.log:
             said.document = ids.get(said.document, said.document)
         self.pool = {(topic, ids.get(key, key)): why for (topic, key), why in self.pool.items()}

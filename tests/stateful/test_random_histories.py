@@ -14,7 +14,7 @@ from io import BytesIO
 import pytest
 
 from assessments.adjudicate import adjudicate
-from assessments.assignments import hand_over
+from assessments.assignments import free_pairs
 from assessments.changed_texts import keep_grades, outdated_grades
 from assessments.desk.sitting import Card, sit_down
 from assessments.ids.review import review_ids
@@ -26,6 +26,7 @@ from assessments.planning.make import make_pool
 from assessments.progress import summary
 from assessments.rescale import change_scale
 from assessments.sampling.take import take_sample
+from assessments.search.finds import judge_find
 from campaigns.database import writing
 from campaigns.models import Role
 from campaigns.scale import Step
@@ -114,6 +115,12 @@ class History:
         judge(campaign=self.campaign, user=user, note="Unclear", **asked)
         self._said(user.username, "person", topic, key, grade)
 
+    def judge_a_search_result(self):
+        user, (topic, key) = self.chance.choice(self.people), self._pair()
+        if key in self.model.texts:
+            judge_find(user=user, topic=self.topics[topic], document=key, grade=self.scale[1])
+            self._said(user.username, "person", topic, key, self.scale[1], found=True)
+
     def judge_at_the_desk(self):
         desk = Desk(self.campaign, user := self.chance.choice(self.people))
         if not desk.hand:
@@ -123,7 +130,7 @@ class History:
             assert (topic, desk.hand[0]) in self.model.queue()[0]
             key = desk.press(grade := self.chance.choice(self.scale))
             self._said(user.username, "person", topic, key, grade)
-        hand_over(campaign=self.campaign, leaver=user)
+        free_pairs(campaign=self.campaign, user=user)
 
     def undo(self):
         mine = [s for s in self.model.log if s.made_here and s.kind == "person"]
@@ -134,7 +141,7 @@ class History:
             with writing(self.campaign):
                 card = Card(self.topics[said.topic].pk, said.document)
                 take_back(sit_down(self.campaign, user), card)
-            hand_over(campaign=self.campaign, leaver=user)
+            free_pairs(campaign=self.campaign, user=user)
             self._said(said.source, "person", said.topic, said.document, UNDONE)
 
     def rule_or_withdraw_ruling(self):
@@ -219,13 +226,15 @@ class History:
         self._said(user.username, "person", topic, key, self.scale[place])
 
     def change_plan(self):
-        self.model.overlap = self.chance.randint(1, 2)
+        before, self.model.overlap = self.model.overlap, self.chance.randint(1, 2)
         self.model.copies_once = self.chance.random() < 0.8
         set_plan(
             campaign=self.campaign,
             overlap=self.model.overlap,
             judge_copies_once=self.model.copies_once,
         )
+        self.model.note_copies()
+        self.model.pool_finds(self.model.found if before == 1 else ())
 
     def exclude_or_restore_topic(self):
         self.model.excluded ^= {"2"}
@@ -302,10 +311,13 @@ class History:
         key = self.chance.choice([*LETTERS, *NUMBERS])
         return self.chance.choice(TOPICS), self.ids.get(key, key)
 
-    def _said(self, source, kind, topic, key, grade):
+    def _said(self, source, kind, topic, key, grade, found=False):
         self.model.log.append(
             Said(source, kind, topic, key, grade, self.model.texts.get(key), True)
         )
+        if kind == "person":
+            self.model.found.setdefault((source, topic, key), found)
+            self.model.pool_finds([(source, topic, key)])
 
     def _import(self, what, name, text, **settings):
         files = [file(name, text)]

@@ -10,6 +10,11 @@ function keyOf({ key, code }) {
   return /^[ -~]$/.test(key) ? key.toLowerCase() : code.replace(/^Key/, "").toLowerCase();
 }
 
+let held = null;
+document.addEventListener("keyup", ({ code }) => {
+  if (code === held?.code) held = null;
+});
+
 document.addEventListener("keydown", (event) => {
   const { target, key, repeat } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
@@ -30,6 +35,11 @@ document.addEventListener("keydown", (event) => {
   );
   if (!control?.dataset.key || (repeat && !control.dataset.jump)) return;
   event.preventDefault();
+  if (control.name === "do") {
+    // Of two keys struck together, the second would judge a document that nobody has seen.
+    if (held && event.timeStamp - held.timeStamp < 1000) return;
+    held = event;
+  }
   if (isField(control)) control.focus();
   else control.click();
 });

@@ -3,6 +3,7 @@
 import { Outbox } from "./desk-outbox.js";
 
 const MINUTE = 60_000;
+const DOUBLE_CLICK = 500;
 const TROUBLES = { 401: "signed-out", 403: "signed-out", 404: "shut-out", 429: "busy", 500: "failed", 507: "full" };
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -171,8 +172,13 @@ form.addEventListener("submit", (event) => {
 });
 
 // The second half of a double click would judge a document that nobody has seen.
+let lastClicked = null;
 form.addEventListener("click", (event) => {
-  if (event.detail > 1 && Date.now() - shownAt < 250) event.preventDefault();
+  const button = event.target.closest("button[name=do]:not(#undo)");
+  // A click that a key made has no detail.
+  if (!button || !event.detail) return;
+  if (button === lastClicked && Date.now() - shownAt < DOUBLE_CLICK) event.preventDefault();
+  lastClicked = button;
 });
 form.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
 

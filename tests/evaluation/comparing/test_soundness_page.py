@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -69,7 +71,7 @@ def test_every_check_copes_with_next_to_no_judgments(campaign, as_organizer, mea
     for path, query in pages:
         response = as_organizer.get(f"{PAGES}/{path}/", query | {"measure": measure})
         assert response.status_code == 200
-        assert "nan" not in response.text
+        assert not re.search(r"\bnan\b", response.text)
 
 
 @pytest.mark.parametrize("path", ["", "?table=teams&format=csv", "depths/"])
