@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
-from ninja import Field, Path, Router, Schema
+from ninja import Field, Path, Query, Router, Schema
 from ninja.pagination import paginate
 
 from assessments.assignments import topics_for
@@ -18,12 +18,14 @@ router = Router(tags=["judgments"])
 
 
 class JudgmentIn(Body):
-    topic: str
-    document: str
+    topic: str = Field(description="The topic's id.")
+    document: str = Field(description="The document's id.")
     grade: int | None = Field(description="null, with a note, means “cannot judge”.")
-    note: str = ""
-    seconds: float | None = None
-    receipt: str = Field("", description="Any text of your own. Sent twice, it records once.")
+    note: str = Field("", description="A remark, or why it cannot be judged.")
+    seconds: float | None = Field(None, description="How long the judging took.")
+    receipt: str = Field(
+        "", description="Any text that is new for this judgment. Sent twice, it records once."
+    )
 
 
 class Recorded(Schema):
@@ -31,23 +33,23 @@ class Recorded(Schema):
 
 
 class JudgmentOut(Schema):
-    id: int
-    topic: str = Field(alias="topic_key")
-    document: str
-    grade: int | None
-    verdict: str
-    purpose: str
-    source: str = Field(alias="source_name")
-    kind: str
-    note: str
-    seconds: float | None
-    created: datetime
+    id: int = Field(description="Higher for a later judgment.")
+    topic: str = Field(alias="topic_key", description="The topic's id.")
+    document: str = Field(description="The document's id.")
+    grade: int | None = Field(description="null unless the verdict is graded.")
+    verdict: str = Field(description="graded, cannot_judge or undone.")
+    purpose: str = Field(description="real, adjudication, training or check.")
+    source: str = Field(alias="source_name", description="The name of the person, file or model.")
+    kind: str = Field(description="The source's: person, import or model.")
+    note: str = Field(description="A remark, or why it could not be judged.")
+    seconds: float | None = Field(description="How long the judging took, if known.")
+    created: datetime = Field(description="When it was made or imported.")
 
 
 @router.get("/judgments", response=list[JudgmentOut])
 @paginate(Paged)
 def list_judgments(
-    request: HttpRequest, slug: Path[str], topic: str = ""
+    request: HttpRequest, slug: Path[str], topic: str = Query("", description="Only this topic's.")
 ) -> QuerySet[Judgment, Any]:
     """For organizers: every judgment, oldest first."""
     topics = authorize(request, slug, May.ORGANIZE).campaign.topics

@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
-from ninja import Router, Schema, Status
+from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
 from campaigns.access import May, authorize, signed_in_user
@@ -14,26 +14,28 @@ router = Router(tags=["campaigns"])
 
 
 class CampaignIn(Body):
-    name: str
-    guidelines: str = ""
+    name: str = Field(description="1 to 100 characters, unlike any other campaign's.")
+    guidelines: str = Field("", description="What assessors see while they judge.")
 
 
 class GradeOut(Schema):
-    value: int
-    name: str
-    definition: str
+    value: int = Field(description="Its number in the qrels.")
+    name: str = Field(description="The label on its button.")
+    definition: str = Field(description="When assessors should give it.")
 
 
 class CampaignOut(Schema):
     slug: str
-    name: str
-    phase: str
-    scores_public: bool
-    grades: list[GradeOut]
-    threshold: int
-    deadline: datetime | None
-    runs_per_team: int | None
-    depth_limit: int | None
+    name: str = Field(description="As people see it.")
+    phase: str = Field(description="ongoing, set-up, submissions, judging or published.")
+    scores_public: bool = Field(description="Whether anyone may read the scores.")
+    grades: list[GradeOut] = Field(description="The scale, lowest first.")
+    threshold: int = Field(description="The lowest grade that counts as relevant.")
+    deadline: datetime | None = Field(description="The last moment at which teams may submit.")
+    runs_per_team: int | None = Field(description="The most runs that a team may have.")
+    depth_limit: int | None = Field(
+        description="The most documents that a team's run may give for a topic."
+    )
 
 
 @router.get("/campaigns", response=list[CampaignOut])

@@ -5,7 +5,7 @@ import polars as pl
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Path, Router, Schema
+from ninja import Field, Path, Query, Router, Schema
 from ninja.pagination import paginate
 
 from campaigns.access import May, authorize
@@ -25,35 +25,37 @@ router = Router(tags=["topics and documents"])
 
 
 class TopicIn(Body):
-    id: str
-    title: str = ""
-    description: str = ""
-    narrative: str = ""
+    id: str = Field(description="As runs and qrels spell it.")
+    title: str = Field("", description="What a searcher types.")
+    description: str = Field("", description="The information need, in a sentence.")
+    narrative: str = Field("", description="What makes a document relevant, or not.")
 
 
 class TopicOut(Schema):
-    id: str = Field(alias="key")
-    title: str
-    description: str
-    narrative: str
+    id: str = Field(alias="key", description="As runs and qrels spell it.")
+    title: str = Field(description="What a searcher types.")
+    description: str = Field(description="The information need, in a sentence.")
+    narrative: str = Field(description="What makes a document relevant, or not.")
 
 
 class DocumentIn(Body):
-    id: str
-    title: str = ""
-    text: str = ""
-    url: str = ""
+    id: str = Field(description="As runs and qrels spell it.")
+    title: str = Field("", description="Shown above the text.")
+    text: str = Field("", description="Plain text or HTML.")
+    url: str = Field("", description="A link for assessors.")
     is_html: bool | None = Field(None, description="By default, told from the text.")
     fields: dict[str, str] = Field({}, description="Shown to assessors, each under its name.")
 
 
 class DocumentOut(Schema):
-    id: str = Field(alias="key")
-    title: str
-    text: str
-    url: str
-    is_html: bool
-    fields: dict[str, str] = Field(alias="titled_fields")
+    id: str = Field(alias="key", description="As runs and qrels spell it.")
+    title: str = Field(description="Shown above the text.")
+    text: str = Field(description="Plain text or HTML.")
+    url: str = Field(description="A link for assessors.")
+    is_html: bool = Field(description="Whether the text is HTML.")
+    fields: dict[str, str] = Field(
+        alias="titled_fields", description="Shown to assessors, each under its name."
+    )
 
 
 @router.get("/topics", response=list[TopicOut])
@@ -105,7 +107,9 @@ def add_documents(
 
 
 @router.get("/document", response=DocumentOut)
-def get_document(request: HttpRequest, slug: Path[str], id: str) -> Document:
+def get_document(
+    request: HttpRequest, slug: Path[str], id: str = Query(description="The document's.")
+) -> Document:
     """For organizers, and for everyone once the text is published."""
     return get_object_or_404(
         stored_documents(authorize(request, slug, May.READ_TEXT).campaign), key=id

@@ -30,13 +30,13 @@ class Paged(LimitOffsetPagination):
 
 
 class OutcomeOut(Schema):
-    subject: str
-    result: str
-    notes: list[str]
-    errors: list[str]
+    subject: str = Field(description="The file or run.")
+    result: str = Field(description="What was stored of it.")
+    notes: list[str] = Field(description="What may be worth a look.")
+    errors: list[str] = Field(description="Why nothing of it was stored.")
 
 
 class ReportOut(Schema):
-    summary: str
-    notes: list[str]
-    outcomes: list[OutcomeOut]
+    summary: str = Field(description="What was done, in a sentence.")
+    notes: list[str] = Field(description="What may be worth a look.")
+    outcomes: list[OutcomeOut] = Field(description="One for each file or run.")

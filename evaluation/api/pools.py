@@ -21,27 +21,33 @@ router = Router(tags=["pools"])
 
 
 class PoolIn(Body):
-    depth: int | None = None
-    strategy: str = BY_DEPTH
+    depth: int | None = Field(
+        None, description="Each run's top so many. With a budget, the deepest to go."
+    )
+    strategy: str = Field(BY_DEPTH, description="depth, rbp, move-to-front, maxmean or decisive.")
     budget: int | None = Field(None, le=MAX_BUDGET, description="Judgments, in all.")
-    warm_up: int | None = None
-    runs_per_team: int | None = None
+    warm_up: int | None = Field(
+        None, description="The depth to which every run is pooled before a strategy chooses."
+    )
+    runs_per_team: int | None = Field(
+        None, description="Pool only so many of each team's runs, by priority."
+    )
 
 
 class QueueIn(Body):
-    depth: int = 10
+    depth: int = Field(10, description="How far down the run to look.")
 
 
 class PairOut(Schema):
-    topic: str = Field(alias="topic_key")
-    document: str
-    reason: str
+    topic: str = Field(alias="topic_key", description="The topic's id.")
+    document: str = Field(description="The document's id.")
+    reason: str = Field(description="The strategy or action that pooled it.")
 
 
 class ProgressOut(Schema):
-    pooled: int
-    judged: int
-    left: int
+    pooled: int = Field(description="Pairs in the pool.")
+    judged: int = Field(description="Pairs with all the judgments that they need.")
+    left: int = Field(description="Pairs that wait for an assessor.")
     held_back: int = Field(description="Pairs that wait for their document's text.")
 
 

@@ -21,9 +21,9 @@ class QrelsIn(Body):
 
 
 class QrelsLine(Schema):
-    topic: str
-    document: str
-    grade: int
+    topic: str = Field(description="The topic's id.")
+    document: str = Field(description="The document's id.")
+    grade: int = Field(description="The official grade. A negative one means not judged.")
 
 
 class Qrels(Schema):

@@ -35,24 +35,24 @@ class Comparing(Reading):
     measure: str = Field("", description="By default, the leaderboard's first.")
     topics: str = Field("", description="Only these topics, as in 401-410,415.")
     test: str = Field(Method.test, description="t, randomization or tukey")
-    correction: str = Method.correction
-    alpha: float = Method.alpha
-    trials: int = Method.trials
-    seed: int = Method.seed
+    correction: str = Field(Method.correction, description="holm, bonferroni or none.")
+    alpha: float = Field(Method.alpha, description="The significance level.")
+    trials: int = Field(Method.trials, description="For the randomized tests.")
+    seed: int = Field(Method.seed, description="For the randomized tests.")
 
 
 class Page(Schema):
     count: int
-    release: str | None
-    provisional: bool
-    caveats: list[str]
+    release: str | None = Field(description="The release that was read; null for the live qrels.")
+    provisional: bool = Field(description="Whether more judging could change this answer.")
+    caveats: list[str] = Field(description="Sentences that should go wherever these figures go.")
 
 
 class RunScores(Schema):
-    id: int
-    run: str
-    team: str | None
-    scores: dict[str, float | None]
+    id: int = Field(description="The run's number.")
+    run: str = Field(description="Its name.")
+    team: str | None = Field(description="Its team's name.")
+    scores: dict[str, float | None] = Field(description="By measure; null where it has none.")
     judged: float | None = Field(description="The share graded of what the first measure reads.")
     needs_judging: bool = Field(
         description="Whether that could change how it compares with the best."
@@ -60,8 +60,8 @@ class RunScores(Schema):
 
 
 class TopicScores(Schema):
-    topic: str
-    scores: dict[str, float | None]
+    topic: str = Field(description="The topic's id.")
+    scores: dict[str, float | None] = Field(description="By measure; null where it has none.")
 
 
 class Leaderboard(Page):

@@ -34,32 +34,49 @@ Verdict = Literal["a_better", "b_better", "no_difference", "needs_judging"]
 
 @dataclass(frozen=True)
 class Comparison:
-    """One pair of runs under one measure. The difference is run_a's mean minus run_b's."""
+    """One pair of runs under one measure."""
+
+    # The API's schema describes each field by the text beneath it.
+    __pydantic_config__ = {"use_attribute_docstrings": True}
 
     run_a: str
+    """The first run's name."""
     run_b: str
+    """The second run's name."""
     measure: str
+    """The measure's name."""
     difference: float
+    """mean_a minus mean_b."""
     p_value: float
+    """Two-sided, before any correction."""
     p_adjusted: float
+    """After the correction for several pairs."""
     significant: bool
-    # The difference in standard deviations of the per-topic differences; None if they all agree.
+    """Whether p_adjusted is at most alpha, with unjudged documents taken as not relevant."""
     effect_size: float | None
-    # None where there are too few topics to bound the difference.
+    """The difference in standard deviations of the per-topic differences, unless they all agree."""
     ci_low: float | None
+    """The lower end of the difference's interval, unless there are too few topics for one."""
     ci_high: float | None
+    """Its upper end."""
     mean_a: float
+    """The first run's mean over the topics."""
     mean_b: float
-    # Topics on which run_a is better, equal and worse.
+    """The second run's."""
     wins: int
+    """Topics on which the first run is better."""
     ties: int
+    """Topics on which they are equal."""
     losses: int
-    # The share of each run's top documents that have a grade, as on the leaderboard.
+    """Topics on which the first run is worse."""
     judged_a: float
+    """The share of the first run's top documents that have a grade, as on the leaderboard."""
     judged_b: float
-    # The verdict allows for the unjudged documents down to this rank.
+    """The same for the second run."""
     judging_depth: int
+    """The verdict allows for the unjudged documents down to this rank."""
     verdict: Verdict
+    """What the judgments support."""
 
 
 def compare_runs(

@@ -94,6 +94,42 @@ def test_a_receipt_records_once(campaign, assessor):
     assert answers == [{"recorded": True}, {"recorded": False}]
 
 
+def test_a_receipt_for_another_pair_is_refused(campaign, assessor):
+    add_topics(campaign, "1")
+    add_documents(campaign, "a", "b")
+    call = Caller(assessor)
+    judgment = {"topic": "1", "grade": 1, "receipt": "first"}
+    call("post", "/rivers/judgments", judgment | {"document": "a"})
+    answer = call("post", "/rivers/judgments", judgment | {"document": "b"}, 400)
+    assert "receipt" in answer["detail"]
+
+
+def test_a_misspelt_parameter_or_form_field_is_refused_by_name(campaign, call):
+    (fault,) = call("get", "/rivers/scores?measures=AP", status=422)["detail"]
+    assert fault["loc"] == ["query", "measures"]
+    assert " measure," in fault["msg"]
+    answer = call.upload("/rivers/runs", run_text("x", {"1": "a"}), 422, teem="North")
+    assert answer["detail"][0]["loc"] == ["form", "teem"]
+    assert not campaign.runs.exists()
+
+
+def test_the_schema_describes_every_field_and_the_errors(client, db):
+    schema = client.get("/api/openapi.json").json()
+    operations = [each for methods in schema["paths"].values() for each in methods.values()]
+    fields = [field for each in objects_in(schema) for field in each.get("properties", {}).items()]
+    fields += [(each["name"], each) for route in operations for each in route["parameters"]]
+    assert len(fields) > 200
+    assert [name for name, field in fields if not field.get("description")] == []
+    assert all({"400", "401", "404", "422"} <= set(each["responses"]) for each in operations)
+
+
+def objects_in(value):
+    if isinstance(value, dict):
+        yield value
+        for each in value.values():
+            yield from objects_in(each)
+
+
 def test_a_team_is_bound_by_the_rules_and_sees_only_its_own_runs(campaign):
     theirs = add_run(campaign, "theirs", {"1": "a"}, team="South")
     configure_campaign(campaign=campaign, runs_per_team=1)
