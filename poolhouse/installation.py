@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from environ import Env
+
 from campaigns.refusal import Refusal
 
 
@@ -25,6 +27,10 @@ def count_setting(name: str, default: int) -> int:
     if not value.isdecimal():
         raise Refusal(f"{name} must be a whole number, such as {default}.")
     return int(value)
+
+
+def flag_setting(name: str) -> bool:
+    return bool(Env.parse_value(os.environ.get(name, ""), bool))
 
 
 def stored_secret(folder: Path) -> str:

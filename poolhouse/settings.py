@@ -1,40 +1,49 @@
-"""Django's settings. Everything that an operator changes comes from the environment."""
+"""Django's settings. Everything that an operator changes comes from the environment.
+
+django-environ only parses here: its readers take a value that starts with `$` for another variable.
+"""
 
 import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import environ
 import platformdirs
 from csp.constants import NONE, SELF
+from environ import Env
 
 from campaigns.storage_errors import in_one_line_if_unreachable
-from poolhouse.installation import count_setting, sqlite_database, stored_secret, url_setting
+from poolhouse.installation import (
+    count_setting,
+    flag_setting,
+    sqlite_database,
+    stored_secret,
+    url_setting,
+)
 
 # Matrices here are small, and BLAS threads that spin for each other slow a busy server tenfold.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-env = environ.Env()
 PACKAGE = Path(__file__).parent
 
-DATA_DIR = Path(env.str("POOLHOUSE_DATA", "") or platformdirs.user_data_dir("poolhouse", False))
+DATA_DIR = Path(os.getenv("POOLHOUSE_DATA") or platformdirs.user_data_dir("poolhouse", False))
 DATA_DIR = DATA_DIR.expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-SECRET_KEY_IS_GIVEN = bool(env.str("POOLHOUSE_SECRET_KEY", ""))
-SECRET_KEY = env.str("POOLHOUSE_SECRET_KEY", "") or stored_secret(DATA_DIR)
-DEBUG = env.bool("POOLHOUSE_DEBUG", False)
-DEMO = env.bool("POOLHOUSE_DEMO", False)
+SECRET_KEY_IS_GIVEN = bool(os.getenv("POOLHOUSE_SECRET_KEY"))
+SECRET_KEY = os.getenv("POOLHOUSE_SECRET_KEY") or stored_secret(DATA_DIR)
+DEBUG = flag_setting("POOLHOUSE_DEBUG")
+DEMO = flag_setting("POOLHOUSE_DEMO")
 
 PUBLIC_URL = url_setting("POOLHOUSE_URL", ["https", "http"]).rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("POOLHOUSE_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += Env.parse_value(os.getenv("POOLHOUSE_HOSTS", ""), list)
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_TLS = PUBLIC_URL.startswith("https:")
 # Only this address is believed about the visitor's own address and scheme.
-TRUSTED_PROXY = env.str("POOLHOUSE_PROXY", "127.0.0.1" if BEHIND_TLS else "")
+TRUSTED_PROXY = os.getenv("POOLHOUSE_PROXY", "127.0.0.1" if BEHIND_TLS else "")
 if BEHIND_TLS:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     # `check --deploy` asks for preload. Browsers' lists take no host that promises under a year.
@@ -43,14 +52,14 @@ if BEHIND_TLS:
     SECURE_REDIRECT_EXEMPT = [r"^health/$"]
 
 # A mailed link must not take its address from the request, so mail needs POOLHOUSE_URL too.
-SENDS_MAIL = bool(PUBLIC_URL and url_setting("EMAIL_URL", environ.Env.EMAIL_SCHEMES))
+SENDS_MAIL = bool(PUBLIC_URL and url_setting("EMAIL_URL", Env.EMAIL_SCHEMES))
 if SENDS_MAIL:
-    globals().update(env.email_url("EMAIL_URL"))
-    DEFAULT_FROM_EMAIL = env.str("POOLHOUSE_MAIL_FROM", f"poolhouse@{ALLOWED_HOSTS[-1]}")
+    globals().update(Env.email_url_config(os.environ["EMAIL_URL"]))
+    DEFAULT_FROM_EMAIL = os.getenv("POOLHOUSE_MAIL_FROM", f"poolhouse@{ALLOWED_HOSTS[-1]}")
     EMAIL_TIMEOUT = 15
 
-if url_setting("DATABASE_URL", ["postgres", "postgresql"]):
-    DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
+if database_url := url_setting("DATABASE_URL", ["postgres", "postgresql"]):
+    DATABASES = {"default": Env.db_url_config(database_url) | {"CONN_HEALTH_CHECKS": True}}
     # A judgment takes dozens of tiny statements, which cost more to plan than to run.
     DATABASES["default"].setdefault("OPTIONS", {}).update(
         server_side_binding=True, prepare_threshold=2
@@ -135,7 +144,7 @@ WHITENOISE_USE_FINDERS = True
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_db.DatabaseBackend"
-        if env.bool("POOLHOUSE_BACKGROUND", False)
+        if flag_setting("POOLHOUSE_BACKGROUND")
         else "django_tasks.backends.immediate.ImmediateBackend"
     }
 }
@@ -202,7 +211,7 @@ LOGGING = {
             "filters": [in_one_line_if_unreachable],
         }
     },
-    "root": {"handlers": ["stderr"], "level": env.str("POOLHOUSE_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": os.getenv("POOLHOUSE_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
         "axes": {"level": "WARNING"},
         "django": {"handlers": [], "level": "WARNING"},
