@@ -42,6 +42,7 @@ def upgrade_database() -> None:
 def _migrate() -> None:
     postgres = connection.vendor == "postgresql"
     if postgres:
+        _refuse_other_encodings()
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [POSTGRES_LOCK])
     loader = refuse_newer(connection)
     if set(loader.graph.nodes) - set(loader.applied_migrations):
@@ -53,6 +54,18 @@ def _migrate() -> None:
         # Each data folder makes its own key, and a server would refuse the others' sessions.
         shared, _ = SecretKey.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})
         settings.SECRET_KEY = shared.key
+
+
+def _refuse_other_encodings() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_database(), current_user, getdatabaseencoding()")
+        name, user, encoding = cursor.fetchone()
+    if encoding != "UTF8":
+        raise Refusal(
+            f"The PostgreSQL database {name} is in {encoding}, and Poolhouse needs UTF8. Make "
+            "another, copy any data into it with pg_dump, and name it in DATABASE_URL:\n"
+            f"createdb --owner {user} --encoding UTF8 --locale C.UTF-8 --template template0 NAME"
+        )
 
 
 def refuse_newer(database: BaseDatabaseWrapper) -> MigrationLoader:
