@@ -64,6 +64,8 @@ if database_url := url_setting("DATABASE_URL", ["postgres", "postgresql"]):
     DATABASES["default"].setdefault("OPTIONS", {}).update(
         server_side_binding=True, prepare_threshold=2
     )
+    # psycopg would wait over two minutes for a machine that does not answer.
+    DATABASES["default"]["OPTIONS"].setdefault("connect_timeout", 10)
 else:
     DATABASES = {"default": sqlite_database(DATA_DIR / "poolhouse.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 600

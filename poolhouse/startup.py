@@ -38,11 +38,14 @@ def start_django() -> None:
         ) from error
 
 
-def open_database() -> None:
-    """Start Django, and create or upgrade the database."""
+def open_database(*, wait: bool = False) -> None:
+    """Start Django, and create or upgrade the database. A service may `wait` for it to answer."""
     start_django()
+    from poolhouse.postgres import wait_for_postgres
     from poolhouse.upgrade import upgrade_database
 
+    if wait:
+        wait_for_postgres()
     upgrade_database()
 
 

@@ -16,7 +16,7 @@ def command(host: str, port: int) -> None:
     if host not in LOOPBACK and not os.environ.get("POOLHOUSE_URL"):
         # On a network, people reach the machine under names that it cannot know.
         os.environ.setdefault("POOLHOUSE_HOSTS", "*")
-    open_database()
+    open_database(wait=True)
     from django.conf import settings
 
     from campaigns.invitations import invite_first_organizer

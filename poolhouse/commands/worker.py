@@ -9,7 +9,7 @@ from poolhouse.startup import open_database
 def command() -> None:
     """Run one more background worker. `serve` has one of its own."""
     os.environ["POOLHOUSE_BACKGROUND"] = "1"
-    open_database()
+    open_database(wait=True)
     from poolhouse.worker import work
 
     work()
