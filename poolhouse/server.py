@@ -15,6 +15,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from campaigns.refusal import Refusal
+from poolhouse.open_files import connection_limit, raise_open_file_limit
 from poolhouse.worker import keep_worker_alive
 
 THREADS = 16
@@ -51,7 +52,7 @@ def serve(*, host: str, port: int, announce: Callable[[str], None]) -> None:
             host=host,
             port=port,
             threads=THREADS,
-            connection_limit=1000,
+            connection_limit=connection_limit(raise_open_file_limit()),
             asyncore_use_poll=True,
             max_request_body_size=settings.MAX_UPLOAD_BYTES,
             ident="Poolhouse",

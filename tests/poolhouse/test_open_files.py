@@ -1,0 +1,89 @@
+"""The server under the common limit of 1,024 open files."""
+
+import re
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import requests
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaigns.views.forms import input_file
+from poolhouse.open_files import raise_open_file_limit
+from tests.cast import PASSWORD
+from tests.program import ROOT
+
+LIMITED = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_NOFILE, (1024, int(sys.argv[1])))
+from poolhouse.cli import main
+main(["serve", "--port", "0"])
+"""
+SET_UP = """
+from campaigns.lifecycle import create_campaign
+from tests.cast import account
+create_campaign(name="Rivers", organizer=account("organizer"))
+"""
+
+
+@contextmanager
+def limited_server(program, hard_limit):
+    with subprocess.Popen(
+        [sys.executable, "-c", LIMITED, str(hard_limit)],
+        env=program.environment,
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            address, port = re.search(r"(http://\S+:(\d+))", process.stdout.readline()).groups()
+            yield SimpleNamespace(address=address, port=int(port), log=process.stderr)
+        finally:
+            process.terminate()
+
+
+def connect(stack, server, count):
+    raise_open_file_limit()
+    for _ in range(count):
+        stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+
+
+def test_more_files_than_may_be_open_are_uploaded_to_a_server_full_of_connections(poolhouse):
+    poolhouse("manage", "shell", "-v0", "-c", SET_UP)
+    # Together they are too large for Django to keep them in memory.
+    files = [("files", (f"d{number}.txt", f"river {number} " * 400)) for number in range(1100)]
+    with limited_server(poolhouse, 1024) as server, ExitStack() as stack:
+        browser = stack.enter_context(requests.Session())
+
+        def post(path, data, **more):
+            headers = {"X-CSRFToken": browser.cookies["csrftoken"]}
+            return browser.post(server.address + path, data, headers=headers, **more)
+
+        browser.get(f"{server.address}/sign-in/")
+        post("/sign-in/", {"username": "organizer", "password": PASSWORD})
+        connect(stack, server, 1000)
+        assert any("reached the connection limit" in line for line in server.log)
+        preview = post("/c/rivers/upload/documents/", {}, files=files)
+    assert preview.status_code == 200
+    assert "1,100 files" in preview.text
+
+
+def test_the_server_raises_its_soft_limit_to_take_more_connections(poolhouse):
+    with limited_server(poolhouse, 4096) as server, ExitStack() as stack:
+        connect(stack, server, 900)
+        assert requests.get(f"{server.address}/health/", timeout=60).ok
+
+
+def test_a_large_upload_can_be_read_again_and_is_deleted_with_its_request(rf, settings):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 0
+    request = rf.post("/", {"file": SimpleUploadedFile("run.txt", b"one\ntwo\n")})
+    upload = request.FILES["file"]
+    assert (upload.read(2), upload.read(), upload.read()) == (b"on", b"e\ntwo\n", b"")
+    assert list(upload) == [b"one\n", b"two\n"]
+    assert input_file(upload).read() == b"one\ntwo\n"
+    request.close()
+    assert not Path(upload.temporary_file_path()).exists()
