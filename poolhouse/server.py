@@ -56,6 +56,8 @@ def serve(*, host: str, port: int, announce: Callable[[str], None]) -> None:
             asyncore_use_poll=True,
             max_request_body_size=settings.MAX_UPLOAD_BYTES,
             ident="Poolhouse",
+            # RedirectLoopMiddleware must see these headers. Django takes no address from them.
+            clear_untrusted_proxy_headers=not settings.BEHIND_TLS,
             **proxy,
         )
     except (OSError, ValueError) as error:
