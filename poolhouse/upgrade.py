@@ -17,12 +17,14 @@ from assessments.derive import derive_pending
 from campaigns.refusal import Refusal
 from campaigns.storage_errors import is_full_disk
 from poolhouse.models import SecretKey
+from poolhouse.scratch import remove_abandoned_scratch, scratch_folder
 
 # Any number would do, so long as every process uses the same.
 POSTGRES_LOCK = 0x706F6F6C
 
 
 def upgrade_database() -> None:
+    remove_abandoned_scratch(settings.DATA_DIR)
     # Commands that start together must not both create the tables.
     with FileLock(settings.DATA_DIR / "upgrade.lock"):
         try:
@@ -78,11 +80,9 @@ def refuse_newer(database: BaseDatabaseWrapper) -> MigrationLoader:
 
 def _copy_before_upgrade() -> None:
     path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
-    draft = path.with_suffix(".partial")
-    try:
+    with scratch_folder(settings.DATA_DIR) as folder:
+        draft = folder / "copy"
         with closing(sqlite3.connect(draft)) as copy:
             connection.connection.backup(copy)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
     print(f"Upgrading the database. Its earlier state is in {path}", file=sys.stderr)

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -15,14 +14,15 @@ from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, unwatched
 from poolhouse.backup.copying import copy_rows, row_numbers, sqlite_file, stored_models
 from poolhouse.backup.take import describe_contents, holds_data
+from poolhouse.scratch import scratch_folder
 
 
 def restore_backup(*, path: Path, progress: Progress = unwatched) -> Report:
     _refuse_overwriting()
-    with tempfile.TemporaryDirectory(prefix="restore-", dir=settings.DATA_DIR) as folder:
+    with scratch_folder(settings.DATA_DIR) as folder:
         # An older backup is migrated, and the user's file must stay as it is.
         progress("Checking the backup")
-        copy = Path(shutil.copyfile(path, Path(folder, "backup")))
+        copy = shutil.copyfile(path, folder / "backup")
         _check(copy, path)
         models = stored_models()
         with sqlite_file(copy) as backup, transaction.atomic():

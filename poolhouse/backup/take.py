@@ -1,7 +1,6 @@
 """Taking a consistent backup while people go on judging."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +15,7 @@ from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, unwatched
 from poolhouse.backup.copying import copy_rows, row_numbers, sqlite_file, stored_models
 from poolhouse.installation import place_of
+from poolhouse.scratch import scratch_folder
 
 # Their rows are added and deleted but never changed, and they hold nearly all the bytes.
 UNCHANGING: tuple[type[Model], ...] = (BlobPart, Document, Judgment)
@@ -31,8 +31,8 @@ def take_backup(*, path: Path, progress: Progress = unwatched) -> Report:
         raise Refusal(f"{path} exists already. Choose another name, or move it away.")
     if not path.parent.is_dir():
         raise Refusal(f"There is no folder {path.parent}. Make it first.")
-    with tempfile.TemporaryDirectory(prefix=".poolhouse-", dir=path.parent) as folder:
-        draft = Path(folder, "backup")
+    with scratch_folder(path.parent) as folder:
+        draft = folder / "backup"
         draft.touch(mode=0o600)
         with sqlite_file(draft) as backup:
             connections[backup].disable_constraint_checking()
