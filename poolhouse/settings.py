@@ -39,7 +39,7 @@ PUBLIC_URL = url_setting("POOLHOUSE_URL", ["https", "http"]).rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += Env.parse_value(os.getenv("POOLHOUSE_HOSTS", ""), list)
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_TLS = PUBLIC_URL.startswith("https:")
 # Only this address is believed about the visitor's own address and scheme.
