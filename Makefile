@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint lowest bench
 
 demo: .venv/app
 	$(BIN)/poolhouse demo $(if $(PORT),--port $(PORT))
@@ -14,6 +14,13 @@ lint: .venv/dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Starts the demo on the lowest versions that pyproject.toml allows and that have wheels.
+lowest: .venv/dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	UV_SYSTEM_CERTS=1 $(BIN)/uv pip install --quiet --python .venv/lowest --only-binary :all: \
+		--resolution lowest-direct --requirements pyproject.toml --extra postgres
+	.venv/lowest/bin/python .ci/check_demo.py
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks.$(or $(NAME),campaign)
