@@ -41,9 +41,12 @@ def start_django() -> None:
 def open_database(*, wait: bool = False) -> None:
     """Start Django, and create or upgrade the database. A service may `wait` for it to answer."""
     start_django()
+    from poolhouse.open_files import raise_open_file_limit
     from poolhouse.postgres import wait_for_postgres
     from poolhouse.upgrade import upgrade_database
 
+    # An import keeps each of its zip archives open.
+    raise_open_file_limit()
     if wait:
         wait_for_postgres()
     upgrade_database()

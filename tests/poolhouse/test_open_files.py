@@ -1,9 +1,10 @@
-"""The server under the common limit of 1,024 open files."""
+"""The program under the common limit of 1,024 open files."""
 
 import re
 import socket
 import subprocess
 import sys
+import zipfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,7 +21,7 @@ LIMITED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_NOFILE, (1024, int(sys.argv[1])))
 from poolhouse.cli import main
-main(["serve", "--port", "0"])
+main(sys.argv[2:])
 """
 SET_UP = """
 from campaigns.lifecycle import create_campaign
@@ -32,7 +33,7 @@ create_campaign(name="Rivers", organizer=account("organizer"))
 @contextmanager
 def limited_server(program, hard_limit):
     with subprocess.Popen(
-        [sys.executable, "-c", LIMITED, str(hard_limit)],
+        [sys.executable, "-c", LIMITED, str(hard_limit), "serve", "--port", "0"],
         env=program.environment,
         cwd=ROOT,
         stdout=subprocess.PIPE,
@@ -76,6 +77,17 @@ def test_the_server_raises_its_soft_limit_to_take_more_connections(poolhouse):
     with limited_server(poolhouse, 4096) as server, ExitStack() as stack:
         connect(stack, server, 900)
         assert requests.get(f"{server.address}/health/", timeout=60).ok
+
+
+def test_a_command_raises_its_soft_limit_to_import_many_archives(poolhouse, tmp_path):
+    poolhouse("create", "rivers")
+    (folder := tmp_path / "archives").mkdir()
+    for number in range(1100):
+        with zipfile.ZipFile(folder / f"{number}.zip", "w") as archive:
+            archive.writestr(f"d{number}.txt", "river")
+    command = [sys.executable, "-c", LIMITED, "4096", "import", "rivers", "documents", folder]
+    summary = subprocess.check_output(command, env=poolhouse.environment, cwd=ROOT, text=True)
+    assert summary == "Stored 1,100 documents.\n"
 
 
 def test_a_large_upload_can_be_read_again_and_is_deleted_with_its_request(rf, settings):
