@@ -49,8 +49,8 @@ def limited_server(program, hard_limit):
 
 def connect(stack, server, count):
     raise_open_file_limit()
-    for _ in range(count):
-        stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+    address = ("127.0.0.1", server.port)
+    return [stack.enter_context(socket.create_connection(address)) for _ in range(count)]
 
 
 def test_more_files_than_may_be_open_are_uploaded_to_a_server_full_of_connections(poolhouse):
@@ -66,8 +66,11 @@ def test_more_files_than_may_be_open_are_uploaded_to_a_server_full_of_connection
 
         browser.get(f"{server.address}/sign-in/")
         post("/sign-in/", {"username": "organizer", "password": PASSWORD})
-        connect(stack, server, 1000)
-        assert any("reached the connection limit" in line for line in server.log)
+        # The server holds each unfinished upload in a file.
+        for sender in connect(stack, server, 100):
+            sender.sendall(b"POST / HTTP/1.1\r\nContent-Length: 999999\r\n\r\n" + b"x" * 600_000)
+        connect(stack, server, 900)
+        assert "reached the connection limit" in server.log.readline()
         preview = post("/c/rivers/upload/documents/", {}, files=files)
     assert preview.status_code == 200
     assert "1,100 files" in preview.text
