@@ -126,9 +126,17 @@ class Viewing:
             )
         return found + list(dict.fromkeys(self.scores.unavailable.values()))
 
+    @property
+    def shows_whole_topics(self) -> bool:
+        """Descriptions and narratives are published with the text. Teams have them anyway."""
+        return self.access.allows(May.READ_TEXT) or self.access.allows(May.READ_TOPICS)
+
     @cached_property
     def wording(self) -> Wording:
-        return wording_at(self.access.campaign, self.release)
+        wording = wording_at(self.access.campaign, self.release)
+        if self.shows_whole_topics:
+            return wording
+        return wording | {"topics": {key: [title, "", ""] for key, title in self.titles.items()}}
 
     @cached_property
     def grade_names(self) -> dict[int, str]:

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.http import urlencode
 
-from campaigns.access import Access, May, authorize
+from campaigns.access import May, authorize
 from campaigns.refusal import Refusal
 from evaluation.charts import Draw
 from evaluation.reports.by_topic import natural_order
@@ -39,7 +39,7 @@ def show_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase
     context |= _lists(request, topic)
     if sliding:
         return render(request, "evaluation/run/slid.html", context)
-    return render(request, "evaluation/run/topic.html", context | _surroundings(access, topic))
+    return render(request, "evaluation/run/topic.html", context | _surroundings(topic))
 
 
 def draw_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
@@ -98,13 +98,12 @@ def _lists(request: HttpRequest, topic: TopicReport) -> dict[str, Any]:
     return context | {"filters": list(FILTERS)}
 
 
-def _surroundings(access: Access, topic: TopicReport) -> dict[str, Any]:
+def _surroundings(topic: TopicReport) -> dict[str, Any]:
     report = topic.report
     context: dict[str, Any] = {"title": report.viewing.titles.get(topic.key, "")}
     context["excluded"] = report.viewing.excluded.get(topic.key)
-    if access.allows(May.READ_TEXT):
-        wording = topic.report.viewing.wording["topics"].get(topic.key, [])
-        context["need"] = dict(zip(("title", "description", "narrative"), wording, strict=False))
+    wording = report.viewing.wording["topics"].get(topic.key, [])
+    context["need"] = dict(zip(("title", "description", "narrative"), wording, strict=False))
     if topic.number is not None:
         topics = report.scores.topics
         ordered = [None, *(topics[place] for place in natural_order(topics)), None]

@@ -8,7 +8,10 @@ import pytest
 import pytrec_eval
 
 from campaigns.import_documents import import_documents
+from campaigns.models import Role
 from evaluation.publishing import publish
+from evaluation.releases import make_release
+from tests.cast import account, client_of
 from tests.evaluation.leaderboard.reading import body_of
 from tests.samples import add_documents, add_qrels, file
 
@@ -47,3 +50,25 @@ def test_the_public_gets_the_documents_only_if_their_text_is_published(contest, 
     add_documents(contest, "a")
     publish(campaign=contest, qrels=True, text=text)
     assert ("The text of document a" in "".join(unzipped(as_visitor).values())) is text
+
+
+@pytest.mark.parametrize("released", [False, True])
+@pytest.mark.parametrize("text", [False, True])
+def test_descriptions_and_narratives_go_with_the_text(contest, as_visitor, text, released):
+    contest.topics.update(description="Floods of 1953", narrative="Not dams")
+    contest.topics.filter(key="2").update(title="")
+    release = make_release(campaign=contest, name="v1") if released else None
+    publish(campaign=contest, release=release, qrels=True, rankings=True, text=text)
+    files = unzipped(as_visitor)
+    everything = "".join(files.values())
+    assert ("Floods" in everything, "Not dams" in everything) == (text, text)
+    assert "title of topic 1" in files["queries.jsonl"]
+    assert ("titles only" in files["README.txt"]) is not text
+
+
+def test_a_team_gets_the_topics_whole_as_it_does_elsewhere(contest):
+    contest.topics.update(narrative="Not dams")
+    publish(campaign=contest, qrels=True)
+    member = account("member")
+    contest.memberships.create(user=member, role=Role.PARTICIPANT, team=contest.teams.first())
+    assert "Not dams" in unzipped(client_of(member))["queries.jsonl"]
