@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import accessibility_faults, scrolls_sideways, sign_up
-from tests.samples import run_text
+from tests.browser.steps import accessibility_faults, scrolls_sideways, sign_in, sign_up
+from tests.samples import add_run, run_text
 
 
 def test_an_organizer_previews_and_draws_a_sample_and_reads_its_estimates(
@@ -31,3 +31,16 @@ def test_an_organizer_previews_and_draws_a_sample_and_reads_its_estimates(
     expect(page.locator(".figures dd").nth(0)).to_have_text("10")
     expect(page.locator(".figures dd").nth(1)).to_have_text("22")
     assert (accessibility_faults(page), scrolls_sideways(page)) == ([], False)
+
+
+def test_what_is_drawn_is_what_the_form_shows(page, live_server, campaign):
+    add_run(campaign, "first", {"1": " ".join(f"d{rank}" for rank in range(1, 23))})
+    sign_in(page, live_server.url, "organizer")
+    page.goto(f"{live_server.url}/c/rivers/pool/sampling/")
+    page.get_by_label("Strata and rates").fill("2:100%, 22:20%")
+    page.get_by_label("Strata and rates").press("Enter")
+    expect(page.locator("tfoot td").nth(2)).to_have_text("6")
+    assert "csrf" not in page.url
+    page.get_by_label("Strata and rates").fill("2:100%, 22:50%")
+    page.get_by_role("button", name="Draw this sample").click()
+    expect(page.get_by_text("The sample has 12 of the 22 pairs")).to_be_visible()
