@@ -50,6 +50,8 @@ def edit_boolean_queries(request: HttpRequest, slug: str) -> HttpResponse:
                 }
             changed = save_boolean_queries(campaign=campaign, queries=queries)
             messages.success(request, f"Saved the queries of {counted(changed, 'topic')}.")
+            if "go_on" in request.POST:
+                return redirect("baseline", slug, "boolean")
             return redirect(request.get_full_path())
     context = {"page": page, "rows": rows, "form": form, "upload": upload}
     return render(request, "evaluation/indexing/queries.html", context)

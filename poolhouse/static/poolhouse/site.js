@@ -25,3 +25,15 @@ document.addEventListener("change", ({ target }) => {
   }
   if (target.form && "submitOnChange" in target.form.dataset) target.form.requestSubmit();
 });
+
+// The browser asks before leaving a form that has data-unsaved, once something is typed in it.
+{
+  const mark = (form, unsaved) => {
+    if (form?.dataset.unsaved) form.dataset.unsaved = unsaved;
+  };
+  document.addEventListener("input", ({ target }) => mark(target.form, true));
+  document.addEventListener("submit", ({ target }) => mark(target, false));
+  addEventListener("beforeunload", (event) => {
+    if (document.querySelector('[data-unsaved="true"]')) event.preventDefault();
+  });
+}
