@@ -36,6 +36,7 @@ def test_the_table_follows_the_judging_and_keeps_the_readers_place(
     page.context.set_offline(True)
     page.clock.run_for(5000)
     expect(page.get_by_text("may be out of date")).to_be_visible()
+    expect(page.get_by_role("button", name="Try again")).to_have_count(0)
     page.context.set_offline(False)
     page.clock.run_for(5000)
     expect(page.get_by_text("may be out of date")).to_be_hidden()
