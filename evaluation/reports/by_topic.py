@@ -18,14 +18,15 @@ from evaluation.reports.run import RunReport, Standing
 from evaluation.statistics.samples import differences
 from evaluation.tables import Table
 
-# By the name in ?sort=: the column, and whether the highest comes first.
+# By the name in ?sort=: the column, whether the highest comes first, and the order in words.
 ORDERS = {
-    "topic": ("order", False),
-    "relevant": ("relevant", True),
-    "score": ("score", True),
-    "median": ("median", True),
-    "gain": ("difference", True),
-    "loss": ("difference", False),
+    "topic": ("order", False, "By topic id"),
+    "relevant": ("relevant", True, "Most relevant documents first"),
+    "score": ("merit", True, "Best first"),
+    "worst": ("merit", False, "Worst first"),
+    "median": ("median", True, "Highest median first"),
+    "gain": ("difference", True, "Furthest above the median"),
+    "loss": ("difference", False, "Furthest below the median"),
 }
 BESIDE = ("AP", "nDCG@10", "P@10", "Judged@10")
 BESIDE_FOR_A_SET = ("SetF", "SetP", "SetR", "Judged")
@@ -62,8 +63,9 @@ class ByTopic:
             "difference": differences(standing.score, standing.median),
         }
         frame = pl.DataFrame(columns | standing._asdict(), nan_to_null=True)
-        lead = pl.col("difference") * (1 if self.measure.higher_is_better else -1)
-        return frame.with_columns(lead=lead).with_row_index("number")
+        sign = 1 if self.measure.higher_is_better else -1
+        signed = {"lead": pl.col("difference") * sign, "merit": pl.col("score") * sign}
+        return frame.with_columns(**signed).with_row_index("number")
 
     @cached_property
     def beside(self) -> list[Measure]:
@@ -96,7 +98,7 @@ class ByTopic:
     def ordered(self, sort: str = "topic") -> pl.DataFrame:
         if sort not in ORDERS:
             raise Refusal(f"Topics cannot be sorted by {sort}. Choose from: {', '.join(ORDERS)}.")
-        column, descending = ORDERS[sort]
+        column, descending, _ = ORDERS[sort]
         return self.frame.sort("order").sort(
             column, descending=descending, nulls_last=True, maintain_order=True
         )

@@ -6,7 +6,7 @@ from campaigns.access import May, authorize
 from campaigns.refusal import Refusal
 from campaigns.views.download import download
 from evaluation.charts import Draw
-from evaluation.reports.by_topic import ByTopic
+from evaluation.reports.by_topic import ORDERS, ByTopic
 from evaluation.reports.contents import report_charts, report_context, report_tables
 from evaluation.reports.measures import report_measures
 from evaluation.reports.standalone import NO_SCORES, file_stem, standalone_report
@@ -30,6 +30,7 @@ def show_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
     context |= report_context(by_topic) | {
         "page": page,
         "sort": sort,
+        "orders": {name: words for name, (*_, words) in ORDERS.items()},
         "topic_rows": by_topic.written(rows),
         "chart_query": drawn,
         "topics_query": f"{drawn}&{urlencode({'measure': by_topic.measure.name})}",

@@ -153,3 +153,13 @@ def test_thousands_of_topics_are_drawn_in_groups():
     svg = render_chart(RangeChart("AP", "run", ["t"] * 7000, scores, [scores] * 3))
     assert b"means of 100 groups" in svg
     assert len(svg) < 100_000
+
+
+@pytest.mark.parametrize(("measure", "worst_first"), [("AP", "10 2 1"), ("FP", "1 2 10")])
+def test_topics_sort_worst_first_whichever_way_the_measure_points(
+    as_organizer, campaign, run, measure, worst_first
+):
+    configure_campaign(campaign=campaign, measures=[measure])
+    rows = table(as_organizer, "run", run, "topics", measure=measure, sort="worst")
+    assert [row["topic"] for row in rows] == worst_first.split()
+    assert "sort=worst#topics" in fetch(as_organizer, "run", run, sort="score").text
