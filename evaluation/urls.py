@@ -6,6 +6,7 @@ from evaluation.views import leaderboard, measures, publishing, releases, topic_
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("leaderboard/", leaderboard.show_leaderboard, name="leaderboard"),
+    path("leaderboard/chart/", leaderboard.draw_leaderboard, name="leaderboard-chart"),
     path("leaderboard/queue/", leaderboard.top_up, name="queue-unjudged"),
     path("leaderboard/topics/", topic_scores.list_topic_scores, name="topic-scores"),
     path("leaderboard/topics/exclude/", topic_scores.change_exclusion, name="exclude-topic"),

@@ -94,6 +94,14 @@ class Viewing:
         return urlencode({"release": str(self.release)}) if chosen else ""
 
     @property
+    def basis(self) -> str:
+        """The qrels behind these scores, for a caption."""
+        release, scores = self.release, self.scores
+        name = f"release {release} (SHA-256 {release.checksum[:12]})" if release else "live scores"
+        topics = counted(len(scores.topics), "topic")
+        return f"{name}: {topics}, relevant from grade {scores.threshold}"
+
+    @property
     def provisional(self) -> bool:
         return self.waiting > 0
 

@@ -7,7 +7,7 @@ import numpy as np
 from campaigns.configure import configure_campaign
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from evaluation.leaderboard.filters import alphabetical
+from evaluation.leaderboard.filters import Filters, alphabetical
 from evaluation.measures import Measure, parse_measures
 from evaluation.measures.hits import Floats
 from evaluation.models import Release
@@ -15,6 +15,8 @@ from evaluation.releases import sample_at
 from pooling.models import Run
 
 USUAL_MEASURES = ("AP", "nDCG@10", "P@10", "R@100", "R@1000", "SetP", "SetR", "SetF", "Judged@10")
+# Those of them that fit a laptop's screen. Sets have none of the first.
+MAIN_MEASURES, SET_MEASURES = ("AP", "nDCG@10", "P@10", "R@100"), ("SetP", "SetR", "SetF")
 ESTIMATES = ("xinfAP", "infNDCG")
 MOST_MEASURES = 30
 
@@ -27,6 +29,15 @@ def leaderboard_measures(
     if names or any(each.is_estimate for each in measures) or not sample_at(campaign, release):
         return measures
     return parse_measures(ESTIMATES) + measures
+
+
+def main_measures(campaign: Campaign, measures: list[Measure], filters: Filters) -> list[Measure]:
+    """What the page shows unless asked for all. Measures that organizers chose all stay."""
+    if campaign.measures:
+        return measures
+    has_sets = campaign.runs.filter(withdrawn=False, ranked=False).exists()
+    names = (*ESTIMATES, *MAIN_MEASURES, *SET_MEASURES * has_sets)
+    return [each for each in measures if each.name in names or filters.sorts_by(each)]
 
 
 def choose_measures(*, campaign: Campaign, names: Sequence[str]) -> None:

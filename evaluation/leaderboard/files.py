@@ -8,18 +8,19 @@ import numpy as np
 from campaigns.refusal import Refusal
 from evaluation.leaderboard.filters import team_name
 from evaluation.leaderboard.standings import Standings
-from evaluation.leaderboard.typeset import latex, markdown
+from evaluation.leaderboard.typeset import latex_document, latex_table, markdown
 from evaluation.measures.coverage import is_coverage
 from evaluation.tables import Table, table_lines
 
-SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex"}
+SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex", "latex-table": "tex"}
+TYPESET = {"markdown": markdown, "latex": latex_document, "latex-table": latex_table}
 
 
 def leaderboard_lines(standings: Standings, format: str) -> Iterator[str]:
     if format not in SUFFIXES:
         raise Refusal(f"The leaderboard has no format {format}. Choose {', '.join(SUFFIXES)}.")
-    if format in ("markdown", "latex"):
-        return iter([(markdown if format == "markdown" else latex)(standings)])
+    if format in TYPESET:
+        return iter([TYPESET[format](standings)])
     return table_lines(leaderboard_table(standings, details=True), format)
 
 
@@ -33,7 +34,7 @@ def leaderboard_table(standings: Standings, details: bool = False) -> Table:
         columns[column.measure.name] = _whole(column.values) if counts else column.values
     if details:
         columns |= _details(standings)
-    return Table(list(columns), zip(*columns.values(), strict=True))
+    return Table(list(columns), standings.listed(zip(*columns.values(), strict=True)))
 
 
 def _details(standings: Standings) -> dict[str, Any]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from campaigns.topics import natural_order
+from evaluation.headings import heading
+from evaluation.measures import Measure
 from pooling.models import Run
 
 BY_NAME = ("run", "team")
@@ -13,6 +15,8 @@ BY_NAME = ("run", "team")
 @dataclass(frozen=True, kw_only=True)
 class Filters:
     team: Sequence[str] = ()
+    # Run ids.
+    only: Sequence[str] = ()
     kind: str = ""
     pooled: bool | None = None
     # Ids and ranges, as in "401-410, 415".
@@ -24,15 +28,20 @@ class Filters:
     def admit(self, run: Run) -> bool:
         return (
             (not self.team or team_name(run) in self.team)
+            and (not self.only or str(run.pk) in self.only)
             and self.kind in ("", run.kind)
             and self.pooled in (None, run.pooled_depth > 0)
         )
+
+    def sorts_by(self, measure: Measure) -> bool:
+        return self.sort.removeprefix("-") in (measure.name, heading(measure))
 
     @property
     def description(self) -> str:
         """What is left out, for a caption; empty if nothing is."""
         parts = [
             self.team and f"runs of {', '.join(self.team)}",
+            self.only and "the chosen runs",
             self.kind and f"{self.kind} runs",
             {True: "pooled runs", False: "runs outside the pool", None: ""}[self.pooled],
             self.best_per_team and "each team's best run",

@@ -1,7 +1,9 @@
 """The leaderboard as its page lays it out."""
 
+import math
 from typing import Any, NamedTuple
 
+from evaluation.charts.intervals import IntervalChart, Row
 from evaluation.headings import heading
 from evaluation.leaderboard import cells
 from evaluation.leaderboard.figures import NEEDS_JUDGING, TIED
@@ -9,6 +11,8 @@ from evaluation.leaderboard.filters import team_names
 from evaluation.leaderboard.standings import Standings
 from evaluation.measures.coverage import DEEPEST_COVERAGE, coverage_depth, coverage_of, is_coverage
 from pooling.models import Run
+
+FORMATS = {"csv": "CSV", "json": "JSON", "markdown": "Markdown", "latex-table": "LaTeX"}
 
 
 class Header(NamedTuple):
@@ -37,7 +41,20 @@ def page_context(standings: Standings) -> dict[str, Any]:
         "needing_judging": marks.count(NEEDS_JUDGING),
         "teams": team_names(standings.scores.runs),
         "kinds": Run.Kind.choices,
+        "formats": FORMATS,
     }
+
+
+def interval_chart(standings: Standings) -> IntervalChart:
+    """The ranking measure, in the table's order."""
+    column = standings.ranking
+    names = [run.name for run in standings.runs]
+    rows = standings.listed(map(Row, names, column.values, *column.interval, column.verdicts))
+    return IntervalChart(
+        heading(column.measure),
+        [row for row in rows if not math.isnan(row.score)],
+        tested=column.is_contest and bool(column.against_best),
+    )
 
 
 def _laid_out(standings: Standings) -> list[tuple[Header, list[str]]]:

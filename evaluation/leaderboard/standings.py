@@ -1,10 +1,11 @@
 """The leaderboard's rows and figures, from which the page and every file are written."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from campaigns.refusal import Refusal
 from campaigns.report import some_of
-from evaluation.headings import heading
 from evaluation.leaderboard import columns
 from evaluation.leaderboard.figures import Column
 from evaluation.leaderboard.filters import (
@@ -20,6 +21,15 @@ from evaluation.scoreboard import Scores
 from evaluation.viewing import Viewing
 from pooling.models import Run
 
+T = TypeVar("T")
+
+
+class BadFilter(Refusal):
+    def __init__(self, cause: str, rest: Filters) -> None:
+        super().__init__(cause)
+        # The filters without the part that is wrong.
+        self.rest = rest
+
 
 @dataclass(frozen=True)
 class Standings:
@@ -29,6 +39,9 @@ class Standings:
     columns: list[Column]
     # The column that ranks the runs.
     ranking: Column
+    # The ids of the runs that a file or chart lists; none for all. Unlike a filter, this changes
+    # no rank or verdict.
+    ticked: Collection[str] = ()
 
     @property
     def scores(self) -> Scores:
@@ -39,16 +52,40 @@ class Standings:
     def measures(self) -> list[Measure]:
         return [column.measure for column in self.columns]
 
+    def with_ticked(self, ids: Collection[str]) -> "Standings":
+        if not {str(run.pk) for run in self.runs}.issuperset(ids):
+            raise Refusal("One of the ticked runs is not on this leaderboard. Tick them again.")
+        return replace(self, ticked=set(ids))
+
+    def listed(self, rows: Iterable[T]) -> list[T]:
+        """Of a value for each run, those of the ticked runs."""
+        pairs = zip(self.runs, rows, strict=True)
+        return [row for run, row in pairs if not self.ticked or str(run.pk) in self.ticked]
+
+
+def rank_leniently(viewing: Viewing, filters: Filters) -> tuple[Standings, list[str]]:
+    """Under the filters that are valid, with what is wrong with each of the others."""
+    faults: list[str] = []
+    while True:
+        try:
+            return rank_runs(viewing, filters), faults
+        except BadFilter as fault:
+            faults.append(str(fault))
+            filters = fault.rest
+
 
 def rank_runs(viewing: Viewing, filters: Filters) -> Standings:
     measures, key = viewing.measures, filters.sort.removeprefix("-")
-    ranker = _ranking_measure(measures, key)
+    ranker = _ranking_measure(measures, filters)
     viewing = replace(viewing, measures=_with_companions(viewing)).over(filters.topics)
-    scores = viewing.scores
+    try:
+        scores = viewing.scores
+    except Refusal as refusal:
+        if not filters.topics:
+            raise
+        raise BadFilter(str(refusal), replace(filters, topics="")) from None
     runs = scores.runs
-    teams = team_names(runs)
-    if strangers := [team for team in filters.team if team not in teams]:
-        raise Refusal(f"No run here is by {some_of(strangers)}. Teams: {some_of(teams) or 'none'}.")
+    _require_known(filters, runs)
     order = columns.best_first(ranker, scores.summary(ranker), runs)
     places = [place for place in order if filters.admit(runs[place])]
     if filters.best_per_team:
@@ -64,14 +101,26 @@ def rank_runs(viewing: Viewing, filters: Filters) -> Standings:
     return Standings(viewing, filters, listed, shown, shown[measures.index(ranker)])
 
 
-def _ranking_measure(measures: list[Measure], key: str) -> Measure:
+def _ranking_measure(measures: list[Measure], filters: Filters) -> Measure:
+    key = filters.sort.removeprefix("-")
     if not key or key in BY_NAME:
         return measures[0]
     for measure in measures:
-        if key in (measure.name, heading(measure)):
+        if filters.sorts_by(measure):
             return measure
     choices = ", ".join([*BY_NAME, *(measure.name for measure in measures)])
-    raise Refusal(f"This leaderboard has no column {key}. Sort by one of: {choices}.")
+    cause = f"This leaderboard has no column {key}. Sort by one of: {choices}."
+    raise BadFilter(cause, replace(filters, sort=""))
+
+
+def _require_known(filters: Filters, runs: list[Run]) -> None:
+    teams = team_names(runs)
+    if unknown := [team for team in filters.team if team not in teams]:
+        cause = f"No run here is by {some_of(unknown)}. Teams: {some_of(teams) or 'none'}."
+        raise BadFilter(cause, replace(filters, team=[t for t in filters.team if t in teams]))
+    if not (ids := {str(run.pk) for run in runs}).issuperset(filters.only):
+        cause = "One of the chosen runs is not in this campaign, or was withdrawn."
+        raise BadFilter(cause, replace(filters, only=[pk for pk in filters.only if pk in ids]))
 
 
 def _with_companions(viewing: Viewing) -> list[Measure]:

@@ -1,8 +1,8 @@
 import hashlib
-from typing import Any
+from dataclasses import replace
 
 from django import forms
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -11,13 +11,14 @@ from campaigns.access import May, authorize
 from campaigns.jobs import draft_job, start_job
 from campaigns.refusal import Refusal
 from campaigns.views.download import download
-from evaluation.leaderboard import leaderboard_measures
+from evaluation.leaderboard.columns import leaderboard_measures, main_measures
 from evaluation.leaderboard.files import SUFFIXES, leaderboard_lines
 from evaluation.leaderboard.filters import Filters
-from evaluation.leaderboard.page import page_context
-from evaluation.leaderboard.standings import rank_runs
+from evaluation.leaderboard.page import interval_chart, page_context
+from evaluation.leaderboard.standings import Standings, rank_leniently, rank_runs
 from evaluation.top_up import queue_unjudged
-from evaluation.viewing import readable_release, view_at
+from evaluation.viewing import Viewing, readable_release, view_at
+from evaluation.views.score_files import score_chart
 from pooling.models import Run
 
 
@@ -30,31 +31,71 @@ class FilterForm(forms.Form):
 
 
 def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
-    access = authorize(request, slug, May.READ_SCORES)
-    release = readable_release(access, request.GET.get("release"))
-    viewing = view_at(access, release, leaderboard_measures(access.campaign, release))
+    viewing = _viewing(request, slug)
     version = hashlib.sha256(repr((viewing.version, viewing.measures)).encode()).hexdigest()[:16]
     # A page that follows the judging says what it shows, and gets only what is newer.
     if (seen := request.headers.get("Poolhouse-Seen")) == version:
         return HttpResponse(status=204)
-    form = FilterForm(request.GET)
-    faults = [f"{name}: {error}" for name, errors in form.errors.items() for error in errors]
-    filters = Filters(team=list(filter(None, request.GET.getlist("team"))), **form.cleaned_data)
-    format = request.GET.get("format")
-    context: dict[str, Any] = {"version": version, "filters": filters}
-    try:
-        if faults:
-            raise Refusal(" ".join(faults))
-        standings = rank_runs(viewing, filters)
-    except Refusal as refusal:
-        if format:
-            raise
-        context["refusal"], standings = refusal, rank_runs(viewing, Filters())
+    filters, faults = _filters(request.GET)
+    every_measure, format = viewing.measures, request.GET.get("format")
+    main = main_measures(viewing.access.campaign, every_measure, filters)
+    # Files for programs have every measure. A table for a paper has those on the page.
+    if request.GET.get("columns") != "all" and format in (None, "", "latex-table"):
+        viewing = replace(viewing, measures=main)
     if format:
-        lines = leaderboard_lines(standings, format)
+        lines = leaderboard_lines(_ticked(request, viewing), format)
         return download(lines, f"{viewing.file_stem('leaderboard')}.{SUFFIXES[format]}")
+    standings, more_faults = rank_leniently(viewing, filters)
+    context = {
+        "version": version,
+        "filters": filters,
+        "faults": faults + more_faults,
+        "valid": _valid_query(request.GET, standings.filters),
+        "measure_count": len(every_measure),
+        "has_more_measures": main != every_measure,
+    }
     template = "evaluation/leaderboard.html" + ("#board" if seen else "")
     return render(request, template, context | page_context(standings))
+
+
+def draw_leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
+    viewing = _viewing(request, slug)
+    name = viewing.file_stem("leaderboard")
+    return score_chart(request, viewing, lambda: interval_chart(_ticked(request, viewing)), name)
+
+
+def _viewing(request: HttpRequest, slug: str) -> Viewing:
+    access = authorize(request, slug, May.READ_SCORES)
+    release = readable_release(access, request.GET.get("release"))
+    return view_at(access, release, leaderboard_measures(access.campaign, release))
+
+
+def _filters(query: QueryDict) -> tuple[Filters, list[str]]:
+    """Those that are well formed, and what is wrong with the others."""
+    form = FilterForm(query)
+    faults = [f"{name}: {error}" for name, errors in form.errors.items() for error in errors]
+    team, only = (list(filter(None, query.getlist(name))) for name in ("team", "only"))
+    return Filters(team=team, only=only, **form.cleaned_data), faults
+
+
+def _ticked(request: HttpRequest, viewing: Viewing) -> Standings:
+    """For a file or a chart, which has no place to say that a filter was left out."""
+    filters, faults = _filters(request.GET)
+    if faults:
+        raise Refusal(" ".join(faults))
+    return rank_runs(viewing, filters).with_ticked(request.GET.getlist("run"))
+
+
+def _valid_query(query: QueryDict, filters: Filters) -> QueryDict:
+    """The address of what the page shows, for its chart and its downloads."""
+    valid = query.copy()
+    for name, value in vars(filters).items():
+        if isinstance(value, list):
+            valid.setlist(name, value)
+        elif value in ("", None):
+            valid.pop(name, None)
+    valid.pop("run", None)
+    return valid
 
 
 @require_POST

@@ -14,7 +14,7 @@ from poolhouse.startup import open_campaign
 @click.option(
     "--format",
     default="",
-    help="For a table csv or json; the leaderboard has markdown and latex too.",
+    help="For a table csv or json; the leaderboard has markdown, latex and latex-table too.",
 )
 @click.option("--release", default="", help="Read scores and qrels at this release, not live.")
 @click.option("--details", is_flag=True, help="Add ranks, intervals, ties and judged shares.")

@@ -73,6 +73,7 @@ topic-search        judges      ~judge/search/{topic}/
 read-find           judges      ~judge/search/{topic}/read/?id=first-document
 
 leaderboard         scores      ~leaderboard/
+leaderboard-chart   scores      ~leaderboard/chart/
 topic-scores        scores      ~leaderboard/topics/
 run                 scores      ~leaderboard/runs/{run}/
 run-chart           scores      ~leaderboard/runs/{run}/charts/curve/

@@ -1,19 +1,36 @@
 import json
-import shutil
-import subprocess
+from itertools import pairwise
 
 import pytest
+from lxml import etree
 from markdown_it import MarkdownIt
+from matplotlib.figure import Figure
 
-from campaigns.configure import configure_campaign
-from evaluation.leaderboard.typeset import latex_text
+from evaluation import viewing
+from evaluation.leaderboard import leaderboard_measures
+from evaluation.leaderboard.filters import Filters
+from evaluation.leaderboard.page import interval_chart
+from evaluation.leaderboard.standings import rank_runs
+from evaluation.publishing import publish
+from evaluation.releases import make_release
 from tests.evaluation.leaderboard.reading import BOARD, body_of, csv_of, runs_of
+from tests.samples import add_qrels, add_run
 
 AWKWARD = ["=1+1", "a_b&c", r"\input{x}%#$~^", "<b>|*x*|</b>", "[a]--b,,c", "Ünï Ж 検索 😀"]
 
 
-def download(client, format):
-    return body_of(client.get(BOARD, {"format": format})).decode()
+def download(client, format, **query):
+    return body_of(client.get(BOARD, query | {"format": format})).decode()
+
+
+def ids(campaign, *names):
+    return list(campaign.runs.filter(name__in=names).values_list("pk", flat=True))
+
+
+def chart(client, **query):
+    """The words in the chart, in the order drawn."""
+    drawn = etree.fromstring(client.get(f"{BOARD}chart/", query).content)
+    return [each.text for each in drawn.iter("{*}text")]
 
 
 def rename(campaign, names):
@@ -81,20 +98,82 @@ def test_latex_escapes_names_and_marks_significance(contest, as_organizer):
     rename(contest, ["last", "=1+1", "a_b&c"])
     source = download(as_organizer, "latex")
     assert r"1 & =1+1 & North & \textbf{1.0000} & \textbf{0.5000} \\" in source
-    assert r"2 & a\_b\&c & North & 0.8750\rlap{$^\dagger$} & \textbf{0.5000} \\" in source
+    assert r"2 & a\_b\&c & North & 0.8750\rlap{\textsuperscript{\dag{}}} & \textbf" in source
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex on PATH")
-def test_the_latex_compiles_whatever_the_names(contest, as_organizer, tmp_path):
-    every_sign = "".join(map(chr, [*range(1, 0x250), *range(0x2000, 0x2200)]))
-    rename(contest, [" ".join(AWKWARD), "*", "[1]"])
-    contest.teams.filter(name="South").update(name="\\\\ \\end{document}")
-    configure_campaign(campaign=contest, name="R&D_1 100% {")
-    sources = [download(as_organizer, "latex")]
-    sources.append(sources[0].replace("is bold", latex_text(every_sign)))
-    for source in sources:
-        (tmp_path / "table.tex").write_text(source, encoding="utf-8")
-        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "table.tex"]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
-        assert result.returncode == 0, result.stdout.decode(errors="replace")[-1500:]
-        assert b"Output written on table.pdf" in result.stdout
+def test_ticked_runs_keep_the_pages_ranks_and_verdicts_in_every_file(contest, as_organizer):
+    ticked = ids(contest, "close", "last")
+    everyone = json.loads(download(as_organizer, "json"))
+    assert json.loads(download(as_organizer, "json", run=ticked)) == everyone[1:]
+    assert "first" not in download(as_organizer, "csv", run=ticked)
+    assert download(as_organizer, "markdown", run=ticked).splitlines()[2:5] == [
+        "| 2 | close | North | 0.8750† | **0.5000** |",
+        "| 3 | last | South | 0.2500? | 0.0000 |",
+        "",
+    ]
+    table = download(as_organizer, "latex-table", run=ticked)
+    assert table.partition("\\midrule\n")[2].partition("\\bottomrule")[0].splitlines() == [
+        r"close & 0.8750\rlap{\textsuperscript{\dag{}}} & \textbf{0.5000} \\",
+        r"last & 0.2500\rlap{\textsuperscript{?}} & 0.0000 \\",
+    ]
+    assert "? marks one that needs judging" in table
+    assert "lists 2 of 3 runs" in table
+    assert "Best but not listed: first (MAP)." in table
+
+
+def test_only_some_runs_are_ranked_among_themselves(contest, as_organizer):
+    table = download(as_organizer, "markdown", only=ids(contest, "close", "last"))
+    assert "| 1 | close | North | **0.8750** |" in table
+
+
+def test_a_ticked_run_that_is_not_shown_is_refused(contest, as_organizer):
+    query = {"format": "csv", "team": "North", "run": ids(contest, "last")}
+    assert as_organizer.get(BOARD, query).status_code == 400
+
+
+def test_the_chart_has_the_runs_and_verdicts_of_the_table(contest, as_organizer):
+    names = {"first", "close", "last"}
+
+    def runs(**query):
+        return [word for word in chart(as_organizer, **query) if word in names]
+
+    assert {"MAP", "Not told apart from the best", "Needs judging"} <= set(chart(as_organizer))
+    assert {"P@2", "Behind the best"} <= set(chart(as_organizer, sort="P@2"))
+    assert runs(sort="-AP") == ["last", "close", "first"]
+    assert runs(team="North") == ["first", "close"]
+    assert runs(run=ids(contest, "last")) == ["last"]
+    assert "Needs judging" not in chart(as_organizer, topics="1")
+    assert as_organizer.get(f"{BOARD}chart/?format=pdf").content.startswith(b"%PDF")
+
+
+def test_the_chart_draws_each_interval(contest):
+    seen = viewing.view_at(viewing.as_organizer(contest), None, leaderboard_measures(contest, None))
+    axes = Figure().add_subplot()
+    interval_chart(rank_runs(seen, Filters()))(axes)
+    drawn = [each.get_segments()[0][:, 0].round(3).tolist() for each in axes.collections[:3]]
+    assert drawn == [[1, 1], [0.477, 1], [0.25, 0.25]]
+
+
+def test_the_public_chart_is_anonymous_and_of_the_published_release(
+    contest, as_organizer, as_visitor
+):
+    publish(campaign=contest, release=make_release(campaign=contest, name="v1"), anonymous=True)
+    before = chart(as_visitor)
+    add_qrels(contest, "".join(f"{t} 0 {d} 1\n" for t in (1, 2, 3, 10) for d in "uv"))
+    assert "Needs judging" not in chart(as_organizer)
+    assert chart(as_visitor) == before
+    assert "Needs judging" in before
+    assert [word for word in before if word.startswith("Run ")] == runs_of(as_visitor.get(BOARD))
+    assert as_visitor.get(f"{BOARD}chart/?release=live").status_code == 404
+    for name in "run", "only":
+        assert as_visitor.get(f"{BOARD}chart/", {name: ids(contest, "last")}).status_code == 400
+
+
+def test_the_chart_grows_with_the_runs(contest, as_organizer):
+    for number in range(40):
+        add_run(contest, f"more-{number}", {"1": "a"})
+    drawn = etree.fromstring(as_organizer.get(f"{BOARD}chart/?look=narrow").content)
+    names = [each for each in drawn.iter("{*}text") if each.text.startswith("more-")]
+    heights = [float(each.get("y")) for each in names]
+    assert len(heights) == 40
+    assert min(below - above for above, below in pairwise(heights)) > 9

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from lxml import html
 
 from assessments.manage_sources import opt_model
 from campaigns.configure import configure_campaign
@@ -84,6 +85,46 @@ def test_a_bad_filter_is_explained_and_exports_nothing(contest, as_organizer, qu
     assert message in text_of(page)
     assert len(runs_of(page)) == 3
     assert as_organizer.get(f"{BOARD}?{query}&format=csv").status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("query", "runs", "messages"),
+    [
+        ("team=North&sort=-AP&topics=1x", "close first", ["no topic 1x"]),
+        ("team=North&topics=10&sort=-RR", "first close", ["no column RR"]),
+        ("team=Nort&team=South&topics=10", "last", ["No run here is by Nort"]),
+        ("kind=magic&topics=x&only=0&sort=run", "close first last", ["magic", "c x", "withdrawn"]),
+    ],
+)
+def test_a_bad_filter_leaves_the_others_standing(contest, as_organizer, query, runs, messages):
+    response = as_organizer.get(f"{BOARD}?{query}")
+    page = html.fromstring(response.text)
+    [alert] = page.xpath("//*[@role='alert']/text()")
+    assert runs_of(response) == runs.split()
+    assert all(message in alert for message in messages)
+    assert f"topics={page.get_element_by_id('topics').value}" in query
+    [link], [chart] = page.xpath("//a[.='CSV']/@href"), page.xpath("//figure//img/@src")
+    assert [row["run"] for row in csv_of(as_organizer.get(BOARD + link))] == runs.split()
+    assert as_organizer.get(chart).status_code == 200
+
+
+def test_the_page_starts_with_the_main_measures_and_files_have_all(contest, as_organizer):
+    def measures(query=""):
+        page = html.fromstring(as_organizer.get(f"{BOARD}?{query}").text)
+        return " ".join(page.xpath("//thead//a/text()")[2:])
+
+    choose_measures(campaign=contest, names=[])
+    assert measures() == "MAP nDCG@10 P@10 R@100"
+    assert measures("sort=-SetF") == "SetF MAP nDCG@10 P@10 R@100"
+    assert measures("columns=all") == "MAP nDCG@10 P@10 R@100 R@1000 SetP SetR SetF Judged@10"
+    for address in f"{BOARD}?format=csv", "/c/rivers/export/leaderboard/":
+        header = list(csv_of(as_organizer.get(address))[0])
+        assert " ".join(header[2:11]) == "AP nDCG@10 P@10 R@100 R@1000 SetP SetR SetF Judged@10"
+    for query, is_there in ("", False), ("&columns=all", True):
+        table = as_organizer.get(f"{BOARD}?format=latex-table{query}").getvalue()
+        assert (b"SetF" in table) is is_there
+    import_runs(campaign=contest, files=[file("bag.csv", "topic,docno\n1,a\n1,z\n")])
+    assert measures() == "MAP nDCG@10 P@10 R@100 SetP SetR SetF"
 
 
 def test_scores_are_provisional_until_the_pool_is_judged(contest, as_organizer):
