@@ -11,6 +11,7 @@ from django.utils.http import urlencode
 from campaigns.access import May, authorize
 from campaigns.memo import Memo
 from campaigns.refusal import Refusal
+from campaigns.views.download import download
 from evaluation.comparing.choices import Chosen, chosen_measure, chosen_method, chosen_runs
 from evaluation.comparing.curves import Curves
 from evaluation.comparing.duel import Duel
@@ -20,7 +21,9 @@ from evaluation.comparing.testing import (
     compare_scores,
     require_scores,
 )
+from evaluation.comparing.typeset import comparison_table
 from evaluation.headings import figure, heading
+from evaluation.latex import latex_document
 from evaluation.leaderboard import best_first
 from evaluation.measures import Measure
 from evaluation.measures.coverage import coverage_depth
@@ -51,7 +54,12 @@ def compare(request: HttpRequest, slug: str) -> HttpResponseBase:
     if (len(scores.runs) < 2 or not scores.topics) and "format" not in request.GET:
         return render(request, "evaluation/compare/nothing.html", context)
     chosen = chosen_runs(scores, measure, request.GET)
-    if format := request.GET.get("format"):
+    if (format := request.GET.get("format")) in ("latex", "latex-table"):
+        results = _tested(viewing, measure, method, chosen)
+        source = comparison_table(viewing, measure, chosen.places, results)
+        source = latex_document(source) if format == "latex" else source
+        return download([source], f"{viewing.file_stem('comparison')}.tex")
+    if format:
         name = request.GET.get("table", "tests")
         table = _table(name, viewing, measure, method, chosen)
         return score_table(viewing, table, format, viewing.file_stem(f"comparison-{name}"))
