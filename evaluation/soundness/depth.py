@@ -6,6 +6,7 @@ import numpy as np
 
 from campaigns.report import some_of
 from evaluation.charts import Line, LineChart
+from evaluation.soundness.answers import TOO_EARLY, Answer
 from evaluation.soundness.subject import Subject
 from evaluation.statistics import depths
 from evaluation.statistics.stability import SAME_ORDER, Likeness
@@ -36,12 +37,12 @@ class DepthCheck:
         return found
 
     @property
-    def answer(self) -> str:
+    def answer(self) -> Answer:
         if len(self.rows) < 2 or np.isnan(self.rows[-1].likeness.kendall_tau):
-            return "Too early to say."
+            return TOO_EARLY
         if self.enough and self.enough is not self.rows[-1]:
-            return self.subject.if_supported("Yes, for ordering these runs.")
-        return "Perhaps not: the order was still changing at the bottom of the pool."
+            return self.subject.if_supported(Answer("yes", "Yes, for ordering these runs."))
+        return Answer("no", "Perhaps not: the order was still changing at the bottom of the pool.")
 
     def table(self) -> Table:
         counts = ("depth", "new_judged", "new_relevant", "judged", "relevant")

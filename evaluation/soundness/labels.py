@@ -8,6 +8,7 @@ import polars as pl
 from assessments.latest import PAIR, latest_grades
 from assessments.models import Source
 from campaigns.models import Campaign
+from evaluation.soundness.answers import Answer
 from evaluation.soundness.subject import Subject
 from evaluation.statistics.stability import (
     SAME_ORDER,
@@ -37,14 +38,17 @@ class LabelCheck:
         self.taus = sorted(round(tau, 2) for tau in taus if not math.isnan(tau))
 
     @property
-    def answer(self) -> str:
+    def answer(self) -> Answer:
+        if not self.taus:
+            return Answer("not_applicable", "Not checked: there are no other labels to compare.")
         if self.taus[0] >= SAME_ORDER:
-            return self.subject.if_supported(
-                "Yes: the order holds under every other set of labels."
-            )
+            yes = Answer("yes", "Yes: the order holds under every other set of labels.")
+            return self.subject.if_supported(yes)
         if self.taus[0] >= SIMILAR_ORDER:
-            return self.subject.if_supported("Broadly, yes.")
-        return "Not always." if self.taus[-1] >= SIMILAR_ORDER else "No: the order changes."
+            return self.subject.if_supported(Answer("mostly", "Broadly, yes."))
+        if self.taus[-1] >= SIMILAR_ORDER:
+            return Answer("no", "Not always.")
+        return Answer("no", "No: the order changes.")
 
     def table(self) -> Table:
         columns = ["source", "kind", "pairs", "topics", "grades_differing"]

@@ -10,6 +10,7 @@ from campaigns.memo import Memo
 from campaigns.templatetags.figures import percent
 from evaluation.measures import Measure
 from evaluation.measures.hits import Floats, Integers
+from evaluation.soundness.answers import Answer, needs_judging
 from evaluation.statistics.depths import apparent_depth, judged_depth, pool_by_depth
 from evaluation.statistics.rescoring import Rescorer
 from evaluation.viewing import Viewing
@@ -94,8 +95,8 @@ class Subject:
             return f"{percent(share)} of the pool to depth {depths.max()} is judged."
         return ""
 
-    def if_supported(self, yes: str) -> str:
-        return f"Needs judging: {self.lack_of_judging}" if self.lack_of_judging else yes
+    def if_supported(self, yes: Answer) -> Answer:
+        return needs_judging(self.lack_of_judging) if self.lack_of_judging else yes
 
     def _pool(self, topics: list[str], depths: Integers) -> tuple[Integers, Integers]:
         scores = self.viewing.scores

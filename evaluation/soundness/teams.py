@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from evaluation.soundness.answers import TOO_EARLY, Answer, needs_judging
 from evaluation.soundness.subject import Subject
 from evaluation.statistics.leave_out import LeftOutRun, leave_one_team_out
 from evaluation.tables import Table
@@ -53,12 +54,17 @@ class TeamCheck:
         self.most_places = max((run.result.places_lost for run in pooled), default=0)
 
     @property
-    def answer(self) -> str:
+    def answer(self) -> Answer:
+        if self.subject.deepest_pooled and not self.subject.deepest:
+            return needs_judging("most of the runs' first results are not judged yet.")
+        if self.pooled_teams < 2 or not self.relevant:
+            return TOO_EARLY
         if self.mean_move < SLIGHT:
-            return self.subject.if_supported("Yes, on the whole.")
+            return self.subject.if_supported(Answer("yes", "Yes, on the whole."))
         if self.mean_move < SERIOUS:
-            return self.subject.if_supported("Mostly, but a new system may score a little too low.")
-        return "Not yet: a new system is likely to score too low."
+            mostly = Answer("mostly", "Mostly, but a new system may score a little too low.")
+            return self.subject.if_supported(mostly)
+        return Answer("no", "Not yet: a new system is likely to score too low.")
 
     def table(self) -> Table:
         columns = "team unique_relevant run pooled score score_without change rank rank_without"

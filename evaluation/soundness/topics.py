@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evaluation.soundness.answers import TOO_EARLY, Answer
 from evaluation.soundness.subject import Subject
 from evaluation.statistics.power import detectable_effect, pair_spreads
 from evaluation.statistics.samples import is_geometric, sample, tolerance
@@ -53,17 +54,17 @@ class TopicCheck:
         return next((row for row in self.rows if row.topics == self.count), None)
 
     @property
-    def answer(self) -> str:
-        tau = round(self.halves.get("mean", 0), 2)
+    def answer(self) -> Answer:
+        if not self.halves:
+            return TOO_EARLY
+        tau = round(self.halves["mean"], 2)
         if tau >= SAME_ORDER:
-            return self.subject.if_supported(
-                "Yes: other topics like these would give much the same order."
-            )
+            yes = Answer("yes", "Yes: other topics like these would give much the same order.")
+            return self.subject.if_supported(yes)
         if tau >= SIMILAR_ORDER:
-            return self.subject.if_supported(
-                "For the broad order, yes. Close runs could swap places."
-            )
-        return "Only for large differences: other topics could reorder many runs."
+            mostly = Answer("mostly", "For the broad order, yes. Close runs could swap places.")
+            return self.subject.if_supported(mostly)
+        return Answer("no", "Only for large differences: other topics could reorder many runs.")
 
     def table(self) -> Table:
         return Table(

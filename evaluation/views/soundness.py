@@ -1,4 +1,4 @@
-"""The page that checks the collection. Each check follows it as a request of its own."""
+"""The page that checks the collection. The checks follow it in a request of their own."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from campaigns.access import May, authorize
 from campaigns.refusal import Refusal
 from evaluation.comparing.choices import chosen_measure
 from evaluation.measures import Measure, estimated_by
+from evaluation.soundness.answers import overall_answer
 from evaluation.soundness.depth import DepthCheck, depth_chart
 from evaluation.soundness.labels import LabelCheck
 from evaluation.soundness.subject import Subject
@@ -32,20 +33,26 @@ def check_soundness(request: HttpRequest, slug: str) -> HttpResponseBase:
         "subject": subject,
         "measure": subject.measure,
         "measures": offered,
-        "questions": {name: question for name, (question, _) in CHECKS.items()},
     }
-    if name := request.GET.get("table"):
-        if name not in CHECKS:
-            raise Refusal(f"This page has no table {name}. Choose from {', '.join(CHECKS)}.")
-        _require_scores(subject)
-        check = CHECKS[name][1](subject)
-        if format := request.GET.get("format"):
-            stem = subject.viewing.file_stem(f"soundness-{name}")
-            return score_table(subject.viewing, check.table(), format, stem)
-        context |= {"check": check, "shown": name, "part": f"evaluation/soundness/{name}.html"}
-        if request.htmx:  # type: ignore[attr-defined]
-            return render(request, context["part"], context)
-    return render(request, "evaluation/soundness/page.html", context)
+    if not (asked := request.GET.get("table")):
+        return render(request, "evaluation/soundness/page.html", context)
+    format = request.GET.get("format")
+    if asked not in CHECKS and (asked != "all" or format):
+        raise Refusal(f"This page has no table {asked}. Choose from {', '.join(CHECKS)}.")
+    _require_scores(subject)
+    if format:
+        stem = subject.viewing.file_stem(f"soundness-{asked}")
+        return score_table(subject.viewing, CHECKS[asked][1](subject).table(), format, stem)
+    context["checks"] = checks = [
+        (name, question, make(subject))
+        for name, (question, make) in CHECKS.items()
+        if asked in (name, "all")
+    ]
+    if asked == "all":
+        answers = [check.answer for *_, check in checks]
+        context["overall"] = overall_answer(answers, subject.lack_of_judging)
+    part = "#checks" if request.htmx else ""  # type: ignore[attr-defined]
+    return render(request, f"evaluation/soundness/page.html{part}", context)
 
 
 def draw_depths(request: HttpRequest, slug: str) -> HttpResponse:

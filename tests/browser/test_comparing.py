@@ -39,3 +39,4 @@ def test_the_pages_load_whole_and_are_accessible(
         assert accessibility_faults(page) == []
         assert not scrolls_sideways(page)
     expect(page.locator(".answer")).to_have_count(4)
+    expect(page.get_by_role("region", name="Overall answer")).to_contain_text("Not yet")

@@ -2,17 +2,24 @@ import re
 
 import numpy as np
 import pytest
+from lxml import html
 from scipy import stats
 
 from assessments.manage_sources import opt_model
 from evaluation.publishing import publish
+from evaluation.soundness.answers import Answer, overall_answer
 from pooling.build import build_pool
 from pooling.contents import pool_lines
 from pooling.submit import import_runs
 from tests.evaluation.comparing.contest import PAGES, TOPICS, download, qrels, words
 from tests.samples import add_qrels, add_run
 
-CHECKS = ["teams", "depth", "topics", "labels"]
+CHECKS = ["teams", "depth", "topics", "labels", "all"]
+
+
+def overall(client):
+    page = html.fromstring(client.get(f"{PAGES}/soundness/?table=all").text)
+    return page.xpath("string(//*[@id='overall']//b)")
 
 
 def test_a_team_loses_what_it_alone_pooled(runs, campaign, as_organizer):
@@ -108,6 +115,7 @@ def test_a_few_judgments_support_no_yes(campaign, as_organizer, judged):
     page = words(as_organizer, "soundness", table="teams")
     assert "Needs judging" in page
     assert "Yes" not in page
+    assert overall(as_organizer).startswith("Needs judging")
 
 
 def test_a_models_labels_support_no_yes(campaign, as_organizer):
@@ -118,3 +126,34 @@ def test_a_models_labels_support_no_yes(campaign, as_organizer):
     assert "Needs judging: too many grades" in words(as_organizer, "soundness", table="teams")
     add_qrels(campaign, qrels(gold=1, dust=0))
     assert "Yes, on the whole." in words(as_organizer, "soundness", table="teams")
+
+
+@pytest.mark.parametrize(
+    ("kinds", "expected"),
+    [
+        ("yes yes yes not_applicable", "yes"),
+        ("yes mostly yes yes", "mostly"),
+        ("too_early mostly yes yes", "too_early"),
+        ("too_early mostly no yes", "no"),
+        ("needs_judging too_early no yes", "needs_judging"),
+    ],
+)
+def test_the_overall_answer_is_the_weakest(kinds, expected):
+    answers = [Answer(kind, "") for kind in kinds.split()]
+    assert overall_answer(answers, "").kind == expected
+    assert overall_answer(answers, "little is judged.").kind == "needs_judging"
+
+
+def test_the_overall_answer_follows_the_checks(campaign, as_organizer):
+    for name, ranking in {"x": "gold dust ash", "y": "dust gold ash", "z": "gold ash dust"}.items():
+        add_run(campaign, name, dict.fromkeys(TOPICS, ranking))
+    build_pool(campaign=campaign, depth=3)
+    add_qrels(campaign, qrels(gold=1, dust=0, ash=0))
+    assert overall(as_organizer) == "Yes: no check found a problem."
+    add_qrels(campaign, qrels(gold=0, dust=1, ash=0), model="contrarian")
+    assert overall(as_organizer) == "Not yet: 1 check found a problem."
+
+
+def test_the_page_is_sent_before_any_check_is_made(runs, as_organizer, monkeypatch):
+    monkeypatch.setattr("evaluation.soundness.subject.Rescorer", None)
+    assert 'hx-get="/c/rivers/leaderboard/soundness/?table=all"' in words(as_organizer, "soundness")
