@@ -46,6 +46,8 @@ SIGNS = {
     "–": r"\textendash{}",
     "−": "$-$",
 }
+# A mark hangs in the gap between columns, so that figures stay aligned.
+MARKS = {"": "", "†": r"\rlap{$^\dagger$}", "?": r"\rlap{$^?$}"}
 ANY_CHARACTER = r"""% Where pdfLaTeX has no glyph for a character, this prints its code.
 \providecommand{\anychar}[2]{\ifdefined\Umathcode#2\else\ifcsname u8:\detokenize{#2}\endcsname
   {\ifnum\pdfstrcmp{\encodingdefault}{OT1}=0 \fontencoding{T1}\selectfont\fi#2}\else[U+#1]\fi\fi}
@@ -76,7 +78,6 @@ DOCUMENT = r"""\documentclass{article}
 class Cell(NamedTuple):
     text: str
     bold: bool = False
-    # A superscript, which hangs in the gap so that figures stay aligned.
     mark: str = ""
 
 
@@ -190,9 +191,7 @@ def _cell(cell: Cell, width: float, is_text: bool) -> tuple[str, int]:
         text = _breakable(cell.text, width)
         return rf"\parbox[{level}]{{{width:g}em}}{{\ragged{side}\strut {text}\strut}}", lines
     source = rf"\textbf{{{latex_text(cell.text)}}}" if cell.bold else latex_text(cell.text)
-    if cell.mark:
-        source += rf"\rlap{{\textsuperscript{{{latex_text(cell.mark)}}}}}"
-    return source, 1
+    return source + MARKS[cell.mark], 1
 
 
 def _breakable(text: str, width: float = WIDEST_CELL) -> str:

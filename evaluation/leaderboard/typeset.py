@@ -14,9 +14,7 @@ MARKS = (
     "The best score is bold; † marks one that cannot be told apart from it (two-sided paired "
     "t-test over the topics, Holm's correction, 5% level)."
 )
-UNJUDGED_MARK = (
-    "? marks one that needs judging: its comparison with the best could change with more judgments."
-)
+UNJUDGED_MARK = "? marks one whose comparison with the best could change: it needs judging."
 
 
 def markdown(standings: Standings) -> str:

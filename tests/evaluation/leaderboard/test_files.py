@@ -98,7 +98,7 @@ def test_latex_escapes_names_and_marks_significance(contest, as_organizer):
     rename(contest, ["last", "=1+1", "a_b&c"])
     source = download(as_organizer, "latex")
     assert r"1 & =1+1 & North & \textbf{1.0000} & \textbf{0.5000} \\" in source
-    assert r"2 & a\_b\&c & North & 0.8750\rlap{\textsuperscript{\dag{}}} & \textbf" in source
+    assert r"2 & a\_b\&c & North & 0.8750\rlap{$^\dagger$} & \textbf" in source
 
 
 def test_ticked_runs_keep_the_pages_ranks_and_verdicts_in_every_file(contest, as_organizer):
@@ -113,10 +113,10 @@ def test_ticked_runs_keep_the_pages_ranks_and_verdicts_in_every_file(contest, as
     ]
     table = download(as_organizer, "latex-table", run=ticked)
     assert table.partition("\\midrule\n")[2].partition("\\bottomrule")[0].splitlines() == [
-        r"close & 0.8750\rlap{\textsuperscript{\dag{}}} & \textbf{0.5000} \\",
-        r"last & 0.2500\rlap{\textsuperscript{?}} & 0.0000 \\",
+        r"close & 0.8750\rlap{$^\dagger$} & \textbf{0.5000} \\",
+        r"last & 0.2500\rlap{$^?$} & 0.0000 \\",
     ]
-    assert "? marks one that needs judging" in table
+    assert "it needs judging" in table
     assert "lists 2 of 3 runs" in table
     assert "Best but not listed: first (MAP)." in table
 
