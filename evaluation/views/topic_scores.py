@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import May, authorize
 from campaigns.refusal import Refusal
+from campaigns.views.forms import refuse_and_keep_typed
 from evaluation.comparing.choices import chosen_measure
 from evaluation.headings import figure
 from evaluation.topic_scores import (
@@ -83,5 +84,5 @@ def change_exclusion(request: HttpRequest, slug: str) -> HttpResponse:
             exclude_topic(campaign=campaign, key=key, reason=form.cleaned_data["reason"])
             messages.success(request, f"Topic {key} is left out. Its judgments are kept.")
     except Refusal as refusal:
-        messages.error(request, str(refusal))
+        refuse_and_keep_typed(request, refusal)
     return redirect("topic-scores", slug)

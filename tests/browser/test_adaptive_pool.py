@@ -15,10 +15,12 @@ from tests.samples import add_qrels
 def plan(page, address, budget):
     sign_in(page, address, "organizer")
     page.goto(f"{address}/c/rivers/pool/budget/")
-    page.get_by_label("Budget").fill(str(budget))
+    page.get_by_label("Budget").fill(str(budget + 5))
     page.get_by_label("MaxMean").check()
     page.get_by_label("Warm-up").fill("1")
     page.get_by_role("button", name="Preview").click()
+    # What is built is what the form shows, not what was previewed.
+    page.get_by_label("Budget", exact=True).fill(str(budget))
     page.get_by_role("button", name="Build this pool").click()
     expect(page.get_by_role("status")).to_contain_text("MaxMean takes the pool to 24 pairs")
 

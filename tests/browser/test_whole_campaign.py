@@ -102,7 +102,7 @@ def test_from_signing_up_to_a_public_leaderboard(installation, new_page):
     organizer.get_by_role("button", name="Save").click()
     expect(organizer.get_by_role("status")).to_contain_text("public")
 
-    visitor.goto(leaderboard)
+    visitor.goto(f"{leaderboard}?columns=all")
     table = visitor.locator("#board table").first
     headings = [text.strip() for text in table.locator("thead th").all_inner_texts()]
     oracle = pytrec_eval.RelevanceEvaluator(qrels, COLUMNS.values())
