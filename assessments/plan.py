@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Collection
 
+import polars as pl
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from assessments.derive import derive_pairs, derive_topics
 from assessments.judge import FOUND_BY_SEARCH
-from assessments.latest import PAIR, current, latest_judgments
+from assessments.latest import PAIR, current, latest_grades
 from assessments.models import Judgment, OfficialGrade, Plan, QueueItem, Source
 from assessments.queue.state import plan_of
 from campaigns.database import writing
@@ -55,12 +56,17 @@ def short_of_grades(campaign: Campaign) -> QuerySet[QueueItem]:
 
 
 def _partly_judged(campaign: Campaign, overlap: int) -> list[int]:
-    real = latest_judgments(campaign, Source.Kind.PERSON).filter(purpose="real", outdated=False)
     refusals = Judgment.objects.filter(
         source__campaign=campaign, verdict=Judgment.Verdict.CANNOT_JUDGE, purpose="real"
     )
     pairs = set(current(refusals).values_list("topic", "document"))
-    graded = Counter(real.drop_nulls("grade").select(PAIR).iter_rows() if pairs else ())
+    if not pairs:
+        return []
+    by_people = latest_grades(campaign, Source.Kind.PERSON).filter(outdated=False)
+    imported = latest_grades(campaign, Source.Kind.IMPORT).filter(
+        pl.col("grade") >= 0, outdated=False
+    )
+    graded = Counter(pl.concat([by_people[PAIR], imported[PAIR].unique()]).iter_rows())
     settled = OfficialGrade.objects.filter(
         topic=OuterRef("topic"),
         document=OuterRef("document"),

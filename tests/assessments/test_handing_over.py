@@ -4,12 +4,15 @@ import pytest
 
 from assessments.assignments import assign, split_by_workload, topics_for
 from assessments.judge import judge
-from assessments.plan import set_plan
+from assessments.plan import set_plan, short_of_grades
 from assessments.progress import summary
 from assessments.search.finds import judge_find
 from campaigns.accounts import set_active
+from campaigns.models import Role
 from tests.assessments.judging import Desk, pool, store
+from tests.cast import account
 from tests.forms import PageForm
+from tests.samples import add_qrels
 
 
 def keys(campaign, user):
@@ -86,3 +89,13 @@ def test_a_finished_topic_can_still_be_searched(campaign, assessor, as_assessor)
     desk.finish()
     assert "Search a topic for more" in desk.html
     assert f"/c/rivers/judge/search/{topic.pk}/" in as_assessor.get("/c/rivers/judge/topics/").text
+
+
+def test_an_imported_grade_counts_towards_the_overlap_beside_a_cannot_judge(campaign, assessor):
+    pair = {"campaign": campaign, "topic_id": pool(campaign, "1", ["a"]).pk, "document": "a"}
+    set_plan(campaign=campaign, overlap=2)
+    add_qrels(campaign, "1 0 a 1\n")
+    judge(**pair, user=assessor, grade=None, note="Broken text")
+    assert short_of_grades(campaign).count() == 1
+    judge(**pair, user=account("second", campaign, Role.ASSESSOR), grade=1)
+    assert short_of_grades(campaign).count() == 0
