@@ -2,19 +2,29 @@
 
 import hashlib
 import uuid
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+import polars as pl
+
 from campaigns.formats.files import InputFile
+from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.options import ReadOptions
 from campaigns.formats.records import DocumentRecord, TopicRecord
-from campaigns.formats.runs import RunTable, read_runs
+from campaigns.formats.runs import read_runs
 from pooling.encoding import EncodedRun, Encoder
 from pooling.inspection import order_notes
 from pooling.ranking import rank
 
-# Called for each run as it is read. It refuses the file by raising Refusal.
-Check = Callable[[InputFile, RunTable], None]
+
+@dataclass(frozen=True)
+class Rules:
+    """What a shared task asks of a team's run."""
+
+    depth_limit: int | None = None
+    valid_ids: pl.Series | None = None
+
+
+NO_RULES = Rules()
 
 
 @dataclass
@@ -38,13 +48,13 @@ class Arrival:
 
 
 def read_arrivals(
-    file: InputFile, options: ReadOptions, encoder: Encoder, check: Check | None = None
+    file: InputFile, options: ReadOptions, encoder: Encoder, rules: Rules
 ) -> tuple[list[Arrival], bytes]:
     """The file's runs, ranked, and the file itself, compressed for keeping."""
-    tables = read_runs(file, replace(options, keep_ranks=True))
-    if check:
+    tables = read_runs(file, replace(options, keep_ranks=True), rules.depth_limit)
+    if rules.valid_ids is not None:
         for table in tables:
-            check(file, table)
+            _check_documents(file, table.frame, rules.valid_ids)
     packed = file.zstd()
     digest = hashlib.sha256(packed).hexdigest()
     arrivals = []
@@ -65,3 +75,14 @@ def read_arrivals(
             )
         )
     return arrivals, packed
+
+
+def _check_documents(file: InputFile, frame: pl.DataFrame, valid_ids: pl.Series) -> None:
+    findings = Findings(file)
+    findings.add(
+        frame,
+        ~pl.col("document").is_in(valid_ids.implode()),
+        lambda row: f"Document {quoted(row['document'])} is not in the collection.",
+        "Use the collection's ids exactly.",
+    )
+    findings.refuse()

@@ -22,7 +22,7 @@ from campaigns.refusal import Refusal
 from campaigns.report import Outcome, Progress, counted
 from campaigns.teams import team_named
 from campaigns.topics import store_topics
-from pooling.arrival import Arrival, Check, read_arrivals
+from pooling.arrival import NO_RULES, Arrival, Rules, read_arrivals
 from pooling.encoding import Encoder
 from pooling.inspection import topic_notes
 from pooling.models import Run
@@ -38,11 +38,11 @@ class Intake:
         campaign: Campaign,
         options: ReadOptions,
         *,
-        check: Check | None = None,
+        rules: Rules = NO_RULES,
         skip_copies: bool = True,
     ) -> None:
         self.campaign, self.options = campaign, options
-        self._check, self._skip_copies = check, skip_copies
+        self._rules, self._skip_copies = rules, skip_copies
         self.encoder = Encoder()
         self.arrivals: list[Arrival] = []
         self.outcomes: list[Outcome] = []
@@ -133,7 +133,7 @@ class Intake:
     def _read_one(self, file: InputFile) -> tuple[list[Arrival], bytes] | Refusal:
         give_way()
         try:
-            return read_arrivals(file, self.options, self.encoder, self._check)
+            return read_arrivals(file, self.options, self.encoder, self._rules)
         except Refusal as refusal:
             return refusal
 

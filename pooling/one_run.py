@@ -1,29 +1,26 @@
 """Taking in exactly one run, for callers that need the run back or a refusal."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from campaigns.formats.files import InputFile, find_files
 from campaigns.formats.options import DEFAULTS
-from campaigns.formats.runs import RunTable
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import counted, unwatched
 from pooling.announce import announce_runs
+from pooling.arrival import NO_RULES, Rules
 from pooling.intake import Intake
 from pooling.models import Run
 
 NO_OPTIONS = "There are no such options here: send lines of topic Q0 document rank score tag."
 
 
-def read_one_run(
-    campaign: Campaign, file: InputFile, check: Callable[[InputFile, RunTable], None] | None = None
-) -> Intake:
+def read_one_run(campaign: Campaign, file: InputFile, rules: Rules = NO_RULES) -> Intake:
     files = list(find_files([file]))
     if len(files) != 1:
         raise Refusal(f"{file.name} holds {counted(len(files), 'file')}. Send one run at a time.")
-    intake = Intake(campaign, DEFAULTS, check=check, skip_copies=False)
+    intake = Intake(campaign, DEFAULTS, rules=rules, skip_copies=False)
     intake.read(files, unwatched)
     if errors := [error for outcome in intake.outcomes for error in outcome.errors]:
         names_an_option = any(re.search(" --[a-z]", error) for error in errors)

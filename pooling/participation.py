@@ -1,23 +1,20 @@
 """What a team does with its own runs, under the campaign's rules."""
 
 from datetime import timedelta
-from functools import partial
 from itertools import count
 from typing import Any
 
-import polars as pl
 from django.conf import settings
 from django.utils import timezone
 
 from campaigns.database import writing
 from campaigns.formats.files import InputFile
-from campaigns.formats.findings import Findings, quoted
-from campaigns.formats.runs import RunTable
 from campaigns.models import Campaign, Phase, Team
 from campaigns.refusal import Refusal
 from campaigns.report import counted
 from campaigns.rules import valid_ids
 from pooling.announce import announce_runs
+from pooling.arrival import Rules
 from pooling.models import Run
 from pooling.one_run import read_one_run
 from pooling.runs import update_run
@@ -34,8 +31,7 @@ def submit_run(
     campaign = team.campaign
     _check_open(campaign)
     _check_room(team, replacing)
-    check = partial(_check_content, campaign.depth_limit, valid_ids(campaign))
-    intake = read_one_run(campaign, file, check)
+    intake = read_one_run(campaign, file, Rules(campaign.depth_limit, valid_ids(campaign)))
     (arrival,) = intake.arrivals
     asked = set(campaign.topics.values_list("key", flat=True))
     if asked and asked.isdisjoint(arrival.draft):
@@ -96,27 +92,6 @@ def _check_room(team: Team, replacing: Run | None) -> None:
     today = team.runs.filter(created__gt=timezone.now() - timedelta(days=1))
     if today.count() >= settings.SUBMISSIONS_A_DAY:
         raise Refusal(f"A team may submit {settings.SUBMISSIONS_A_DAY:,} runs a day. Try tomorrow.")
-
-
-def _check_content(
-    depth_limit: int | None, ids: pl.Series | None, file: InputFile, table: RunTable
-) -> None:
-    findings = Findings(file)
-    if depth_limit:
-        findings.add(
-            table.frame,
-            pl.int_range(pl.len()).over("topic") == depth_limit,
-            lambda row: f"Topic {quoted(row['topic'])} has more than {depth_limit:,} documents.",
-            f"Keep the best {depth_limit:,}.",
-        )
-    if ids is not None:
-        findings.add(
-            table.frame,
-            ~pl.col("document").is_in(ids.implode()),
-            lambda row: f"Document {quoted(row['document'])} is not in the collection.",
-            "Use the collection's ids exactly.",
-        )
-    findings.refuse()
 
 
 def _retired_name(run: Run) -> str:

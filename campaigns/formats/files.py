@@ -69,11 +69,16 @@ class InputFile:
             limit.check(size, self.name)
             return piece
 
+        def check_window(size: int) -> None:
+            # A corpus is an organizer's, and is what long windows are for.
+            if limit is not limits.CORPUS_BYTES:
+                limits.WINDOW_BYTES.check(size, self.name)
+
         with refusing_damage(self.name):
             stored = self.stored()
         with stored:
             with refusing_damage(self.name):
-                content = decompressed(stored)
+                content = decompressed(stored, check_window)
             with content:
                 yield io.BufferedReader(Piped(pull))
 
@@ -113,7 +118,8 @@ class InputFile:
         self, encoding: str = "utf-8", limit: Limit = limits.FILE_BYTES, size: int = 2**22
     ) -> Iterator[bytes]:
         """What `open` gives, in whole lines, about `size` bytes at a time."""
-        longest = limits.LINE_BYTES.value
+        line_limit = limits.for_lines(limit)
+        longest = line_limit.value
         size = min(size, longest)
         start = 0
         with self.open(encoding, limit) as content:
@@ -122,7 +128,7 @@ class InputFile:
                 last_line = block.rfind(b"\n") + 1
                 if len(block) - last_line + len(rest.rstrip(b"\n")) > longest:
                     line = self._line_at(start + last_line, encoding)
-                    raise limits.LINE_BYTES.refusal(self.name, line)
+                    raise line_limit.refusal(self.name, line)
                 start += len(block) + len(rest)
                 yield block + rest
 

@@ -9,8 +9,6 @@ from campaigns.formats.files import InputFile
 from campaigns.formats.problems import InputError, Problem
 
 SHOWN = 5
-# Past this many, reading on would only delay the answer.
-ENOUGH = 1_000_000
 
 Wording = str | Callable[[dict[str, Any]], str]
 
@@ -41,8 +39,6 @@ class Findings:
                 why = f"At topic {quoted(row.get('topic'))}, {quoted(row['document'])}: {why}"
             self.problems.append(Problem(self.file.name, row["line"] or None, why, how))
         self.problems = sorted(self.problems, key=lambda problem: problem.line or 0)[:SHOWN]
-        if self.count > ENOUGH:
-            self.refuse()
         return frame.filter(~flags.fill_null(False))
 
     def refuse(self) -> None:

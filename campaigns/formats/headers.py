@@ -79,7 +79,7 @@ def unknown_header(grid: Grid) -> Row | None:
     if grid.named:
         return grid.head[0]
     rows = [row for row in grid.rows if row.width == grid.width]
-    if len(rows) < 2 or grid.keys is not None:
+    if len(rows) < 2 or grid.nested:
         return None
     first, second = rows[0].cells, rows[1].cells
     shared = {above for above, below in zip(first, second, strict=False) if above == below}

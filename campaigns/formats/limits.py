@@ -44,9 +44,25 @@ ARCHIVE_MEMBERS = Limit(
 ARCHIVE_NESTING = Limit(
     "POOLHOUSE_MAX_ARCHIVE_NESTING", 3, "Archives lie more than {} deep inside one another."
 )
-LINE_BYTES = Limit("POOLHOUSE_MAX_LINE_BYTES", 64 * 2**20, "The line is longer than {} bytes.")
+LINE_BYTES = Limit("POOLHOUSE_MAX_LINE_BYTES", 4 * 2**20, "The line is longer than {} bytes.")
+CORPUS_LINE_BYTES = Limit(
+    "POOLHOUSE_MAX_CORPUS_LINE_BYTES", 64 * 2**20, "The line is longer than {} bytes."
+)
+JSON_VALUES = Limit(
+    "POOLHOUSE_MAX_JSON_VALUES", 1_000_000, "One JSON record holds more than {} values."
+)
+WINDOW_BYTES = Limit(
+    "POOLHOUSE_MAX_WINDOW_BYTES",
+    130 * 2**20,
+    "Unpacking the file takes more than {} bytes of memory, which plain zstd or gzip would not.",
+)
 ROWS = Limit("POOLHOUSE_MAX_ROWS", 30_000_000, "The file has more than {} rows.")
 COLUMNS = Limit("POOLHOUSE_MAX_COLUMNS", 1_000, "The table has more than {} columns.")
 SHEET_CELLS = Limit(
     "POOLHOUSE_MAX_SHEET_CELLS", 20_000_000, "A sheet spans more than {} cells, empty or not."
 )
+
+
+def for_lines(limit: Limit) -> Limit:
+    """The limit on the lines of a file that has this limit on its size."""
+    return CORPUS_LINE_BYTES if limit is CORPUS_BYTES else LINE_BYTES

@@ -10,7 +10,7 @@ from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.grids.grid import Grid
 from campaigns.formats.headers import unknown_header
 from campaigns.formats.options import ReadOptions
-from campaigns.formats.roles import DOCUMENT, SKIP, TOPIC, Form, Role, plain
+from campaigns.formats.roles import SKIP, Form, Role
 from campaigns.formats.sources import open_grids, plainest
 from campaigns.formats.tables import Table, find_table, in_order, no_header
 
@@ -35,16 +35,12 @@ def open_pairs(
 ) -> Table | Grid:
     """A table if the header or the user gives the columns; else a grid, to be recognised."""
     grids = open_grids(file, options)
-    keys = [plain(key) for key in (grids[0].keys or ())[:50]]
-    if TOPIC.places(keys) and DOCUMENT.places(keys):
-        fix = 'Save it with orient="records", or as CSV.'
-        raise file.refusal("The JSON holds a table column by column.", fix)
     if table := find_table(file, grids, options, roles, NEEDS):
         return table
     grid = plainest(file, grids)
     if form and form.columns:
         return in_order(file, grid, form.columns)
-    if unknown_header(grid) or (form and grid.keys is None):
+    if unknown_header(grid) or (form and not grid.nested):
         raise no_header(file, grid, NEEDS)
     return grid
 
@@ -108,11 +104,17 @@ def _check_ids(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFra
     )
 
 
-def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
-    """The rows whose key another row has too. Sorted hashes show cheaply that there are none."""
-    hashes = frame.select(key).hash_rows().to_numpy(writable=True)
+def repeated_hashes(frame: pl.DataFrame) -> np.ndarray:
+    """Sorted hashes show cheaply that no row is repeated."""
+    hashes = frame.hash_rows().to_numpy(writable=True)
     hashes.sort()
-    twice = hashes[1:][hashes[1:] == hashes[:-1]]
+    twice: np.ndarray = hashes[1:][hashes[1:] == hashes[:-1]]
+    return twice
+
+
+def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
+    """The rows whose key another row has too."""
+    twice = repeated_hashes(frame.select(key))
     if not len(twice):
         return frame.clear()
     suspects = frame.filter(np.isin(frame.select(key).hash_rows().to_numpy(), twice))

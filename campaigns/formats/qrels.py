@@ -1,15 +1,15 @@
 """Reading qrels, in every form."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from campaigns.formats import limits
 from campaigns.formats import qrels_forms as forms
+from campaigns.formats.checkpoints import gathered, without_copies
 from campaigns.formats.files import InputFile
 from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.grades import CRANFIELD_GRADES, with_grades
-from campaigns.formats.grids.grid import Grid
 from campaigns.formats.options import DEFAULTS, ReadOptions
 from campaigns.formats.pairs import (
     PAIR,
@@ -19,6 +19,7 @@ from campaigns.formats.pairs import (
     repeated,
     with_ids,
 )
+from campaigns.formats.problems import InputError
 from campaigns.formats.qrels_forms import FORMS, ROLES
 from campaigns.formats.roles import SKIP, Form, plain
 from campaigns.formats.tables import Table
@@ -26,6 +27,7 @@ from campaigns.formats.web_results import filled_down
 
 __all__ = ["FORMS", "ROLES", "QrelsTable", "read_qrels"]
 
+LATEST_ROWS = 1000
 NOTES = {
     forms.CRANFIELD: [
         "Cranfield's grades were turned round: its 1, the best, is now 4, its 4 is 1, and its -1 "
@@ -54,7 +56,42 @@ def read_qrels(
     file: InputFile, options: ReadOptions = DEFAULTS, sampled: bool = False
 ) -> QrelsTable:
     """`sampled` says that the caller wants strata, which settles what five columns mean."""
-    table, form, frame = _open(file, options, sampled)
+    table, form = _open(file, options)
+    copies = 0
+
+    def check(cells: pl.DataFrame) -> pl.DataFrame:
+        nonlocal copies
+        distinct = without_copies(cells)
+        copies += cells.height - distinct.height
+        # The latest rows show cheaply that a file has gone wrong, and all of them show where.
+        try:
+            _judgments(table, form, distinct.tail(LATEST_ROWS), options, sampled)
+        except InputError:
+            _judgments(table, form, distinct, options, sampled)
+        return distinct
+
+    frames = filled_down(table, table.cells(limits.ROWS))
+    if form:
+        frames = (frame.select("line", *table.names.values(), "extra") for frame in frames)
+    cells = gathered(frames, check)
+    found = None if cells.is_empty() else _judgments(table, form, cells, options, sampled, copies)
+    if found is None or found.frame.is_empty():
+        raise file.refusal("The file holds no judgments.", "Check that it is the right file.")
+    return found
+
+
+def _judgments(
+    table: Table,
+    form: Form | None,
+    frame: pl.DataFrame,
+    options: ReadOptions,
+    sampled: bool,
+    copies: int = 0,
+) -> QrelsTable:
+    """Of the rows read so far. `copies` counts the repeated lines that were left out of them."""
+    file, table = table.file, replace(table, notes=[*table.notes])
+    if form is None:
+        table, form, frame = _recognised(table, frame, sampled)
     findings = Findings(file)
     if table.header and "grade" in frame and table.grid.separator != " ":
         frame = _without_unjudged(table, frame)
@@ -70,35 +107,28 @@ def read_qrels(
         table.notes.append("The file has no grades, so every pair in it is relevant, with grade 1.")
     if frame.height > 1 and form is forms.CACM and frame["document"].is_in(["0", "Q0"]).all():
         raise file.refusal("The second column holds no documents.", "Check the form and columns.")
-    frame = _each_pair_once(table, frame, form, findings)
+    frame = _each_pair_once(table, frame, form, findings, copies)
     findings.refuse()
-    if frame.is_empty():
-        raise file.refusal("The file holds no judgments.", "Check that it is the right file.")
     notes = [*([] if sampled and form is forms.STRATA else NOTES.get(form, [])), *table.notes]
     strata = frame.get_column("stratum", default=None)
     return QrelsTable(frame.select(*PAIR, "grade", "line"), form.name, notes, table.columns, strata)
 
 
-def _cells(table: Table) -> pl.DataFrame:
-    frames = list(filled_down(table, table.cells(limits.ROWS)))
-    if not frames:
-        raise table.file.refusal("The file holds no judgments.", "Check that it is the right file.")
-    return pl.concat(frames)
-
-
-def _open(file: InputFile, options: ReadOptions, sampled: bool) -> tuple[Table, Form, pl.DataFrame]:
+def _open(file: InputFile, options: ReadOptions) -> tuple[Table, Form | None]:
+    """With no form, if only the rows can tell it."""
     form = chosen_form(file, options, FORMS)
     found = open_pairs(file, options, ROLES, form)
     if isinstance(found, Table):
-        return found, form or _headed_form(found, options), _cells(found)
-    if found.keys is not None:
-        table = Table(file, found, forms.THREE_COLUMNS[: len(found.head[0].cells)])
-        return table, forms.JSON, _cells(table)
-    return _recognised(file, found, sampled)
+        return found, form or _headed_form(found, options)
+    if found.nested:
+        return Table(file, found, forms.THREE_COLUMNS[: len(found.head[0].cells)]), forms.JSON
+    return Table(file, found, (SKIP,) * found.width), None
 
 
-def _recognised(file: InputFile, grid: Grid, sampled: bool) -> tuple[Table, Form, pl.DataFrame]:
-    cells = _cells(Table(file, grid, (SKIP,) * grid.width))
+def _recognised(
+    table: Table, cells: pl.DataFrame, sampled: bool
+) -> tuple[Table, Form, pl.DataFrame]:
+    file, grid = table.file, table.grid
     regular = cells.filter(pl.col("extra").is_null()).drop("extra").drop_nulls()
     if regular.is_empty():
         fix = "Name the columns with --columns, as in topic,-,document,grade."
@@ -143,10 +173,10 @@ def _without_unjudged(table: Table, frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _each_pair_once(
-    table: Table, frame: pl.DataFrame, form: Form, findings: Findings
+    table: Table, frame: pl.DataFrame, form: Form, findings: Findings, copies: int
 ) -> pl.DataFrame:
     repeats = repeated(frame, PAIR)
-    if repeats.is_empty():
+    if repeats.is_empty() and not copies:
         return frame
     grade = pl.col("grade")
     if form is forms.SUBTOPICS:
@@ -159,7 +189,7 @@ def _each_pair_once(
         _check_agreement(repeats, findings)
         note, grade = "Each repeated pair has one grade, and counts once.", grade.first()
     once = frame.with_columns(grade.over(PAIR)).unique(PAIR, keep="first", maintain_order=True)
-    table.notes.append(f"{note} Lines merged: {frame.height - once.height:,}.")
+    table.notes.append(f"{note} Lines merged: {copies + frame.height - once.height:,}.")
     return once
 
 

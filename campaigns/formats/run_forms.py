@@ -72,7 +72,7 @@ def open_run(file: InputFile, options: ReadOptions) -> tuple[Table, Form]:
 
 
 def _recognise(file: InputFile, grid: Grid) -> Form:
-    if grid.keys is not None:
+    if grid.nested:
         return JSON if len(grid.head[0].cells) == 3 else LIST
     rows = [row for row in grid.rows if row.width == grid.width]
     line = rows[0].line

@@ -1,5 +1,7 @@
 """Checking a run's rows as they stream in, and keeping only what is needed of them."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from campaigns.formats import limits
@@ -15,9 +17,9 @@ SHIFTED = "Check that the columns are in order and that no id has a space in it.
 
 
 def read_lines(
-    table: Table, options: ReadOptions, findings: Findings
-) -> tuple[pl.DataFrame, list[str]]:
-    """The sound rows, and the tags that they carry."""
+    table: Table, options: ReadOptions, findings: Findings, tags: dict[str, None]
+) -> Iterator[pl.DataFrame]:
+    """The sound rows, up to the first block that has others. Their tags are added to `tags`."""
     is_spaced = table.grid.separator == " "
     is_trec = table.columns == TREC.columns and is_spaced and not table.header
     order = next((role for role in ("score", "rank") if role in table.columns), None)
@@ -29,7 +31,6 @@ def read_lines(
     needed = ["run", "topic" if "topic" in table.columns else "query"]
     needed += ["document" if "document" in table.columns else "url", order or "line"]
     needed += ["tag"] * (is_trec or options.split_by_tag)
-    frames, tags = [], dict[str, None]()
     for frame in filled_down(table, table.cells(limits.ROWS)):
         frame = _check_extras(frame, findings) if is_trec else table.check_width(frame, findings)
         frame = with_ids(table, check_filled(table, frame, needed, findings), findings)
@@ -43,11 +44,9 @@ def read_lines(
             tags |= dict.fromkeys(_distinct(frame["tag"]))
             if options.split_by_tag and "run" not in frame:
                 frame = frame.rename({"tag": "run"})
-        frames.append(pl.DataFrame([frame[name] for name in kept if name in frame]))
-    if not any(frame.height for frame in frames):
-        findings.refuse()
-        raise table.file.refusal("The file holds no results.", "Check that it is the right file.")
-    return pl.concat(frames), list(tags)
+        yield pl.DataFrame([frame[name] for name in kept if name in frame])
+        if findings.count:
+            return
 
 
 def _distinct(tags: pl.Series) -> list[str]:

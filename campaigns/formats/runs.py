@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from campaigns.formats.checkpoints import gathered
 from campaigns.formats.files import InputFile
 from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.options import DEFAULTS, ReadOptions
@@ -32,15 +33,30 @@ class RunTable:
     columns: tuple[str, ...] = ()
 
 
-def read_runs(file: InputFile, options: ReadOptions = DEFAULTS) -> list[RunTable]:
-    """One run, unless the file has a run or engine column or is to be split by tag."""
+def read_runs(
+    file: InputFile, options: ReadOptions = DEFAULTS, depth: int | None = None
+) -> list[RunTable]:
+    """One run, unless the file has a run or engine column or is to be split by tag.
+
+    `depth` is the most documents that a topic may have.
+    """
     table, form = open_run(file, options)
     findings = Findings(file)
-    frame, tags = read_lines(table, options, findings)
-    if not options.form and not findings.count and form in (MSMARCO, COLBERT):
-        _require_plain_ranks(file, frame, form)
-    _check_repeats(frame, tags, findings)
-    findings.refuse()
+    tags: dict[str, None] = {}
+
+    def check(frame: pl.DataFrame) -> pl.DataFrame:
+        if frame.height:
+            if not options.form and not findings.count and form in (MSMARCO, COLBERT):
+                _require_plain_ranks(file, frame, form)
+            _check_repeats(frame, list(tags), findings)
+            if depth:
+                _check_depth(frame, depth, findings)
+        findings.refuse()
+        return frame
+
+    frame = check(gathered(read_lines(table, options, findings, tags), check))
+    if frame.is_empty():
+        raise file.refusal("The file holds no results.", "Check that it is the right file.")
 
     notes = [*table.notes, *lookalike_notes(frame)]
     documents = documents_of(frame)
@@ -48,7 +64,7 @@ def read_runs(file: InputFile, options: ReadOptions = DEFAULTS) -> list[RunTable
     return [
         RunTable(
             frame=_scored(part, form, options),
-            tags=[part["run"][0]] if "run" in part else tags,
+            tags=[part["run"][0]] if "run" in part else list(tags),
             ranked=form is not SET,
             form=form.name,
             notes=[*notes, *_order_notes(part, form, options)],
@@ -94,6 +110,15 @@ def _check_repeats(frame: pl.DataFrame, tags: list[str], findings: Findings) -> 
             + (f" (first on line {row['first']})." if row["first"] else ".")
         ),
         fix,
+    )
+
+
+def _check_depth(frame: pl.DataFrame, depth: int, findings: Findings) -> None:
+    findings.add(
+        frame,
+        pl.int_range(pl.len()).over(["topic", "run"] if "run" in frame else "topic") == depth,
+        lambda row: f"Topic {quoted(row['topic'])} has more than {depth:,} documents.",
+        f"Keep the best {depth:,}.",
     )
 
 

@@ -1,12 +1,16 @@
 """The layers between stored bytes and a reader: decompression, a size limit, UTF-8."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any, cast
 
 from campaigns.formats.problems import InputError, Problem
+
+# A frame of data, or a skippable one, with which pzstd starts.
+ZSTD_FRAME = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 
 
 class Piped(io.RawIOBase):
@@ -32,15 +36,16 @@ class Piped(io.RawIOBase):
         return b"".join([rest, *iter(self._pull, b"")])
 
 
-def decompressed(stored: IO[bytes]) -> IO[bytes]:
+def decompressed(stored: IO[bytes], check_window: Callable[[int], None]) -> IO[bytes]:
+    """`check_window` is told how much of what was unpacked zstd still holds."""
     magic = stored.read(10)
     stored.seek(0)
     if magic.startswith(b"\x1f\x8b"):
         from isal import igzip
 
         return cast(IO[bytes], igzip.open(stored))  # type: ignore[no-untyped-call]
-    if magic.startswith(b"\x28\xb5\x2f\xfd"):
-        return io.BufferedReader(Piped(partial(next, _unzstd(stored), b"")))
+    if ZSTD_FRAME.match(magic):
+        return io.BufferedReader(Piped(partial(next, _unzstd(stored, check_window), b"")))
     if magic.startswith(b"BZh") and magic.endswith(b"1AY&SY"):
         import bz2
 
@@ -52,16 +57,22 @@ def decompressed(stored: IO[bytes]) -> IO[bytes]:
     return stored
 
 
-def _unzstd(stored: IO[bytes]) -> Iterator[bytes]:
+def _unzstd(stored: IO[bytes], check_window: Callable[[int], None]) -> Iterator[bytes]:
     """zstandard's own reader takes a file that was cut short for a whole one."""
     import zstandard
 
-    frame = None
+    # `zstd --long` may declare a window of 2 GiB, which takes memory only as it fills.
+    decompressor = zstandard.ZstdDecompressor(max_window_size=2**zstandard.WINDOWLOG_MAX)
+    frame, size = None, 0
     # Small steps, because 4 bytes can unpack to 128 KB.
-    while packed := stored.read(1024):
+    while packed := stored.read(512):
         while packed:
-            frame = frame or zstandard.ZstdDecompressor().decompressobj()
+            frame = frame or decompressor.decompressobj()
             if piece := frame.decompress(packed):
+                # Once a mebibyte: to ask for every piece would slow the reading.
+                if (size + len(piece)) >> 20 > size >> 20:
+                    check_window(min(size + len(piece), decompressor.memory_size()))
+                size += len(piece)
                 yield piece
             packed = frame.unused_data if frame.eof else b""
             frame = None if frame.eof else frame

@@ -115,7 +115,7 @@ def find_table(
 ) -> Table | None:
     """The table, if its header or the user says what the columns are."""
     named = named_columns(file, options.columns, roles)
-    found = [(grid, find_header(grid, roles, needs, named)) for grid in grids if grid.keys is None]
+    found = [(grid, find_header(grid, roles, needs, named)) for grid in grids if not grid.nested]
     headed = [(grid, header) for grid, header in found if header]
     if len(headed) > 1 and headed[0][0].sheet:
         sheets = ", ".join(str(grid.sheet) for grid, _ in headed)

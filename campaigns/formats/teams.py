@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from campaigns.formats.checkpoints import gathered, without_copies
 from campaigns.formats.files import InputFile
 from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.options import DEFAULTS, ReadOptions
@@ -32,10 +33,12 @@ class TeamRow:
 
 def read_teams(file: InputFile, options: ReadOptions = DEFAULTS) -> list[TeamRow]:
     """A row that names no team is left out: its run has none."""
-    frames = list(read_table(file, options, ROLES, NEEDS).frames())
-    if not any(frame["team"].count() for frame in frames):
+    table = read_table(file, options, ROLES, NEEDS)
+    frames = (frame.select("line", *table.names.values()) for frame in table.frames())
+    frame = gathered((frame.drop_nulls("team") for frame in frames), without_copies)
+    if frame.is_empty():
         raise file.refusal("The table names no team.", "Check that it is the right file.")
-    frame = pl.concat(frames).drop_nulls("team").with_columns(tidy(pl.col("team")))
+    frame = frame.with_columns(tidy(pl.col("team")))
     frame = frame.with_columns(
         pl.lit(None, pl.String).alias(role) for role in ("file", "run") if role not in frame
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
+from campaigns.formats.grids.grid import in_slices
 from campaigns.formats.pairs import tidy
 from campaigns.formats.records import DocumentRecord, TopicRecord
 from campaigns.formats.tables import Table
@@ -31,14 +32,15 @@ def filled_down(table: Table, frames: Iterable[pl.DataFrame]) -> Iterator[pl.Dat
                 note = f"Empty {role} cells were read as repeating the one above."
                 table.notes.extend([note] * (note not in table.notes))
             above = frame.row(-1, named=True)
-        yield frame
+        yield from in_slices(frame) if gaps else [frame]
 
 
 def topics_of(frame: pl.DataFrame) -> list[TopicRecord]:
     if "query" not in frame:
         return []
-    queries = frame.select("topic", tidy(pl.col("query"))).drop_nulls()
+    queries = frame.select("topic", "query").drop_nulls()
     firsts = queries.unique("topic", keep="first", maintain_order=True)
+    firsts = firsts.with_columns(tidy(pl.col("query")))
     # In a table of document ids, "401" and "q7" under the header "query" are ids too.
     if "url" not in frame and all(map(BARE_ID.match, firsts["query"])):
         return []

@@ -7,6 +7,7 @@ from typing import Any
 
 from campaigns.formats.entries import Entries
 from campaigns.formats.entries.source import Source
+from campaigns.formats.grids.json_values import check_values
 
 # Numbers stay as written, so that the id 1.10 is not 1.1. NaN is how pandas writes an empty cell.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
@@ -43,6 +44,7 @@ def json_objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
             if cut_off and (more := _at_least(len(text) - start, blocks)):
                 source.check_length(line, len(text) - start)
                 text, start = text[start:] + more, 0
+                check_values(text, source.file, line)
                 continue
             if start == len(text):
                 return

@@ -5,15 +5,16 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from campaigns.formats import limits
 from campaigns.formats.files import InputFile
 from campaigns.formats.grids.grid import HEAD_ROWS, Grid, Row, batched, fitted
-from campaigns.formats.grids.splitting import split
+from campaigns.formats.grids.splitting import NEWLINE, split
 from campaigns.formats.limits import Limit
 
 if TYPE_CHECKING:
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 BLANKS = re.compile("[ \t\N{NO-BREAK SPACE}]+")
 QUOTED_WORD = re.compile('^"([^"]+)"$')
 QUOTED_END = re.compile('^"?([^"]+)"?$')
-# A block of empty lines has a row for each byte, and every row has all its cells.
-BLOCK_CELLS = 2**24
+BLOCK_BYTES = 2**21
+BLOCK_CELLS = 2**20
 HEAD_LINES = 10_000
 HEAD_BYTES = 2**20
 
@@ -76,7 +77,7 @@ def _spaced_grid(file: InputFile, encoding: str, lines: list[str], limit: Limit)
 
 
 def _reader(lines: Iterable[str], separator: str, quoted: bool, strict: bool) -> "Reader":
-    csv.field_size_limit(min(limits.LINE_BYTES.value, 2**31 - 1))
+    csv.field_size_limit(2**31 - 1)  # `_quoted_rows` limits the whole row.
     return csv.reader(
         lines,
         delimiter=separator,
@@ -107,11 +108,13 @@ def _frames(
     file: InputFile, encoding: str, limit: Limit, separator: str, quoted: bool, width: int
 ) -> Iterator[pl.DataFrame]:
     line = 1
-    blocks = file.blocks(encoding, limit, BLOCK_CELLS // max(width, 8))
+    blocks = _of_few_lines(file.blocks(encoding, limit, BLOCK_BYTES), BLOCK_CELLS // width + 1)
     for block in blocks:
         if quoted and b'"' in block:
             # From here on a row may span lines, which only a CSV parser can follow.
-            yield from batched(_quoted_rows(file, chain([block], blocks), separator, line), width)
+            rest = chain([block], blocks)
+            rows = _quoted_rows(file, rest, separator, line, limits.for_lines(limit))
+            yield from batched(rows, width)
             return
         if separator == " " and (zero := block.find(b"\0")) >= 0:
             cause = "The line holds a zero byte, as a file does that was not written to its end."
@@ -121,11 +124,28 @@ def _frames(
         yield frame if separator == " " else fitted(frame, width)
 
 
+def _of_few_lines(blocks: Iterable[bytes], most: int) -> Iterator[bytes]:
+    """A block of empty lines has a row for each byte, and every row has all its cells."""
+    for block in blocks:
+        breaks = np.frombuffer(block, np.uint8) == NEWLINE
+        many = np.count_nonzero(breaks) > most
+        cuts = (np.flatnonzero(breaks)[most:-1:most] + 1).tolist() if many else []
+        yield from (block[start:end] for start, end in pairwise([0, *cuts, len(block)]))
+
+
 def _quoted_rows(
-    file: InputFile, blocks: Iterable[bytes], separator: str, first_line: int
+    file: InputFile, blocks: Iterable[bytes], separator: str, first_line: int, longest: Limit
 ) -> Iterator[tuple[int, list[str]]]:
-    lines = chain.from_iterable(io.StringIO(block.decode()) for block in blocks)
-    reader = _reader(lines, separator, quoted=True, strict=True)
+    def texts() -> Iterator[io.StringIO]:
+        """Counts the blocks that go by while one row lasts."""
+        size = 0
+        for block in blocks:
+            row = line
+            yield io.StringIO(block.decode())
+            size = size + len(block) if line == row else 0
+            longest.check(size, file.name, line)
+
+    reader = _reader(chain.from_iterable(texts()), separator, quoted=True, strict=True)
     line = first_line
     try:
         for cells in reader:

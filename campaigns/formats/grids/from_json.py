@@ -1,25 +1,42 @@
 """JSON as a grid: `{topic: {document: value}}`, `{topic: [document]}`, or a record for each row."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from campaigns.formats import limits
 from campaigns.formats.files import InputFile
 from campaigns.formats.findings import quoted
-from campaigns.formats.grids.grid import BATCH_ROWS, HEAD_ROWS, Grid, Row, batched, fitted
+from campaigns.formats.grids.grid import HEAD_ROWS, Grid, Row, batched, fitted, in_slices
 from campaigns.formats.grids.json_values import (
+    WINDOW,
+    JsonStream,
     Members,
-    outer_members,
+    check_values,
+    open_json,
     refusing_bad_json,
     whole_value,
 )
 from campaigns.formats.limits import Limit
+from campaigns.formats.roles import DOCUMENT, TOPIC, plain
 
 NESTED = 'Write it as {"topic": {"document": number, ...}, ...}.'
+HEAD_CELL = 2**12
+HEAD_KEYS = 50
+
+
+class Part(NamedTuple):
+    """Some rows of one topic in nested JSON."""
+
+    topic: str
+    # The documents, then any values.
+    columns: list[Sequence[str]]
+    # How many characters of the file were read by then.
+    end: int
 
 
 def is_json(lines: list[str]) -> bool:
@@ -30,26 +47,34 @@ def is_json(lines: list[str]) -> bool:
 
 def json_grid(file: InputFile, encoding: str, lines: list[str], limit: Limit) -> Grid:
     def json_lines() -> Iterator[tuple[int, Any]]:
-        text = (line for block in file.blocks(encoding, limit) for line in block.splitlines())
-        for number, line in enumerate(text, 1):
+        blocks = file.blocks(encoding, limit, 2**20)
+        for number, line in enumerate((line for each in blocks for line in each.splitlines()), 1):
             if line.strip():
+                check_values(text := line.decode(), file, number)
                 with refusing_bad_json(file, number):
-                    record = whole_value(line.decode())
+                    record = whole_value(text)
                 yield number, record
+
+    def one_value() -> Iterator[tuple[int, Any]]:
+        with open_json(file, encoding, limit) as stream:
+            if stream.peek() == "[":
+                yield from ((0, stream.value()) for _ in stream.members())
+            else:
+                yield 1, stream.value()
+            stream.take("")
+
+    def parts() -> Iterator[Part]:
+        with open_json(file, encoding, limit) as stream:
+            yield from _parts(file, stream, opener)
+            stream.take("")
 
     first, *others = (line.strip() for line in lines if line.strip())
     if others and first.startswith("{") and first.endswith("}") and others[0].startswith("{"):
         return _records(file, json_lines)
-    text = file.text(encoding)
-    with refusing_bad_json(file):
-        members = iter(()) if first.startswith("[") else outer_members(text)
-        opening = next(members, None)
-        if opening and isinstance(opening[1], list | Members):
-            return _nested(file, chain([opening], members), type(opening[1]))
-        whole = whole_value(text)
-    if isinstance(whole, list):
-        return _records(file, lambda: ((0, record) for record in whole))
-    return _records(file, lambda: [(1, whole)])
+    with open_json(file, encoding, limit) as stream:
+        has_members = stream.peek() == "{" and next(stream.members(), None) is not None
+        opener = stream.peek() if has_members else ""
+    return _nested(parts) if opener in ("{", "[") else _records(file, one_value)
 
 
 def _text(value: Any) -> str:
@@ -60,7 +85,7 @@ def _text(value: Any) -> str:
     return "" if value is None else "[...]" if isinstance(value, list) else "{...}"
 
 
-def _records(file: InputFile, records: Callable[[], Iterable[tuple[int, Any]]]) -> Grid:
+def _records(file: InputFile, records: Callable[[], Iterator[tuple[int, Any]]]) -> Grid:
     def checked() -> Iterator[tuple[int, Members]]:
         for line, record in records():
             if not isinstance(record, Members):
@@ -70,40 +95,63 @@ def _records(file: InputFile, records: Callable[[], Iterable[tuple[int, Any]]]) 
     def rows() -> Iterator[Row]:
         for line, record in checked():
             cells = dict(zip(*record, strict=True))
-            yield Row(line, [_text(cells.get(key)) for key in header])
+            yield Row(line, [_text(cells.get(key)) for key in keys])
 
-    first = islice(checked(), HEAD_ROWS)
-    header = list(dict.fromkeys(key for _, record in first for key in record.keys))
-    head = [Row(0, header), *islice(rows(), HEAD_ROWS)] if header else []
+    keys: dict[str, None] = {}
+    for _, record in islice(checked(), HEAD_ROWS):
+        keys |= dict.fromkeys(record.keys)
+        limits.COLUMNS.check(len(keys), file.name)
+    first = (Row(line, [cell[:HEAD_CELL] for cell in cells]) for line, cells in rows())
+    head = [Row(0, list(keys)), *islice(first, HEAD_ROWS)] if keys else []
     return Grid(head, lambda width: batched(rows(), width), named=True)
 
 
-def _nested(file: InputFile, members: Iterable[tuple[str, Any]], kind: type[Any]) -> Grid:
-    columns: dict[str, list[str]] = {name: [] for name in ("01" if kind is list else "012")}
-    keys, batches, rows = [], [], 0
-    for topic, inner in members:
-        if not isinstance(inner, kind):
+def _parts(file: InputFile, stream: JsonStream, opener: str) -> Iterator[Part]:
+    titles: list[str] = []
+    for count, topic in enumerate(stream.members(), 1):
+        limits.ROWS.check(count, file.name)
+        if count <= HEAD_KEYS:
+            titles.append(plain(topic))
+            if TOPIC.places(titles) and DOCUMENT.places(titles):
+                fix = 'Save it with orient="records", or as CSV.'
+                raise file.refusal("The JSON holds a table column by column.", fix)
+        if stream.peek() != opener:
+            stream.value(patient=False)  # If it is not JSON, that is the better thing to say.
             raise file.refusal(f"Topic {quoted(topic)} is not written like the first.", NESTED)
-        leaves = inner if kind is list else inner.values
-        if types := set(map(type, leaves)) - {str}:
-            if types & {list, Members}:
-                raise file.refusal(f"Topic {quoted(topic)} is nested too deeply.", NESTED)
-            leaves = list(map(_text, leaves))
-        keys.append(topic)
-        rows += len(leaves)
-        columns["0"] += [topic] * len(leaves)
-        columns["1"] += leaves if kind is list else inner.keys
-        if kind is not list:
-            columns["2"] += leaves
-        if len(columns["0"]) > 10 * BATCH_ROWS:
-            limits.ROWS.check(rows, file.name)
-            batches.append(_frame(columns))
-            columns = {name: [] for name in columns}
-    batches.append(_frame(columns))
-    head = [Row(0, list(row)) for row in batches[0].drop("line").head(HEAD_ROWS).iter_rows()]
-    return Grid(head, lambda width: (fitted(batch, width) for batch in batches), keys=tuple(keys))
+        for piece in stream.pieces():
+            *keys, leaves = piece if opener == "{" else [piece]
+            if types := set(map(type, leaves)) - {str}:
+                if types & {list, Members}:
+                    raise file.refusal(f"Topic {quoted(topic)} is nested too deeply.", NESTED)
+                leaves = list(map(_text, leaves))
+            if leaves:
+                yield Part(topic, [*keys, leaves], stream.place)
 
 
-def _frame(columns: dict[str, list[str]]) -> pl.DataFrame:
-    cells = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
-    return cells.with_columns(line=pl.repeat(0, pl.len(), dtype=pl.UInt32))
+def _nested(parts: Callable[[], Iterator[Part]]) -> Grid:
+    def frames(width: int) -> Iterator[pl.DataFrame]:
+        return (fitted(part, width) for frame in _frames(parts()) for part in in_slices(frame))
+
+    rows = ((topic, *row) for topic, cells, _ in parts() for row in zip(*cells, strict=True))
+    head = [Row(0, [cell[:HEAD_CELL] for cell in row]) for row in islice(rows, HEAD_ROWS)]
+    return Grid(head, frames, nested=True)
+
+
+def _frames(parts: Iterator[Part]) -> Iterator[pl.DataFrame]:
+    held: list[Part] = []
+    for part in parts:
+        held.append(part)
+        if part.end > held[0].end + WINDOW * 2:
+            yield _frame(held)
+            held = []
+    if held:
+        yield _frame(held)
+
+
+def _frame(parts: list[Part]) -> pl.DataFrame:
+    # Gathered, so that a topic's id is held once and not for each row.
+    places = np.repeat(np.arange(len(parts)), [len(part.columns[0]) for part in parts])
+    columns = [pl.Series("0", [part.topic for part in parts], pl.String).gather(places)]
+    for place, cells in enumerate(zip(*(part.columns for part in parts), strict=True), 1):
+        columns.append(pl.Series(str(place), list(chain.from_iterable(cells)), pl.String))
+    return pl.DataFrame(columns).with_columns(line=pl.lit(0, pl.UInt32))

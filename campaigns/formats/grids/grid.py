@@ -42,8 +42,8 @@ class Grid:
     sheet: str | None = None
     # The first row is known to be a header, as in Parquet.
     named: bool = False
-    # The outer keys, if the file is nested JSON. Its rows have no lines, and are numbered 0.
-    keys: tuple[str, ...] | None = None
+    # The file is nested JSON. Its rows have no lines, and are numbered 0.
+    nested: bool = False
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -71,6 +71,19 @@ def fitted(frame: pl.DataFrame, width: int) -> pl.DataFrame:
     return frame.select("line", *cells)
 
 
+def text_bytes(frame: pl.DataFrame) -> int:
+    """`estimated_size` counts a text once, however many cells share it."""
+    texts = (column for column in frame if column.dtype == pl.String)
+    return sum(
+        int(column.str.len_bytes().fill_null(0).to_numpy().sum(dtype=int)) for column in texts
+    )
+
+
+def in_slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """For a frame whose cells share texts, since any change to them makes a copy for each."""
+    return frame.iter_slices(frame.height * BATCH_CHARACTERS // (text_bytes(frame) + 1) + 1)
+
+
 def batched(rows: Iterable[tuple[int, list[str]]], width: int) -> Iterator[pl.DataFrame]:
     lines: list[int] = []
     cells: list[str] = []
@@ -78,8 +91,9 @@ def batched(rows: Iterable[tuple[int, list[str]]], width: int) -> Iterator[pl.Da
     padding = [""] * width
     for line, row in rows:
         lines.append(line)
-        cells += (row + padding)[:width]
-        characters += len("".join(row))
+        cells += (row[:width] + padding)[:width]
+        # An empty cell takes memory too.
+        characters += len("".join(row)) + 8 * width
         if len(lines) == BATCH_ROWS or characters > BATCH_CHARACTERS:
             yield _frame(lines, cells, width)
             lines, cells, characters = [], [], 0

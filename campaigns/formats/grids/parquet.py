@@ -6,7 +6,15 @@ from contextlib import contextmanager
 import polars as pl
 
 from campaigns.formats.files import InputFile
-from campaigns.formats.grids.grid import BATCH_ROWS, HEAD_ROWS, Grid, Row, fitted
+from campaigns.formats.grids.grid import (
+    BATCH_ROWS,
+    HEAD_ROWS,
+    Grid,
+    Row,
+    fitted,
+    in_slices,
+    text_bytes,
+)
 from campaigns.formats.limits import Limit
 from campaigns.formats.streams import refusing_damage
 
@@ -16,9 +24,10 @@ def parquet_grid(file: InputFile, limit: Limit) -> Grid:
         line, size = 2, 0
         with _scan(file, limit) as table:
             for batch in table.collect_batches(chunk_size=BATCH_ROWS):
-                size += int(batch.estimated_size())
+                cells = _cells(batch).with_row_index("line", line)
+                size += text_bytes(cells)
                 limit.check(size, file.name)
-                yield fitted(_cells(batch).with_row_index("line", line), width)
+                yield from (fitted(part, width) for part in in_slices(cells))
                 line += batch.height
 
     with _scan(file, limit) as table:

@@ -30,6 +30,31 @@ def test_a_packed_file_cut_short_is_refused(pack):
         InputFile.of("run", pack(TEXT)[:-20]).read()
 
 
+def with_long_window(data):
+    """As `zstd --long=31` packs its standard input."""
+    settings = zstandard.ZstdCompressionParameters(window_log=31)
+    packer = zstandard.ZstdCompressor(compression_params=settings).compressobj()
+    return packer.compress(data) + packer.flush()
+
+
+def test_zstd_may_start_with_a_skippable_frame_or_declare_a_long_window():
+    skippable = b"\x50\x2a\x4d\x18\4\0\0\0size"
+    as_pzstd = skippable + zstandard.compress(b"one\n") + skippable + zstandard.compress(b"two\n")
+    assert InputFile.of("run", as_pzstd).read() == b"one\ntwo\n"
+    assert InputFile.of("run", with_long_window(TEXT)).read() == TEXT
+
+
+def test_a_long_window_may_fill_only_so_far_except_in_a_corpus(monkeypatch):
+    monkeypatch.setenv("POOLHOUSE_MAX_WINDOW_BYTES", "4000000")
+    text = TEXT * 20
+    assert InputFile.of("run", zstandard.compress(text)).read() == text
+    file = InputFile.of("run", with_long_window(text))
+    with pytest.raises(InputError, match="Unpacking the file takes more than 4,000,000 bytes"):
+        file.read()
+    with file.open() as corpus:
+        assert corpus.read() == text
+
+
 def test_the_byte_order_mark_goes_and_line_ends_become_one_kind():
     assert InputFile.of("a", b"\xef\xbb\xbfa\r\nb\rc\n").text() == "a\nb\nc\n"
 

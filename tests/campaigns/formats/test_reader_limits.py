@@ -4,8 +4,10 @@ import pytest
 
 from campaigns.formats import limits
 from campaigns.formats.files import InputFile
+from campaigns.formats.grids import json_values
 from campaigns.formats.qrels import read_qrels
 from campaigns.formats.runs import read_runs
+from campaigns.formats.topics import read_topics
 from campaigns.refusal import Refusal
 
 RUN = "".join(f"1 Q0 d{number} 1 1 r\n" for number in range(100, 200)).encode()
@@ -65,3 +67,76 @@ def test_a_limit_that_is_no_number_is_refused(monkeypatch):
     monkeypatch.setenv("POOLHOUSE_MAX_ROWS", "lots")
     with pytest.raises(Refusal, match="POOLHOUSE_MAX_ROWS is 'lots'"):
         limits.ROWS.check(1, "run")
+
+
+# Each would unpack to gigabytes of rows. It is cut short, which only reading to its end shows.
+BAD_FROM_THE_START = {
+    "nested lists": (read_runs, '{"1":[', "[],", "Topic '1' is nested too deeply"),
+    "nested ids": (read_runs, '{"1":[', '"a",', "Document 'a' is repeated in topic '1'"),
+    "nested scores": (read_runs, '{"1":{', '"a":1,', "Document 'a' is repeated in topic '1'"),
+    "one deep value": (read_runs, '{"1":{"a":[', "[],", "more than 1,000,000 values"),
+    "one string": (read_runs, '{"1":["', "a", "longer than 4,194,304 bytes"),
+    "list of lists": (read_runs, "[", "[],", "A record is not a JSON object"),
+    "trec": (read_runs, "", "1 Q0 a 1 1 r\n", "line 2: Document 'a' is repeated"),
+    "short lines": (read_runs, "1 Q0 a 1 1 r\n", "1 Q0 b 1 x r\n", "line 2: The score 'x'"),
+    "csv": (read_runs, "qid,docno,score\n", '"1",a,1\n', "line 3: Document 'a' is repeated"),
+    "one quoted row": (
+        read_runs,
+        "qid,docno,score\n1,a,1\n",
+        '"a\n",',
+        "line 3: The line is longer",
+    ),
+    "grades": (read_qrels, "1 0 a 1\n", "1 0 b x\n", "line 2: The grade 'x'"),
+    "two grades": (read_qrels, "", "1 0 a 1\n1 0 a 0\n", "line 2: Document 'a' has grade 0"),
+    "topics": (read_topics, '{"id": "1", "text": [', "[],", "more than 1,000,000 values"),
+}
+
+
+def cut_short(start, unit):
+    text = start + unit * (20_000_000 // len(unit))
+    return InputFile.of("file", gzip.compress(text.encode(), 1)[:-10])
+
+
+@pytest.mark.parametrize("case", BAD_FROM_THE_START)
+def test_reading_stops_at_the_first_bad_part(case):
+    read, start, unit, cause = BAD_FROM_THE_START[case]
+    with pytest.raises(Refusal, match=cause):
+        read(cut_short(start, unit))
+
+
+def test_a_line_of_json_is_not_parsed_if_it_has_too_many_values():
+    lines = '{"qid": 1, "docno": "a"}\n' * 2 + '{"qid": [' + "[]," * 600_000 + "[]]}\n"
+    with pytest.raises(Refusal, match="line 3: One JSON record holds more than 1,000,000 values"):
+        read_runs(InputFile.of("run", lines.encode()))
+
+
+def test_the_depth_limit_is_applied_while_reading():
+    text = "".join(f"1 Q0 {number} 1 1 r\n" for number in range(1_000_000))
+    file = InputFile.of("run", gzip.compress(text.encode(), 1)[:-10])
+    with pytest.raises(Refusal, match="line 1001: Topic '1' has more than 1,000 documents"):
+        read_runs(file, depth=1000)
+
+
+def test_repeated_qrels_are_counted_though_they_are_not_held():
+    table = read_qrels(InputFile.of("qrels", b"1 0 a 1\n1 0 b 0\n" * 400_000 + b"2 0 a 2\n"))
+    assert table.frame.rows() == [("1", "a", 1, 1), ("1", "b", 0, 2), ("2", "a", 2, 800_001)]
+    assert table.notes[0].endswith("Lines merged: 799,998.")
+
+
+@pytest.mark.parametrize("window", range(1, 30))
+def test_json_is_read_alike_wherever_its_window_ends(window, monkeypatch):
+    monkeypatch.setattr(json_values, "WINDOW", window)
+    text = (
+        '{"1": {"a,b": 12.5e1, "c": 2, "d": 3, "\\u00e9\\ud83d\\ude00": -Infinity, "e" : 4},\n'
+        ' "2": {}, "3": {"f": 1234567890123}}'
+    )
+    assert read_runs(InputFile.of("run", text.encode()))[0].frame.rows() == [
+        ("1", "a,b", 125),
+        ("1", "c", 2),
+        ("1", "d", 3),
+        ("1", "é😀", float("-inf")),
+        ("1", "e", 4),
+        ("3", "f", 1234567890123),
+    ]
+    with pytest.raises(Refusal, match="line 2: This is not JSON at column 21"):
+        read_runs(InputFile.of("run", text.replace('"f":', '"f"').encode()))
