@@ -10,7 +10,7 @@ from campaigns.formats.files import InputFile
 from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.options import ReadOptions
 from campaigns.formats.records import DocumentRecord, TopicRecord
-from campaigns.formats.runs import read_runs
+from campaigns.formats.runs import read_new_runs
 from pooling.encoding import EncodedRun, Encoder
 from pooling.inspection import order_notes
 from pooling.ranking import rank
@@ -33,6 +33,8 @@ class Arrival:
     # Which of the file's runs this is.
     part: int
     digest: str
+    # As given, with what the reader settled.
+    options: ReadOptions
     tags: list[str]
     ranked: bool
     draft: EncodedRun
@@ -51,7 +53,7 @@ def read_arrivals(
     file: InputFile, options: ReadOptions, encoder: Encoder, rules: Rules
 ) -> tuple[list[Arrival], bytes]:
     """The file's runs, ranked, and the file itself, compressed for keeping."""
-    tables = read_runs(file, replace(options, keep_ranks=True), rules.depth_limit)
+    tables = read_new_runs(file, replace(options, keep_ranks=True), rules.depth_limit)
     if rules.valid_ids is not None:
         for table in tables:
             _check_documents(file, table.frame, rules.valid_ids)
@@ -66,6 +68,7 @@ def read_arrivals(
                 file=file,
                 part=part,
                 digest=digest,
+                options=replace(table.options, keep_ranks=options.keep_ranks),
                 tags=table.tags,
                 ranked=table.ranked,
                 draft=encoder.draft(ranked),

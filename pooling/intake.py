@@ -122,7 +122,7 @@ class Intake:
                 file_digest=arrival.digest,
                 file_blob=arrival.file_blob,
                 file_part=arrival.part,
-                read_options=asdict(self.options),
+                read_options=asdict(arrival.options),
                 **details,
             )
             runs.append(run)
@@ -140,7 +140,7 @@ class Intake:
     def _already_stored(self, arrivals: list[Arrival]) -> bool:
         file, digest = arrivals[0].file, arrivals[0].digest
         copies = self.campaign.runs.filter(file_digest=digest, file_name=file.basename)
-        same = [run for run in copies if ReadOptions(**run.read_options) == self.options]
+        same = [run for run in copies if ReadOptions(**run.read_options) == arrivals[0].options]
         for run in same:
             state = "already here, but withdrawn" if run.withdrawn else "already here"
             self.outcomes.append(Outcome(run.name, f"{state}; {file.name} is the same file"))

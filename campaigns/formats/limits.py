@@ -62,6 +62,11 @@ SHEET_CELLS = Limit(
     "POOLHOUSE_MAX_SHEET_CELLS", 20_000_000, "A sheet spans more than {} cells, empty or not."
 )
 
+# In UTF-8. It has no variable: an entry in a PostgreSQL index holds 2,704 bytes, id included.
+ID_BYTES = 2_500
+ID_TOO_LONG = f"is longer than {ID_BYTES:,} bytes."
+SHORTEN_ID = "Shorten it, in every file. Where a query or a URL is the id, add a column of ids."
+
 
 def for_lines(limit: Limit) -> Limit:
     """The limit on the lines of a file that has this limit on its size."""

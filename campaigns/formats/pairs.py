@@ -9,6 +9,7 @@ from campaigns.formats.files import InputFile
 from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.grids.grid import Grid
 from campaigns.formats.headers import unknown_header
+from campaigns.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID
 from campaigns.formats.options import ReadOptions
 from campaigns.formats.roles import SKIP, Form, Role
 from campaigns.formats.sources import open_grids, plainest
@@ -76,6 +77,21 @@ def with_ids(table: Table, frame: pl.DataFrame, findings: Findings) -> pl.DataFr
         frame["topic"].str.starts_with("#"),
         lambda row: f"The topic id {quoted(row['topic'])} starts with #.",
         "In qrels that marks a comment: remove it, in every file.",
+    )
+
+
+def check_id_lengths(frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+    for role in PAIR:
+        frame = _check_length(frame, role, findings)
+    return frame
+
+
+def _check_length(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFrame:
+    return findings.add(
+        frame,
+        frame[role].str.len_bytes() > ID_BYTES,
+        lambda row: f"The {role} id {quoted(row[role])} {ID_TOO_LONG}",
+        SHORTEN_ID,
     )
 
 

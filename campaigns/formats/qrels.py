@@ -14,6 +14,7 @@ from campaigns.formats.options import DEFAULTS, ReadOptions
 from campaigns.formats.pairs import (
     PAIR,
     check_filled,
+    check_id_lengths,
     chosen_form,
     open_pairs,
     repeated,
@@ -98,7 +99,7 @@ def _judgments(
     needed = ["topic" if "topic" in frame else "query"]
     needed += ["document" if "document" in frame else "url", "grade"]
     frame = check_filled(table, table.check_width(frame, findings), needed, findings)
-    frame = with_ids(table, frame, findings)
+    frame = check_id_lengths(with_ids(table, frame, findings), findings)
     if "grade" in frame:
         grade_map = (CRANFIELD_GRADES if form is forms.CRANFIELD else {}) | options.grade_map
         frame = with_grades(frame, grade_map, findings)

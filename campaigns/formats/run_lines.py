@@ -8,7 +8,8 @@ from campaigns.formats import limits
 from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.numbers import with_numbers
 from campaigns.formats.options import ReadOptions
-from campaigns.formats.pairs import check_filled, tidy, with_ids
+from campaigns.formats.pairs import check_filled, check_id_lengths, tidy, with_ids
+from campaigns.formats.run_columns import possible_run_columns
 from campaigns.formats.run_forms import TREC
 from campaigns.formats.tables import Table
 from campaigns.formats.web_results import filled_down, is_web_sheet
@@ -17,7 +18,7 @@ SHIFTED = "Check that the columns are in order and that no id has a space in it.
 
 
 def read_lines(
-    table: Table, options: ReadOptions, findings: Findings, tags: dict[str, None]
+    table: Table, options: ReadOptions, findings: Findings, tags: dict[str, None], is_new: bool
 ) -> Iterator[pl.DataFrame]:
     """The sound rows, up to the first block that has others. Their tags are added to `tags`."""
     is_spaced = table.grid.separator == " "
@@ -28,12 +29,17 @@ def read_lines(
     # Beside a topic id, a retrieval program's query may be one that it has rewritten.
     kept += ["query"] * (is_web_sheet(table) or "topic" not in table.columns)
     kept += ["url", "title", "snippet"] * is_web_sheet(table)
+    said = any("=" not in part or part.lower().startswith("run") for part in options.columns)
+    if is_new and not (said or options.split_by_tag or "run" in table.columns):
+        kept += possible_run_columns(table)
     needed = ["run", "topic" if "topic" in table.columns else "query"]
     needed += ["document" if "document" in table.columns else "url", order or "line"]
     needed += ["tag"] * (is_trec or options.split_by_tag)
     for frame in filled_down(table, table.cells(limits.ROWS)):
         frame = _check_extras(frame, findings) if is_trec else table.check_width(frame, findings)
         frame = with_ids(table, check_filled(table, frame, needed, findings), findings)
+        if is_new:
+            frame = check_id_lengths(frame, findings)
         if order:
             frame = with_numbers(frame, order, findings, SHIFTED if is_spaced else "Correct it.")
         if "rank" in kept and order == "score" and "rank" in frame:

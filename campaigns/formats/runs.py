@@ -1,6 +1,6 @@
 """Reading runs, in every form."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
@@ -11,11 +11,13 @@ from campaigns.formats.options import DEFAULTS, ReadOptions
 from campaigns.formats.pairs import PAIR, counts_upwards, repeated
 from campaigns.formats.records import DocumentRecord, TopicRecord
 from campaigns.formats.roles import Form
+from campaigns.formats.run_columns import find_run_column
 from campaigns.formats.run_forms import COLBERT, FORMS, LIST, MSMARCO, ROLES, SET, open_run
 from campaigns.formats.run_lines import read_lines
+from campaigns.formats.tables import Table
 from campaigns.formats.web_results import documents_of, lookalike_notes, topics_of
 
-__all__ = ["FORMS", "ROLES", "RunTable", "read_runs"]
+__all__ = ["FORMS", "ROLES", "RunTable", "read_new_runs", "read_runs"]
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,36 @@ class RunTable:
     topics: list[TopicRecord] = field(default_factory=list)
     # The role that each of the file's columns was given.
     columns: tuple[str, ...] = ()
+    # With these, `read_runs` gives the same runs.
+    options: ReadOptions = DEFAULTS
 
 
-def read_runs(
-    file: InputFile, options: ReadOptions = DEFAULTS, depth: int | None = None
-) -> list[RunTable]:
+class _HasRunColumn(Exception):
+    """Holds the column's header."""
+
+
+def read_runs(file: InputFile, options: ReadOptions = DEFAULTS) -> list[RunTable]:
     """One run, unless the file has a run or engine column or is to be split by tag.
 
-    `depth` is the most documents that a topic may have.
+    Stored files are read again with this, so it must go on accepting all that it ever has.
     """
+    return _read(file, options, is_new=False)
+
+
+def read_new_runs(
+    file: InputFile, options: ReadOptions = DEFAULTS, depth: int | None = None
+) -> list[RunTable]:
+    """Also limits the ids' length and each topic's `depth`, and looks for runs that would merge."""
+    try:
+        return _read(file, options, is_new=True, depth=depth)
+    except _HasRunColumn as found:
+        said = replace(options, columns=(*options.columns, f"run={found}"))
+        return _read(file, said, is_new=True, depth=depth)
+
+
+def _read(
+    file: InputFile, options: ReadOptions, is_new: bool, depth: int | None = None
+) -> list[RunTable]:
     table, form = open_run(file, options)
     findings = Findings(file)
     tags: dict[str, None] = {}
@@ -48,13 +71,14 @@ def read_runs(
         if frame.height:
             if not options.form and not findings.count and form in (MSMARCO, COLBERT):
                 _require_plain_ranks(file, frame, form)
+            _check_one_run(table, frame)
             _check_repeats(frame, list(tags), findings)
             if depth:
                 _check_depth(frame, depth, findings)
         findings.refuse()
         return frame
 
-    frame = check(gathered(read_lines(table, options, findings, tags), check))
+    frame = check(gathered(read_lines(table, options, findings, tags, is_new), check))
     if frame.is_empty():
         raise file.refusal("The file holds no results.", "Check that it is the right file.")
 
@@ -73,6 +97,7 @@ def read_runs(
             else [],
             topics=topics_of(part),
             columns=table.columns,
+            options=options,
         )
         for part in parts
     ]
@@ -90,6 +115,19 @@ def _require_plain_ranks(file: InputFile, frame: pl.DataFrame, form: Form) -> No
     raise file.refusal(
         cause + "so the four columns are not plainly topic, document, rank and score.",
         "If they are, pass --form colbert; if not, name them with --columns.",
+    )
+
+
+def _check_one_run(table: Table, frame: pl.DataFrame) -> None:
+    if not (found := find_run_column(table, frame)):
+        return
+    title, is_certain = found
+    if is_certain:
+        raise _HasRunColumn(title)
+    raise table.file.refusal(
+        f"The column {quoted(title)} seems to tell several runs apart.",
+        f"Pass --columns 'run={title}' if it does, or --columns 'run=' if all rows are one run.",
+        table.header.line or None if table.header else None,
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from campaigns.formats.files import InputFile, find_files
 from campaigns.formats.options import DEFAULTS, ReadOptions
 from campaigns.formats.qrels import read_qrels
-from campaigns.formats.runs import read_runs
+from campaigns.formats.runs import read_new_runs
 from campaigns.formats.shared_options import split_options
 from campaigns.refusal import Refusal
 from evaluation.measures import Measure
@@ -45,7 +45,7 @@ def find_runs(items: Iterable[Path | InputFile], options: ReadOptions = DEFAULTS
 
 
 def _read(file: InputFile, options: ReadOptions) -> list[Run]:
-    tables = read_runs(file, options)
+    tables = read_new_runs(file, options)
     runs = []
     for table in tables:
         # Of several tags, trec_eval reports the last.

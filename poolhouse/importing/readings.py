@@ -86,7 +86,7 @@ def _documents(reading: Reading, file: InputFile, options: ReadOptions) -> None:
 
 
 def _runs(reading: Reading, file: InputFile, options: ReadOptions) -> None:
-    tables = runs.read_runs(file, options)
+    tables = runs.read_new_runs(file, options)
     reading.form, reading.columns = tables[0].form, tables[0].columns
     reading.notes = [*dict.fromkeys(note for table in tables for note in table.notes)]
     reading.frames = [table.frame for table in tables]

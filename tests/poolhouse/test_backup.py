@@ -1,3 +1,5 @@
+import random
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -47,6 +49,46 @@ def test_a_backup_moves_to_postgresql_and_back(backed_up, postgres_url, poolhous
     poolhouse("restore", tmp_path / "second")
     assert exports(poolhouse) == expected
     assert moved("export", "rivers", "leaderboard") == expected[-1]
+
+
+def random_id(size):
+    """PostgreSQL compresses what it indexes, so a repeated letter would fit at any length."""
+    noise = random.Random(1)
+    return "".join(chr(noise.randrange(0x4E00, 0x9FA0)) for _ in range(size // 3)) + "a" * (
+        size % 3
+    )
+
+
+def test_postgresql_holds_the_longest_ids(postgres_url, tmp_path):
+    program, id = Program(tmp_path / "data", DATABASE_URL=postgres_url), random_id(2500)
+    program("create", "rivers")
+    texts = {"runs": f"query,rank,url,title\n{id},1,{id},Page\n", "qrels": f"{id} 0 {id} 1\n"}
+    for kind, text in texts.items():
+        (tmp_path / kind).write_text(text, encoding="utf-8")
+        program("import", "rivers", kind, tmp_path / kind)
+    assert program("export", "rivers", "pool") == f"{id}\t{id}\n"
+
+
+@pytest.mark.parametrize(
+    ("noun", "table", "column", "old"),
+    [
+        ("topic", "campaigns_topic", "key", "2"),
+        ("document", "campaigns_document", "key", "a"),
+        ("document", "assessments_judgment", "document", "b"),
+    ],
+)
+def test_a_longer_id_stays_on_sqlite_and_says_why(
+    backed_up, postgres_url, poolhouse, tmp_path, noun, table, column, old
+):
+    backup, id = shutil.copy(backed_up[1], tmp_path / "backup"), random_id(9000)
+    with closing(sqlite3.connect(backup)) as database, database:
+        database.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", [id, old])
+    moved = Program(tmp_path / "moved", DATABASE_URL=postgres_url)
+    said = moved.attempt("restore", backup).stderr
+    assert f"In the campaign rivers, the {noun} id '{id[:77]}...' has 9,000 bytes" in said
+    assert "Traceback" not in said
+    assert moved("restore", backed_up[1]) == "Restored 1 campaign and 2 judgments.\n"
+    assert poolhouse("restore", backup) == "Restored 1 campaign and 2 judgments.\n"
 
 
 def test_neither_command_overwrites_anything(backed_up):

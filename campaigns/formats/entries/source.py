@@ -9,7 +9,7 @@ from campaigns.formats.entries.kind import Kind, listed
 from campaigns.formats.files import InputFile
 from campaigns.formats.findings import quoted
 from campaigns.formats.headers import named_columns
-from campaigns.formats.limits import Limit
+from campaigns.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID, Limit
 from campaigns.formats.options import ReadOptions
 from campaigns.formats.problems import InputError
 from campaigns.formats.roles import SKIP
@@ -94,8 +94,10 @@ class Source:
 
     def checked_id(self, id: str | None, names: Names, line: int) -> str:
         if id and (word := id.strip()).isprintable() and word and " " not in word:
-            return word
-        if id is None:
+            if len(word.encode()) <= ID_BYTES:
+                return word
+            cause, fix = f"The id {quoted(word)} {ID_TOO_LONG}", SHORTEN_ID
+        elif id is None:
             cause = f"The {self.kind.noun} has no id; it has {listed(names) or 'nothing'}."
             fix = "Add one named id, or say which it is with --columns id=NAME."
         elif not id.strip():

@@ -3,10 +3,11 @@ import gzip
 import pytest
 
 from campaigns.formats import limits
+from campaigns.formats.documents import read_documents
 from campaigns.formats.files import InputFile
 from campaigns.formats.grids import json_values
 from campaigns.formats.qrels import read_qrels
-from campaigns.formats.runs import read_runs
+from campaigns.formats.runs import read_new_runs, read_runs
 from campaigns.formats.topics import read_topics
 from campaigns.refusal import Refusal
 
@@ -114,7 +115,7 @@ def test_the_depth_limit_is_applied_while_reading():
     text = "".join(f"1 Q0 {number} 1 1 r\n" for number in range(1_000_000))
     file = InputFile.of("run", gzip.compress(text.encode(), 1)[:-10])
     with pytest.raises(Refusal, match="line 1001: Topic '1' has more than 1,000 documents"):
-        read_runs(file, depth=1000)
+        read_new_runs(file, depth=1000)
 
 
 def test_repeated_qrels_are_counted_though_they_are_not_held():
@@ -140,3 +141,24 @@ def test_json_is_read_alike_wherever_its_window_ends(window, monkeypatch):
     ]
     with pytest.raises(Refusal, match="line 2: This is not JSON at column 21"):
         read_runs(InputFile.of("run", text.replace('"f":', '"f"').encode()))
+
+
+@pytest.mark.parametrize(
+    ("read", "layout"),
+    [
+        (read_new_runs, "1 Q0 a 1 2 r\n1 Q0 ID 2 1 r\n"),
+        (read_new_runs, "1 Q0 a 1 2 r\nID Q0 a 1 1 r\n"),
+        (read_new_runs, "query,rank,url\nq,1,ID\n"),
+        (read_new_runs, "query,rank,url\nID,1,a\n"),
+        (read_qrels, "1 0 a 1\n1 0 ID 1\n"),
+        (read_qrels, "query,url,grade\nID,a,1\n"),
+        (read_topics, "1\tcold\nID\thot\n"),
+        (read_topics, "query\nID\n"),
+        (lambda file: list(read_documents(file)), '\n{"id": "ID", "text": "ice"}\n'),
+    ],
+)
+def test_every_reader_limits_an_id_to_the_same_number_of_bytes(read, layout):
+    longest = "河" * 833 + "a"
+    read(InputFile.of("file", layout.replace("ID", longest).encode()))
+    with pytest.raises(Refusal, match=r"line 2: The .*id '河河.* is longer than 2,500 bytes"):
+        read(InputFile.of("file", layout.replace("ID", longest + "a").encode()))

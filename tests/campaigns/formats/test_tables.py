@@ -10,7 +10,7 @@ from campaigns.formats.files import InputFile
 from campaigns.formats.options import ReadOptions
 from campaigns.formats.problems import InputError
 from campaigns.formats.run_forms import ROLES
-from campaigns.formats.runs import read_runs
+from campaigns.formats.runs import read_new_runs, read_runs
 from campaigns.formats.sources import first_rows
 from campaigns.formats.tables import read_table
 
@@ -138,3 +138,40 @@ def test_parquet_is_read_whatever_its_column_types(pack, tmp_path):
     assert read_runs(InputFile.at(path))[0].frame.rows() == [("1", "7", 0.1), ("2", "8", 3.0)]
     with pytest.raises(InputError, match="damaged or cut short"):
         rows(path.read_bytes()[:-10])
+
+
+def runs_in(text, **options):
+    runs = read_new_runs(InputFile.of("sheet.csv", text.encode()), ReadOptions(**options))
+    return [(run.tags, run.frame["document"].to_list()) for run in runs]
+
+
+TWO_LISTS = "query,rank,url\nAlpha,q,1,a\n,q,2,b\nBeta,q,1,c\n,q,2,d\n"
+
+
+def test_a_provider_whose_ranks_start_again_is_an_engine():
+    assert runs_in("Provider," + TWO_LISTS) == [(["Alpha"], ["a", "b"]), (["Beta"], ["c", "d"])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Who," + TWO_LISTS,
+        "Who,query,rank,url\nAlpha,q,1,a\nBeta,q,1,c\nAlpha,q,2,b\nBeta,q,2,d\n",
+        "Who,qid,score,docno\nAlpha,q,9,a\nAlpha,q,8,b\nBeta,q,9,c\nBeta,q,7,d\n",
+        "Provider,query,url\nAlpha,q,a\nAlpha,q,b\nBeta,q,c\nBeta,q,d\n",
+    ],
+)
+def test_a_column_that_may_tell_runs_apart_is_asked_about(text):
+    title = text.partition(",")[0]
+    with pytest.raises(InputError, match=f"line 1: The column '{title}' seems to tell several"):
+        runs_in(text)
+    assert runs_in(text, columns=[f"run={title}"]) == [
+        (["Alpha"], ["a", "b"]),
+        (["Beta"], ["c", "d"]),
+    ]
+    assert [len(documents) for _, documents in runs_in(text, columns=["run="])] == [4]
+
+
+def test_a_column_that_describes_the_results_separates_nothing():
+    text = "language,query,rank,url\nen,q,1,a\nen,q,2,b\nfr,q,3,c\nfr,q,4,d\n"
+    assert runs_in(text) == [([], ["a", "b", "c", "d"])]
