@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,10 @@ from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, counted, unwatched
 from poolhouse.importing.collection import import_collection
 
-TEXT_FIELDS = ("text", "body", "abstract", "description")
+# The fields that a document's `default_text()` repeats, or holds without their markup.
+TEXT_FIELDS = ("text", "body", "abstract", "headings", "passages", "spans", "marked_up_doc")
+TITLE_FIELDS = ("title", "headline", "document_title")
+Fields = dict[str, Any]
 
 
 def import_dataset(
@@ -32,9 +35,11 @@ def import_dataset(
     """Its parts pass through files, so that the same readers and checks apply as to any other."""
     dataset = _load(dataset_id)
     parts = {
-        "queries.jsonl": dataset.has_queries() and _json_lines(dataset.queries_iter),
+        "queries.jsonl": dataset.has_queries() and _json_lines(dataset.queries_iter, _topic),
         "qrels.txt": dataset.has_qrels() and _qrels_lines(dataset),
-        "corpus.jsonl": documents and dataset.has_docs() and _json_lines(dataset.docs_iter),
+        "corpus.jsonl": documents
+        and dataset.has_docs()
+        and _json_lines(dataset.docs_iter, _document),
     }
     with tempfile.TemporaryDirectory(prefix="poolhouse-") as folder:
         files = [
@@ -87,12 +92,37 @@ def _qrels_lines(dataset: Any) -> Iterator[str]:
         yield f"{qrel.query_id} 0 {qrel.doc_id} {qrel.relevance}\n"
 
 
-def _json_lines(records: Any) -> Iterator[str]:
+def _json_lines(records: Any, convert: Callable[[Fields, str | None], Fields]) -> Iterator[str]:
     for record in records():
-        fields = {k: v for k, v in record._asdict().items() if not isinstance(v, bytes)}
-        fields.pop("marked_up_doc", None)
         # A crawled page is bytes, which the record knows how to read.
-        has_words = any(isinstance(fields.get(name), str) for name in TEXT_FIELDS)
-        if not has_words and hasattr(record, "default_text"):
-            fields["text"] = record.default_text()
-        yield json.dumps(fields, default=str) + "\n"
+        fields = {k: v for k, v in record._asdict().items() if not isinstance(v, bytes)}
+        text = record.default_text() if hasattr(record, "default_text") else None
+        yield json.dumps(convert(fields, text), default=str) + "\n"
+
+
+def _topic(fields: Fields, text: str | None) -> Fields:
+    # In TREC CAsT 2022, the system's turns have a response and no question.
+    text = text or fields.get("response")
+    if not text or ((title := fields.get("title")) and text.startswith(title)):
+        return fields
+    # A question in a conversation makes sense only as it was rewritten.
+    rewritten = fields.pop("manual_rewritten_utterance", None)
+    others = {name: value for name, value in fields.items() if name != "text" or value != text}
+    topic = {"title": text} | ({"description": rewritten} if rewritten else {})
+    return topic | {name: value for name, value in others.items() if name not in topic}
+
+
+def _document(fields: Fields, text: str | None) -> Fields:
+    title_field = next((name for name in TITLE_FIELDS if name in fields), "")
+    if text is not None:
+        # The title is shown above the text, and indexed with it.
+        title = fields.get(title_field)
+        if title and text.startswith(title) and text != fields.get("text"):
+            text = text.removeprefix(title)
+        return {name: fields[name] for name in fields if name not in TEXT_FIELDS} | {"text": text}
+    if "text" in fields:
+        return fields
+    # Such as a clinical trial, whose text is all its fields.
+    names = [name for name in fields if name not in ("doc_id", "url", title_field)]
+    parts = [fields.pop(name) for name in names if isinstance(fields[name], str)]
+    return fields | {"text": "\n\n".join(filter(None, map(str.strip, parts)))}

@@ -1,6 +1,7 @@
 import json
 import shutil
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -186,3 +187,56 @@ def test_without_the_extra_the_message_says_how_to_get_it(campaign, monkeypatch)
     monkeypatch.setitem(sys.modules, "ir_datasets", None)
     with pytest.raises(Refusal, match=r"poolhouse\[ir-datasets\]"):
         import_dataset(campaign=campaign, dataset_id="any")
+
+
+def import_records(campaign, ir_datasets, monkeypatch, documents=(), queries=()):
+    """The package's own record classes, with invented content."""
+    dataset = SimpleNamespace(
+        has_docs=lambda: bool(documents),
+        has_queries=lambda: bool(queries),
+        has_qrels=lambda: False,
+        docs_iter=lambda: iter(documents),
+        queries_iter=lambda: iter(queries),
+    )
+    monkeypatch.setattr(ir_datasets, "load", lambda _: dataset)
+    import_dataset(campaign=campaign, dataset_id="invented")
+
+
+def test_a_datasets_documents_keep_all_their_text(campaign, ir_datasets, monkeypatch):
+    from ir_datasets.datasets import beir, clinicaltrials, cord19, pmc
+
+    section = cord19.Cord19FullTextSection("Methods", "We swam.")
+    documents = [
+        cord19.Cord19FullTextDoc("cord", "Floods", "10.1/x", "2020", "In short.", (section,)),
+        pmc.PmcDoc("pmc", "Rivers", "Deltas", "In brief.", "At length."),
+        clinicaltrials.ClinicalTrialsDoc("trial", "Mud", "", "A summary.", "Details.", "Adults."),
+        beir.BeirTitleDoc("beir", "Ice melts.", "Ice"),
+    ]
+    import_records(campaign, ir_datasets, monkeypatch, documents)
+    stored = stored_documents(campaign).order_by("key")
+    assert [(each.title, each.text, each.fields) for each in stored] == [
+        ("Ice", "Ice melts.", {}),
+        ("Floods", "In short. Methods We swam.", {"doi": "10.1/x", "date": "2020"}),
+        ("Deltas", "In brief. At length.", {"journal": "Rivers"}),
+        ("Mud", "A summary.\n\nDetails.\n\nAdults.", {}),
+    ]
+
+
+def test_a_datasets_topics_keep_their_questions(campaign, ir_datasets, monkeypatch):
+    from ir_datasets.datasets import beir, trec_cast
+
+    queries = [
+        trec_cast.Cast2019Query("1_1", "Is it deep?", 1, 1, "Rivers", "About rivers."),
+        trec_cast.Cast2020Query(
+            "2_1", "Is it long?", "Is Nile long?", "Is the Nile long?", "", 2, 1
+        ),
+        trec_cast.Cast2022Query("3_2", "3_1", "System", None, None, "It is.", [], 3, 2),
+        beir.BeirCovidQuery("4", "Why floods?", "floods", "Any cause."),
+    ]
+    import_records(campaign, ir_datasets, monkeypatch, queries=queries)
+    assert [topic.wording for topic in campaign.topics.all()] == [
+        ("Is it deep?", "About rivers.", ""),
+        ("Is it long?", "Is the Nile long?", ""),
+        ("It is.", "", ""),
+        ("Why floods?", "", "Any cause."),
+    ]
