@@ -186,3 +186,11 @@ def test_it_loads_neither_django_nor_a_database(tmp_path):
     imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "polars" in imported
     assert not imported & {"django", "sqlite3", "scipy", "pandas"}
+
+
+def test_the_stated_differences_from_ir_measures(poolhouse, tmp_path):
+    (tmp_path / "qrels").write_text("1 0 a 1\n1 0 b 0\n")
+    (tmp_path / "run").write_text("1 Q0 a 1 1 r\n1 Q0 b 2 1 r\n")
+    flags = ["-m", "RR@10", "-m", "Accuracy", "-N", 10, "--format", "csv"]
+    printed = poolhouse("eval", *flags, tmp_path / "qrels", tmp_path / "run")
+    assert printed.splitlines() == ["run,RR@10,Accuracy", "r,0.5,0.9"]
