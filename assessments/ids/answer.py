@@ -42,6 +42,14 @@ def keep_ids(*, campaign: Campaign, number: int | None = None) -> Report:
     return Report("The ids stay as they are." if kept else "There are no ids in doubt.")
 
 
+def reopen_ids(*, campaign: Campaign, number: int | None = None) -> Report:
+    """Takes back `keep_ids`."""
+    chosen = campaign.id_mappings.filter(state=State.KEPT)
+    with writing(campaign):
+        opened = (chosen.filter(pk=number) if number else chosen).update(state=State.OPEN)
+    return Report("The ids are in doubt again." if opened else "No ids were kept apart.")
+
+
 def _accept(mapping: IdMapping, progress: Progress) -> Report:
     campaign = mapping.campaign
     offer = Offer(mapping.what, mapping.why, mapping.pairs)

@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from assessments.ids.answer import keep_ids, map_ids
+from assessments.ids.answer import keep_ids, map_ids, reopen_ids
 from campaigns.access import May, authorize
 from campaigns.jobs import draft_job, start_job
 from campaigns.models import IdMapping
@@ -32,7 +32,8 @@ def answer_ids(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
     mapping = get_object_or_404(access.campaign.id_mappings.only("pk", "campaign"), pk=number)
     if "map" not in request.POST:
-        keep_ids(campaign=access.campaign, number=mapping.pk)
+        action = reopen_ids if "reopen" in request.POST else keep_ids
+        action(campaign=access.campaign, number=mapping.pk)
         return redirect("ids", slug)
     job = draft_job(
         campaign=access.campaign,

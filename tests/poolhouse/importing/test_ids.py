@@ -93,6 +93,18 @@ def test_a_run_is_listed_until_its_mapping_is_accepted(campaign):
     assert (scores(campaign), run.notes) == ({"right": 0.5, "bare": 1.0, "later": 0.0}, [])
 
 
+def test_keeping_ids_apart_can_be_taken_back(campaign, as_organizer):
+    add_topics(campaign, "051")
+    add_run(campaign, "r", {"51": "a"})
+    [mismatch] = open_mismatches(campaign)
+    answer = reverse("answer-ids", args=["rivers", mismatch.pk])
+    assert 'name="reopen"' in as_organizer.post(answer, follow=True).text
+    assert open_mismatches(campaign) == []
+    assert 'href="/c/rivers/ids/"' in as_organizer.get("/c/rivers/").text
+    as_organizer.post(answer, {"reopen": 1})
+    assert open_mismatches(campaign) == [mismatch]
+
+
 def test_ties_are_ordered_by_the_new_ids_and_mappings_add_up(campaign):
     add_topics(campaign, "01")
     bring(campaign, "runs", "1 Q0 09 1 5 r\n1 Q0 10 2 5 r\n", ids="map")
