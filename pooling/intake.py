@@ -26,10 +26,26 @@ from pooling.arrival import NO_RULES, Arrival, Rules, read_arrivals
 from pooling.encoding import Encoder
 from pooling.inspection import topic_notes
 from pooling.models import Run
-from pooling.naming import choose_names, team_of
+from pooling.naming import choose_names, names_to_update, retired_name, team_of
+from pooling.runs import update_run
 from pooling.store import store_rankings
 
 READERS = min(4, os.cpu_count() or 1)
+DETAILS = ("description", "kind", "priority")
+
+
+def details_of(run: Run | None) -> dict[str, Any]:
+    """What a run's next version keeps. A file is not a built-in baseline, whatever it replaces."""
+    if run is None or run.kind == Run.Kind.BASELINE:
+        return {}
+    return {name: getattr(run, name) for name in DETAILS}
+
+
+def retire_run(run: Run) -> Run:
+    """Withdraws it and frees its name. Its rankings stay, since a release may hold them."""
+    taken = set(run.campaign.runs.values_list("name", flat=True))
+    update_run(run=run, withdrawn=True, name=retired_name(run.name, taken))
+    return run
 
 
 class Intake:
@@ -40,13 +56,19 @@ class Intake:
         *,
         rules: Rules = NO_RULES,
         skip_copies: bool = True,
+        replace: bool = False,
     ) -> None:
         self.campaign, self.options = campaign, options
         self._rules, self._skip_copies = rules, skip_copies
+        self._replace = replace
         self.encoder = Encoder()
         self.arrivals: list[Arrival] = []
         self.outcomes: list[Outcome] = []
         self.notes: list[str] = []
+        # The stored runs whose files came again.
+        self.copies: list[tuple[Run, InputFile]] = []
+        # The names that stored runs had already.
+        self.same_names: list[str] = []
         self._file_blobs: list[uuid.UUID] = []
         self._rankings_blobs: list[uuid.UUID] = []
 
@@ -97,16 +119,17 @@ class Intake:
         campaign = self.campaign
         asked = list(campaign.topics.values_list("key", flat=True))
         renumberings = accepted_renumberings(campaign)
-        taken = set(campaign.runs.values_list("name", flat=True))
-        names = choose_names([(arrival.file, arrival.tags) for arrival in self.arrivals], taken)
+        names = self._names()
         team_called = cache(partial(team_named, campaign))
         runs = []
-        for arrival, (name, why), key in zip(
+        for arrival, (name, why, earlier), key in zip(
             self.arrivals, names, self._rankings_blobs, strict=True
         ):
             notes = [why] * bool(why) + arrival.notes
             notes += topic_notes(arrival.draft, asked, renumberings)
             team = team_of(team_rows, arrival.file, {name, *arrival.tags}) or default_team.strip()
+            if earlier and earlier.team and not team:
+                team = earlier.team.name
             if team_rows and not team:
                 notes.append("The table of teams does not list this run, so it has no team.")
             run = Run(
@@ -123,12 +146,31 @@ class Intake:
                 file_blob=arrival.file_blob,
                 file_part=arrival.part,
                 read_options=asdict(arrival.options),
-                **details,
+                **(details_of(earlier) | dict(details)),
             )
             runs.append(run)
             size = f"{counted(run.line_count, 'line')} for {counted(run.topic_count, 'topic')}"
+            if earlier:
+                size += f"; the earlier run is withdrawn, as {earlier.name}"
             self.outcomes.append(Outcome(name, size, notes))
         return Run.objects.bulk_create(runs)
+
+    def _names(self) -> list[tuple[str, str, Run | None]]:
+        """Each arrival's name, a note on it, and the run that it replaces, which gives way now."""
+        files = [(arrival.file, arrival.tags) for arrival in self.arrivals]
+        stored = dict(self.campaign.runs.values_list("name", "file_name"))
+        updates = names_to_update(files, stored)
+        self.same_names = [*filter(None, updates)]
+        if not self._replace:
+            updates = [""] * len(files)
+        others = [file for file, name in zip(files, updates, strict=True) if not name]
+        free = iter(choose_names(others, stored))
+        return [
+            (name, "", retire_run(self.campaign.runs.get(name=name)))
+            if name
+            else (*next(free), None)
+            for name in updates
+        ]
 
     def _read_one(self, file: InputFile) -> tuple[list[Arrival], bytes] | Refusal:
         give_way()
@@ -141,7 +183,10 @@ class Intake:
         file, digest = arrivals[0].file, arrivals[0].digest
         copies = self.campaign.runs.filter(file_digest=digest, file_name=file.basename)
         same = [run for run in copies if ReadOptions(**run.read_options) == arrivals[0].options]
+        # Going back to an earlier version of a run is an update too.
+        same = [run for run in same if not (self._replace and run.withdrawn)]
         for run in same:
+            self.copies.append((run, file))
             state = "already here, but withdrawn" if run.withdrawn else "already here"
             self.outcomes.append(Outcome(run.name, f"{state}; {file.name} is the same file"))
         return bool(same)

@@ -1,20 +1,34 @@
 """Adding runs to a campaign. A file with errors stores nothing; the others go in together."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from campaigns.database import writing
 from campaigns.formats.files import InputFile, find_files
 from campaigns.formats.options import DEFAULTS, ReadOptions
-from campaigns.formats.teams import read_teams
+from campaigns.formats.teams import TeamRow, is_team_table, read_teams
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from campaigns.report import Progress, Report, counted, unwatched
+from campaigns.report import Outcome, Progress, Report, counted, unwatched
 from pooling.announce import announce_runs
 from pooling.intake import Intake
-from pooling.models import Pool
+from pooling.models import Pool, Run
+from pooling.naming import row_of, stored_team
+from pooling.runs import update_run
 
 __all__ = ["announce_runs", "import_runs"]
+
+POOL_AGAIN = "Build the pool again to queue the pairs that these runs add."
+
+
+@dataclass
+class RunsReport(Report):
+    # Whether a sheet of search results was stored, which brings its own documents.
+    has_sheet: bool = False
+    # The names that new runs could not have, because stored ones do.
+    taken_names: list[str] = field(default_factory=list)
 
 
 def import_runs(
@@ -24,29 +38,74 @@ def import_runs(
     teams: Iterable[Path | InputFile] = (),
     team: str = "",
     options: ReadOptions = DEFAULTS,
+    replace: bool = False,
     details: Mapping[str, Any] | None = None,
     progress: Progress = unwatched,
-) -> Report:
-    """`teams` are tables of who made each run, and `team` made the rest.
+) -> RunsReport:
+    """`teams` are tables of who made each run, as some `files` may be, and `team` made the rest.
 
-    `details` are further fields of the new runs, such as their kind and description.
+    With `replace`, a stored run of the same name is withdrawn and renamed. `details` are further
+    fields of the new runs, such as their kind and description.
     """
     team_files = list(find_files(teams))
-    team_rows = [row for file in team_files for row in read_teams(file)]
-    tables = {Path(file.name).resolve() for file in team_files}
-    run_files = [file for file in find_files(files) if Path(file.name).resolve() not in tables]
-    if not run_files:
+    run_files: list[InputFile] = []
+    given = {Path(file.name).resolve() for file in team_files}
+    for file in find_files(files):
+        if Path(file.name).resolve() not in given:
+            (team_files if is_team_table(file, options) else run_files).append(file)
+    plain = ReadOptions(encoding=options.encoding)
+    team_rows = [row for file in team_files for row in read_teams(file, plain)]
+    if not (run_files or (team_rows and campaign.runs.exists())):
         raise Refusal("There is no run file here. Choose files, or a folder that holds some.")
-    intake = Intake(campaign, options)
+    intake = Intake(campaign, options, replace=replace)
     intake.read(run_files, progress)
     progress("Storing the runs")
     runs = intake.store(lambda: intake.create_runs(team_rows, team, details or {}))
+    moved = _set_stored_teams(intake, team_rows, runs, is_table_alone=not run_files)
     if runs:
         announce_runs(campaign)
 
-    summary = f"Added {counted(len(runs), 'run')}"
+    updated = len(intake.same_names) * replace
+    summary = f"Added {counted(len(runs) - updated, 'run')}"
+    if updated:
+        summary += f" and updated {updated:,}"
+    if moved:
+        summary += f"; set the team of {counted(moved, 'stored run')}"
     if refused := sum(bool(outcome.errors) for outcome in intake.outcomes):
         summary += f"; {counted(refused, 'file')} had errors"
     if runs and Pool.objects.filter(campaign=campaign).exists():
-        intake.notes.append("Build the pool again to queue the pairs that these runs add.")
-    return Report(f"{summary}.", intake.outcomes, intake.notes)
+        intake.notes.append(POOL_AGAIN)
+    has_sheet = any(arrival.documents for arrival in intake.arrivals)
+    taken_names = [] if replace else intake.same_names
+    return RunsReport(f"{summary}.", intake.outcomes, intake.notes, has_sheet, taken_names)
+
+
+def _set_stored_teams(
+    intake: Intake, rows: Sequence[TeamRow], new: Sequence[Run], is_table_alone: bool
+) -> int:
+    """Returns how many runs changed team.
+
+    Teams' files often share names, so a run that did not come again keeps the team that it has,
+    unless the table came alone.
+    """
+    if not rows:
+        return 0
+    again = {run.pk: row_of(rows, file, {run.name}) for run, file in intake.copies}
+    used = {row_of(rows, arrival.file, arrival.tags) for arrival in intake.arrivals}
+    used.update(again.values())
+    others = [row for row in rows if row not in used]
+    new_keys, moved = {run.pk for run in new}, 0
+    with writing(intake.campaign):
+        for run in intake.campaign.runs.select_related("team").defer("notes"):
+            row = again.get(run.pk)
+            team = row.team if row else stored_team(others, run.name, run.file_name)
+            is_same = run.team and run.team.name.casefold() == team.casefold()
+            if not team or is_same or run.pk in new_keys:
+                continue
+            if run.team and not (row or is_table_alone):
+                result = f"stays with {run.team}; to move it to {team}, import the table alone"
+            else:
+                update_run(run=run, team=team)
+                result, moved = f"now belongs to {team}", moved + 1
+            intake.outcomes.append(Outcome(run.name, result))
+    return moved

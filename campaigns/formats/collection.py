@@ -9,6 +9,7 @@ from pathlib import Path
 
 from campaigns.formats.files import InputFile, find_files
 from campaigns.formats.problems import InputError
+from campaigns.formats.teams import TEAMS_NAME
 from campaigns.refusal import Refusal
 from campaigns.report import some_of
 
@@ -23,7 +24,6 @@ WORDS = {
 }
 _PATTERNS = {what: re.compile(words.replace(" ", "|")) for what, words in WORDS.items()}
 _SMART_SUFFIX = re.compile(r"\.all\b")
-_TEAMS = re.compile(r"(runs\.csv|teams\..*)", re.IGNORECASE)
 _BEIR_QRELS = b"query-id\tcorpus-id\t"
 _RUN_LINE = re.compile(rb"\s*\S+[ \t]+Q0([ \t]+\S+){4}")
 FILES_OPENED = 2000
@@ -78,11 +78,13 @@ def part_of(what: str, files: list[InputFile], split: str) -> tuple[list[InputFi
         return files, []
     names = some_of([file.basename for file in parts[what]], 3)
     notes = [f"Of {len(files):,} files, only the {what} were read: {names}."]
+    if what == "runs":
+        return parts["runs"] + parts["teams"], notes
     return parts[what], notes + (found.notes[:1] if what == "qrels" and found.split else [])
 
 
 def _part(file: InputFile, path: list[str]) -> str:
-    if len(path) == 1 and _TEAMS.fullmatch(file.basename):
+    if len(path) == 1 and TEAMS_NAME.fullmatch(file.basename):
         return "teams"
     # A folder speaks for what is in it: runs/doc2query.txt is a run.
     for name in path:

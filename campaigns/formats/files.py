@@ -148,7 +148,7 @@ class InputFile:
                 # A stray byte survives as a surrogate, so that its place can be told.
                 text = io.TextIOWrapper(content, codec, errors="surrogateescape")
             except (LookupError, ValueError):
-                fix = "Name one such as utf-8, latin-1, cp1252 or utf-16."
+                fix = "Name one such as cp1252, latin-1 or utf-16."
                 raise self.refusal(f"There is no encoding called {encoding!r}.", fix) from None
             yield text
 
@@ -164,7 +164,7 @@ class InputFile:
             with self._decoded(encoding, limits.CORPUS_BYTES) as text:
                 for start in range(0, character, PIECE):
                     line += text.read(min(PIECE, character - start)).count("\n")
-        fix = "Name its encoding with --encoding (such as latin-1, cp1252 or utf-16)."
+        fix = "Name its encoding with --encoding (such as Excel's cp1252, latin-1 or utf-16)."
         return self.refusal(f"The text is not {encoding.upper()}.", fix, line)
 
 

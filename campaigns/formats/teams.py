@@ -1,5 +1,6 @@
 """Reading the table that says which team made each run."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,8 +10,9 @@ from campaigns.formats.files import InputFile
 from campaigns.formats.findings import Findings, quoted
 from campaigns.formats.options import DEFAULTS, ReadOptions
 from campaigns.formats.pairs import tidy
-from campaigns.formats.roles import Role
+from campaigns.formats.roles import QUERY, TOPIC, Role, plain
 from campaigns.formats.tables import read_table
+from campaigns.refusal import Refusal
 
 ROLES = (
     Role("file", "File", ("file filename path runfile",)),
@@ -22,6 +24,8 @@ ROLES = (
     ),
 )
 NEEDS = (("run", "file"), ("team",))
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+TEAMS_NAME = re.compile(r"(runs\.csv|teams\..*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,18 @@ class TeamRow:
     file: str | None
     run: str | None
     team: str
+
+
+def is_team_table(file: InputFile, options: ReadOptions) -> bool:
+    """Among runs, as in a zip of them. A table of results with a team column is not one."""
+    if file.suffix not in TABLE_SUFFIXES and not TEAMS_NAME.fullmatch(file.basename):
+        return False
+    try:
+        table = read_table(file, ReadOptions(encoding=options.encoding), ROLES, NEEDS)
+    except Refusal:
+        return False
+    headers = [plain(title) for title in table.others.values()]
+    return not (TOPIC.places(headers) or QUERY.places(headers))
 
 
 def read_teams(file: InputFile, options: ReadOptions = DEFAULTS) -> list[TeamRow]:

@@ -72,6 +72,9 @@ def documents(name: str, **arguments: Any) -> None:
     _import_part(name, "documents", arguments)
 
 
+@click.option(
+    "--replace", is_flag=True, help="Update runs of the same name. The earlier ones are withdrawn."
+)
 @click.option("--team", default="", metavar="NAME", help="The team of runs that no table lists.")
 @click.option("--teams", multiple=True, type=PATH, help="A table of file or run, and team.")
 @importer

@@ -6,6 +6,7 @@ The import is a job of its own, so that files which it refuses are still there t
 import uuid
 from typing import Any
 
+from campaigns import blobs
 from campaigns.blob_files import blob_file
 from campaigns.formats.files import InputFile
 from campaigns.jobs import discard_uploads, uploaded_files
@@ -17,8 +18,9 @@ from poolhouse.importing.parts import import_part
 from poolhouse.importing.wording import for_the_page
 
 
-def find_draft(campaign: Campaign, number: int, what: str) -> Job | None:
-    return campaign.jobs.filter(pk=number, state=Job.State.DRAFT, arguments__what=what).first()
+def find_draft(campaign: Campaign, number: int) -> Job | None:
+    """`arguments["what"]` is its kind."""
+    return campaign.jobs.filter(pk=number, state=Job.State.DRAFT, arguments__has_key="what").first()
 
 
 def held_files(draft: Job) -> list[InputFile]:
@@ -26,7 +28,17 @@ def held_files(draft: Job) -> list[InputFile]:
 
 
 def latest_attempt(draft: Job) -> Job | None:
-    return draft.campaign.jobs.filter(arguments__draft=draft.pk).first()
+    return draft.campaign.jobs.filter(
+        arguments__draft=draft.pk, arguments__what=draft.arguments["what"]
+    ).first()
+
+
+def change_kind(draft: Job, what: str) -> None:
+    """Keeps its files for another kind of import. Only runs have a table of teams."""
+    teams = [upload for upload in draft.uploads if upload[0] == "teams"]
+    files = [upload for upload in draft.uploads if upload not in teams]
+    Job.objects.filter(pk=draft.pk).update(arguments={"what": what}, uploads=files)
+    blobs.discard([uuid.UUID(key) for _, _, key in teams])
 
 
 def discard_draft(draft: Job) -> None:
@@ -37,7 +49,7 @@ def discard_draft(draft: Job) -> None:
 def import_draft(
     *, campaign: Campaign, draft: int, what: str, progress: Progress, **settings: Any
 ) -> Report:
-    held = find_draft(campaign, draft, what)
+    held = find_draft(campaign, draft)
     if not held or not held.uploads:
         raise Refusal("These files were imported or discarded already. Upload them again.")
     progress("Fetching the files")

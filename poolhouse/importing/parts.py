@@ -1,5 +1,6 @@
 """Importing one kind of file, and settling the ids that it leaves out of line."""
 
+import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,20 +13,24 @@ from assessments.ids.answer import keep_ids, map_ids
 from assessments.ids.documents import judged_documents, retrieved_documents
 from assessments.ids.review import review_ids
 from assessments.import_qrels import import_qrels
-from campaigns.documents import document_count
 from campaigns.formats.collection import files_of
 from campaigns.formats.files import InputFile
+from campaigns.formats.kinds import wrong_kind
+from campaigns.formats.options import DEFAULTS
 from campaigns.id_mappings import ASK, KEEP, MAP, open_mismatches
 from campaigns.import_documents import import_documents
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from campaigns.report import Progress, Report, some_of, unwatched
 from campaigns.topics import import_topics
+from poolhouse.importing.wording import mistaken
 from pooling.build import build_pool
 from pooling.contents import pool_by_topic
 from pooling.models import Pool
+from pooling.runset import RunSet
 from pooling.store import load_runs
-from pooling.submit import import_runs
+from pooling.strategies import BY_DEPTH
+from pooling.submit import POOL_AGAIN, RunsReport, import_runs
 
 WEB_DEPTH = 100
 HOW_TO_MAP = "Until they are mapped, they count as different: see `poolhouse ids`."
@@ -43,11 +48,24 @@ def import_part(
 ) -> Report:
     """`settings` are those of the action for topics, documents, runs or qrels."""
     chosen, notes = files_of(what, files, split)
-    documents_before = document_count(campaign)
+    if wrong := wrong_kind(what, chosen, settings.get("options", DEFAULTS)):
+        file, kinds = wrong
+        raise Refusal(
+            f"{mistaken(what, file, kinds)} Use `poolhouse import {shlex.quote(campaign.name)} "
+            f"{kinds[0]}`, or insist by naming its --form or --columns."
+        )
+    pool_is_whole = what == "runs" and _pool_takes_every_result(campaign)
     report = store_part(campaign, what, chosen, ids, progress, **settings)
     report.notes = notes + report.notes + settle_ids(campaign, ids, progress, what != "runs")
-    if what == "runs" and document_count(campaign) > documents_before:
-        report.notes += _pool_web_results(campaign, progress)
+    if not isinstance(report, RunsReport):
+        return report
+    if report.taken_names:
+        report.notes.append(
+            f"The campaign already had {some_of(report.taken_names)}, so the new runs have other "
+            "names. To update runs instead, pass --replace."
+        )
+    if report.has_sheet and pool_is_whole and (pooled := _pool_web_results(campaign, progress)):
+        report.notes = [note for note in report.notes if note != POOL_AGAIN] + pooled
     return report
 
 
@@ -87,16 +105,27 @@ def settle_ids(campaign: Campaign, ids: str, progress: Progress, review: bool = 
     return [f"{mismatch.summary} {HOW_TO_MAP}" for mismatch in mismatches]
 
 
+def _longest_list(runset: RunSet) -> int:
+    return max((int(topic.lengths.max()) for topic in runset.topics.values()), default=0)
+
+
+def _pool_takes_every_result(campaign: Campaign) -> bool:
+    """Or there is none yet. Any other pool is the organizer's choice, and stays."""
+    pool = Pool.objects.filter(campaign=campaign).first()
+    if pool is None:
+        return True
+    is_plain = pool.strategy == BY_DEPTH and not (pool.budget or pool.runs_per_team)
+    if not is_plain or pool.depth > WEB_DEPTH:
+        return False
+    return pool.depth >= _longest_list(load_runs(campaign)[1])
+
+
 def _pool_web_results(campaign: Campaign, progress: Progress) -> list[str]:
     """A sheet of web results has all that judging needs, and whoever typed them means all."""
     _, runset = load_runs(campaign)
-    depth = max(int(topic.lengths.max()) for topic in runset.topics.values())
+    depth = _longest_list(runset)
     topics = set(campaign.topics.filter(excluded_because="").values_list("key", flat=True))
-    if (
-        depth > WEB_DEPTH
-        or topics.isdisjoint(runset.topics)
-        or Pool.objects.filter(campaign=campaign).exists()
-    ):
+    if depth > WEB_DEPTH or topics.isdisjoint(runset.topics):
         return []
     with suppress(Refusal):
         pooled = build_pool(campaign=campaign, depth=depth, progress=progress)

@@ -16,7 +16,9 @@ from assessments.qrels_checks import Sheet, check_scale
 from campaigns.formats.collection import part_of
 from campaigns.formats.files import InputFile, some_files
 from campaigns.formats.glance import SECONDS, glance_at
+from campaigns.formats.kinds import wrong_kind
 from campaigns.formats.options import ReadOptions
+from campaigns.formats.teams import is_team_table
 from campaigns.formats.topic_ids import SPELLING, Offer, topic_offer
 from campaigns.id_mappings import accepted_renumberings, offer_for_topic_file
 from campaigns.models import Campaign
@@ -24,6 +26,8 @@ from campaigns.refusal import Refusal
 from campaigns.report import Outcome
 from poolhouse.importing.collection import in_collection, options_for, plan_collection
 from poolhouse.importing.readings import Reading, read_for_preview
+from poolhouse.importing.wording import mistaken
+from pooling.naming import names_to_update
 from pooling.store import load_runs
 
 FILES_SHOWN = 12
@@ -47,7 +51,7 @@ class Section:
     def refused(self) -> bool:
         """A run with errors is only left out."""
         if self.what == "runs":
-            return not (self.sample or self.unread)
+            return bool(self.readings) and not (self.sample or self.unread)
         return any(reading.errors for reading in self.readings)
 
     def ids(self, column: str) -> pl.Series:
@@ -65,11 +69,15 @@ class Preview:
     doubts: list[str] = field(default_factory=list)
     # Only the start of an archive was unpacked, so a fault may be of our own making.
     cut: bool = False
+    # What the files seem to hold, if that is not what they were uploaded as.
+    other_kinds: list[str] = field(default_factory=list)
+    # The stored runs that have the names of these.
+    same_names: list[str] = field(default_factory=list)
 
     @property
     def refused(self) -> bool:
         faulty = bool(self.errors) or any(section.refused for section in self.sections)
-        return faulty and not self.cut
+        return bool(self.other_kinds) or (faulty and not self.cut)
 
 
 def preview_import(
@@ -80,6 +88,11 @@ def preview_import(
         parts = _parts(what, items, split, preview)
     except Refusal as refusal:
         return replace(preview, errors=str(refusal).splitlines())
+    if what != "collection" and (wrong := wrong_kind(what, parts[what], options)):
+        file, kinds = wrong
+        return replace(preview, errors=[mistaken(what, file, kinds)], other_kinds=kinds[:2])
+    if what == "runs":
+        parts["runs"] = _without_team_tables(parts["runs"], options, preview)
     for kind, files in parts.items():
         own = options_for(kind, options) if what == "collection" else options
         readings: list[Reading] = []
@@ -95,6 +108,11 @@ def preview_import(
         preview.sections.append(Section(kind, len(files), readings))
         if kind == "qrels" and campaign.grades_named:
             _check_grades(campaign, readings)
+    if what == "runs":
+        readings = preview.sections[0].readings
+        runs = [(reading.file, tags) for reading in readings for tags in reading.tags]
+        stored = dict(campaign.runs.values_list("name", "file_name"))
+        preview.same_names = [*filter(None, names_to_update(runs, stored))]
     if not preview.refused:
         preview.doubts = _doubts(campaign, {section.what: section for section in preview.sections})
     return preview
@@ -118,6 +136,14 @@ def _parts(
     notes += [note for _, said in chosen for note in said]
     unopened = items[len(found.groups) :]
     return {what: [file for group, _ in chosen for file in group] + unopened}
+
+
+def _without_team_tables(
+    files: list[InputFile], options: ReadOptions, preview: Preview
+) -> list[InputFile]:
+    tables = [file for file in files[:FILES_SHOWN] if is_team_table(file, options)]
+    preview.notes += [f"{file.name} says which team made each run." for file in tables]
+    return [file for file in files if file not in tables]
 
 
 def _check_grades(campaign: Campaign, readings: list[Reading]) -> None:

@@ -39,6 +39,8 @@ class Reading:
     columns: tuple[str, ...] = ()
     # Each run's or file's ids, in columns `topic` and `document`, as far as it has them.
     frames: list[pl.DataFrame] = field(default_factory=list)
+    # Each run's tags.
+    tags: list[list[str]] = field(default_factory=list)
 
 
 def read_for_preview(what: str, file: InputFile, options: ReadOptions) -> Reading:
@@ -90,6 +92,7 @@ def _runs(reading: Reading, file: InputFile, options: ReadOptions) -> None:
     reading.form, reading.columns = tables[0].form, tables[0].columns
     reading.notes = [*dict.fromkeys(note for table in tables for note in table.notes)]
     reading.frames = [table.frame for table in tables]
+    reading.tags = [table.tags for table in tables]
     lines = pl.concat(reading.frames)
     reading.amount = (
         f"{counted(lines.height, 'line')} for {counted(lines['topic'].n_unique(), 'topic')}"

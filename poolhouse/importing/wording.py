@@ -2,6 +2,8 @@
 
 import re
 
+from campaigns.formats.files import InputFile
+
 FIELDS = {
     "form": "Form",
     "columns": "Columns",
@@ -22,6 +24,10 @@ _TICKED = ("split-by-tag", "replace", "map-ids", "keep-ids")
 _FLAG = re.compile(
     rf"(?:\b([Pp]ass|give) |(?<![\w/-]))--({'|'.join(FIELDS)})\b(?: '([^']*=[^']*)')?"
 )
+
+
+def mistaken(what: str, file: InputFile, kinds: list[str]) -> str:
+    return f"{file.name} seems to hold {' or '.join(kinds[:2])}, not {what}."
 
 
 def for_the_page(message: str) -> str:

@@ -16,7 +16,7 @@ READING = ["form", "columns", "encoding", "sheet"]
 OFFERED = {
     "topics": [*READING, "replace"],
     "documents": [*READING, "only", "repeats", "replace"],
-    "runs": [*READING, "split_by_tag", "team"],
+    "runs": [*READING, "split_by_tag", "team", "replace"],
     "qrels": [*READING, "grades", "split", "assessor", "model"],
     "collection": ["encoding", "form", "columns", "grades", "split", "only", "repeats", "replace"],
 }
@@ -31,7 +31,7 @@ def _text(hint: str) -> forms.CharField:
 class OptionsForm(forms.Form):
     form = forms.ChoiceField(required=False)
     columns = _text("")
-    encoding = _text("If the text is not UTF-8: latin-1, cp1252, utf-16 or another.")
+    encoding = _text("If the text is not UTF-8: cp1252 (Excel's), latin-1, utf-16 or another.")
     sheet = _text("The sheet of a workbook, where several hold a table.")
     grades = _text("What grades stand for, as in yes=1,no=0. Others stay as they are.")
     split = _text("Which of a BEIR collection's qrels, if not test.")
@@ -68,6 +68,8 @@ class OptionsForm(forms.Form):
         choices = {name: f"{name} – {label}" for name, label in FORM_LABELS[kind].items()}
         self.fields["form"].choices = {"": "Recognise it"} | choices  # type: ignore[attr-defined]
         self.fields["form"].help_text = "The form of the qrels." * (what == "collection")
+        if what == "runs":
+            self.fields["replace"].help_text = "Update the campaign's runs of the same names."
         roles = list(ROLE_LABELS[kind])
         self.fields["columns"].help_text = (
             f"The header for a role, as in {roles[1]}=NAME, or every column's role in order, "

@@ -76,7 +76,7 @@ def preview_upload(request: HttpRequest, slug: str, what: str, number: int) -> H
     """What was understood of a draft's files. Once they are imported, it leads to the result."""
     access = authorize(request, slug, May.ORGANIZE)
     campaign, kind = access.campaign, _kind(what)
-    draft = drafts.find_draft(campaign, number, what)
+    draft = drafts.find_draft(campaign, number)
     if not draft:
         return redirect("ids" if open_mismatches(campaign) else kind.result_page, slug)
     attempt = drafts.latest_attempt(draft)
@@ -85,6 +85,14 @@ def preview_upload(request: HttpRequest, slug: str, what: str, number: int) -> H
     if "discard" in request.POST:
         drafts.discard_draft(draft)
         return redirect("upload", slug, what)
+    if request.POST.get("instead") in KINDS:
+        drafts.change_kind(draft, request.POST["instead"])
+        draft.refresh_from_db()
+    if draft.arguments["what"] != what:
+        kept = {name: value for name in ("encoding", "sheet") if (value := request.POST.get(name))}
+        return redirect(
+            reverse("preview-upload", args=[slug, draft.arguments["what"], number], query=kept)
+        )
     form = OptionsForm(what, _with_chosen_roles(request.POST or request.GET))
     here = f"{request.path}?{urlencode({n: v for n in form.fields if (v := form.data.get(n))})}"
     if request.method == "POST" and "import" not in request.POST:
@@ -96,6 +104,9 @@ def preview_upload(request: HttpRequest, slug: str, what: str, number: int) -> H
         if preview.doubts and not form.cleaned_data["ids"]:
             form.add_error("ids", "Choose one of the two.")
         else:
+            settings = form.settings
+            if request.POST["import"] == "replace" and what == "runs":
+                settings["replace"] = True
             with writing(campaign):  # A double click starts one import.
                 job = drafts.latest_attempt(draft)
                 if not job or job == attempt:
@@ -104,7 +115,7 @@ def preview_upload(request: HttpRequest, slug: str, what: str, number: int) -> H
                         user=access.user,
                         title=f"Import {kind.title}",
                         action=drafts.import_draft,
-                        arguments={"draft": draft.pk, "what": what, **form.settings},
+                        arguments={"draft": draft.pk, "what": what, **settings},
                         next_url=here,
                     )
             return redirect(start_job(job))
@@ -131,7 +142,7 @@ def _with_chosen_roles(data: QueryDict) -> dict[str, Any]:
 
 def _columns(what: str, preview: Preview, form: OptionsForm) -> dict[str, Any]:
     """The cells of the file that most needs correcting, and the role of each of its columns."""
-    if what == "collection" or not preview.sections:
+    if what == "collection" or not (preview.sections and preview.sections[0].readings):
         return {}
     reading = max(preview.sections[0].readings, key=lambda each: bool(each.errors))
     is_table = reading.errors or reading.columns or reading.form in ("tsv", "csv", "sheet")

@@ -132,6 +132,26 @@ def test_teams_come_from_a_table_by_file_or_run(campaign):
     assert found == {"x": "North", "y": "South", "z": "Rest"}
 
 
+def test_a_table_of_teams_reaches_stored_runs_but_takes_none_from_another_team(campaign):
+    add_run(campaign, "theirs", {"1": "a"}, team="West")
+    add_run(campaign, "nobodys", {"1": "a"})
+    again = [file("runs/x.txt", run_text("x", {"1": "a"}))]
+    import_runs(campaign=campaign, files=again, team="Wrong")
+    teams = file("runs.csv", "file,run,team\nruns/x.txt,,North\n,nobodys,South\n,theirs,East\n")
+    report = import_runs(campaign=campaign, files=again, teams=[teams])
+    assert report.summary == "Added 0 runs; set the team of 2 stored runs."
+    found = campaign.runs.values_list("name", "team__name")
+    assert dict(found) == {"x": "North", "nobodys": "South", "theirs": "West"}
+    import_runs(campaign=campaign, files=[teams])
+    assert dict(found.all())["theirs"] == "East"
+
+
+def test_results_with_a_team_column_are_a_run(campaign):
+    results = file("teams.csv", "team,run,qid,docno,score\nNorth,x,1,a,2\n")
+    import_runs(campaign=campaign, files=[results])
+    assert names(campaign) == ["x"]
+
+
 def test_a_run_cannot_take_the_name_of_another(campaign):
     add_run(campaign, "one", {"1": "a"})
     with pytest.raises(Refusal, match="Another run is called one"):

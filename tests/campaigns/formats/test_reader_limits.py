@@ -162,3 +162,8 @@ def test_every_reader_limits_an_id_to_the_same_number_of_bytes(read, layout):
     read(InputFile.of("file", layout.replace("ID", longest).encode()))
     with pytest.raises(Refusal, match=r"line 2: The .*id '河河.* is longer than 2,500 bytes"):
         read(InputFile.of("file", layout.replace("ID", longest + "a").encode()))
+
+
+def test_a_run_that_was_stored_with_a_longer_id_can_be_read_again():
+    [run] = read_runs(InputFile.of("run", f"1 Q0 {'a' * 3000} 1 2 r\n".encode()))
+    assert run.frame["document"].str.len_bytes().to_list() == [3000]

@@ -110,6 +110,39 @@ def test_only_an_organizer_sees_or_discards_a_draft(as_organizer, as_assessor, a
     assert (Job.objects.count(), BlobPart.objects.count()) == (0, 0)
 
 
+def test_a_sheet_given_as_topics_is_offered_as_runs_and_later_as_an_update(
+    campaign, as_organizer, upload
+):
+    sheet = "engine,query,rank,url,title\nAlpha,ice,1,a,A page\n"
+    page = upload("topics", {"engines.csv": sheet})
+    shown = confirm(as_organizer, page)
+    assert "engines.csv seems to hold runs, not topics." in shown
+    assert ("Read as runs" in shown, titles(campaign)) == (True, {})
+    moved = as_organizer.post(page, {"instead": "runs"}).url
+    assert as_organizer.get(page).url == moved == page.replace("topics", "runs")
+    confirm(as_organizer, moved)
+    assert titles(campaign) == {"ice": "ice"}
+
+    page = upload("runs", {"engines.csv": sheet + "Alpha,mud,1,b,Another\n"})
+    assert "Update the run<" in as_organizer.get(page).text
+    assert "updated 1" in confirm(as_organizer, page, **{"import": "replace"})
+    assert campaign.runs.get(name="Alpha").topic_count == 2
+
+
+def test_a_table_of_teams_in_a_zip_or_alone_is_not_taken_for_a_run(campaign, as_organizer, upload):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("all/x.txt", run_text("x", {"1": "a"}))
+        archive.writestr("all/who.csv", "file,team\nx.txt,Zürich\n".encode("cp1252"))
+    page = upload("runs", {"runs.zip": packed.getvalue()})
+    assert "such as Excel&#x27;s cp1252" in as_organizer.get(page).text
+    assert "who.csv says which team" in as_organizer.get(page, {"encoding": "cp1252"}).text
+    assert "Added 1 run." in confirm(as_organizer, page, encoding="cp1252")
+    assert campaign.runs.get().team.name == "Zürich"
+    confirm(as_organizer, upload("runs", {"teams.csv": "run,team\nx,Bern\n"}))
+    assert campaign.runs.get().team.name == "Bern"
+
+
 def test_messages_name_the_fields():
     assert for_the_page("Pass --form scores if so, or pass --split-by-tag. See a--form.txt") == (
         "Set “Form” to scores if so, or choose “Split by tag”. See a--form.txt"
