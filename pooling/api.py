@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, File, Form, Path, Router, Schema, Status, UploadedFile
+from ninja import Field, File, Form, Path, Query, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
 from campaigns.access import Access, May, authorize
@@ -20,42 +20,56 @@ router = Router(tags=["runs"])
 
 Kind = Literal["automatic", "manual"]
 Priority = Annotated[int, Field(ge=1, le=999)]
+RunId = Annotated[int, Path(description="The run's `id`.")]
+Slug = Annotated[str, Path(description="The campaign's name in its address.")]
+
+DESCRIPTION = "How the system works."
+KIND = "`manual` if a person took part, and otherwise `automatic`."
+PRIORITY = "If not every run can be pooled, a team's lowest numbers go first."
 
 
 class RunIn(Body):
-    description: str = Field("", max_length=5000)
-    kind: Kind = "automatic"
-    priority: Priority = 1
-    team: str = Field("", description="Organizers only.")
-    replaces: int | None = Field(None, description="Teams only: the id of one of your runs.")
+    description: str = Field("", max_length=5000, description=DESCRIPTION)
+    kind: Kind = Field("automatic", description=KIND)
+    priority: Priority = Field(1, description=PRIORITY)
+    team: str = Field("", description="Organizers only: the name of the team that made it.")
+    replaces: int | None = Field(
+        None,
+        description="Teams only: the id of one of your runs, which is withdrawn. Its description, "
+        "kind and priority carry over unless you give them.",
+    )
 
 
 class RunChange(Body):
-    description: str | None = Field(None, max_length=5000)
-    kind: Kind | None = None
-    priority: Priority | None = None
-    name: str | None = Field(None, description="Organizers only.")
-    team: str | None = Field(None, description="Organizers only.")
+    description: str | None = Field(None, max_length=5000, description=DESCRIPTION)
+    kind: Kind | None = Field(None, description=KIND)
+    priority: Priority | None = Field(None, description=PRIORITY)
+    name: str | None = Field(None, description="Organizers only: the run's new name.")
+    team: str | None = Field(None, description="Organizers only: a team's name, or empty for none.")
 
 
 class RunOut(Schema):
-    id: int
-    name: str
-    team: str | None = Field(None, alias="team.name")
-    description: str
-    kind: str
-    priority: int
-    ranked: bool
-    withdrawn: bool
-    line_count: int
-    topic_count: int
-    notes: list[str]
-    created: datetime
+    id: int = Field(description="Names the run in addresses. A replacement has a new one.")
+    name: str = Field(description="The run's tag, or else its file's name. Unique in the campaign.")
+    team: str | None = Field(None, alias="team.name", description="The team that made it, if any.")
+    description: str = Field(description=DESCRIPTION)
+    kind: str = Field(description="`automatic`, `manual`, or `baseline` for a built-in one.")
+    priority: int = Field(description=PRIORITY)
+    ranked: bool = Field(description="False for an unranked set, which gets set measures only.")
+    withdrawn: bool = Field(description="Withdrawn or replaced, and so off the leaderboard.")
+    line_count: int = Field(description="The number of results, over all topics.")
+    topic_count: int = Field(description="The number of topics with results.")
+    notes: list[str] = Field(description="What its upload remarked on, such as skipped topics.")
+    created: datetime = Field(description="When it was uploaded.")
 
 
 @router.get("/runs", response=list[RunOut])
 @paginate(Paged)
-def list_runs(request: HttpRequest, slug: Path[str], name: str = "") -> QuerySet[Run]:
+def list_runs(
+    request: HttpRequest,
+    slug: Slug,
+    name: Annotated[str, Query(description="Only the run with this name.")] = "",
+) -> QuerySet[Run]:
     """Every run for an organizer; its own for a team."""
     runs = _reachable(_organizer_or_team(request, slug))
     return runs.filter(name=name) if name else runs
@@ -63,11 +77,16 @@ def list_runs(request: HttpRequest, slug: Path[str], name: str = "") -> QuerySet
 
 @router.post("/runs", response={201: RunOut})
 def add_run(
-    request: HttpRequest, slug: Path[str], file: File[UploadedFile], body: Form[RunIn]
+    request: HttpRequest,
+    slug: Slug,
+    file: Annotated[
+        UploadedFile, File(description="One run in any known form, compressed or not.")
+    ],
+    body: Form[RunIn],
 ) -> Status:
     """Upload one run. A file with errors is answered with 400 and its report."""
     access = _organizer_or_team(request, slug)
-    details = body.model_dump(exclude={"team", "replaces"})
+    details = body.model_dump(exclude={"team", "replaces"}, exclude_unset=True)
     if access.allows(May.ORGANIZE):
         _only_for("teams", replaces=body.replaces)
         run = import_one_run(
@@ -75,19 +94,19 @@ def add_run(
         )
     else:
         _only_for("organizers", team=body.team)
-        old = _reachable(access).filter(withdrawn=False)
+        old = _reachable(access)
         replacing = get_object_or_404(old, pk=body.replaces) if body.replaces else None
         run = submit_run(team=access.team, file=input_file(file), replacing=replacing, **details)
     return Status(201, run)
 
 
 @router.get("/runs/{int:run_id}", response=RunOut)
-def get_run(request: HttpRequest, slug: Path[str], run_id: int) -> Run:
+def get_run(request: HttpRequest, slug: Slug, run_id: RunId) -> Run:
     return get_object_or_404(_reachable(_organizer_or_team(request, slug)), pk=run_id)
 
 
 @router.patch("/runs/{int:run_id}", response=RunOut)
-def change_run(request: HttpRequest, slug: Path[str], run_id: int, body: RunChange) -> Run:
+def change_run(request: HttpRequest, slug: Slug, run_id: RunId, body: RunChange) -> Run:
     access = _organizer_or_team(request, slug)
     run = get_object_or_404(_reachable(access), pk=run_id)
     if access.allows(May.ORGANIZE):
@@ -102,7 +121,7 @@ def change_run(request: HttpRequest, slug: Path[str], run_id: int, body: RunChan
 
 
 @router.delete("/runs/{int:run_id}", response=RunOut)
-def withdraw_run(request: HttpRequest, slug: Path[str], run_id: int) -> Run:
+def withdraw_run(request: HttpRequest, slug: Slug, run_id: RunId) -> Run:
     """The run is kept, but leaves the leaderboard. Every judgment stays."""
     access = _organizer_or_team(request, slug)
     run = get_object_or_404(_reachable(access), pk=run_id)

@@ -1,7 +1,6 @@
 """What a team does with its own runs, under the campaign's rules."""
 
 from datetime import timedelta
-from itertools import count
 from typing import Any
 
 from django.conf import settings
@@ -11,10 +10,11 @@ from campaigns.database import writing
 from campaigns.formats.files import InputFile
 from campaigns.models import Campaign, Phase, Team
 from campaigns.refusal import Refusal
-from campaigns.report import counted
+from campaigns.report import counted, some_of
 from campaigns.rules import valid_ids
 from pooling.announce import announce_runs
 from pooling.arrival import Rules
+from pooling.intake import details_of, retire_run
 from pooling.models import Run
 from pooling.one_run import read_one_run
 from pooling.runs import update_run
@@ -27,7 +27,10 @@ def submit_run(
     replacing: Run | None = None,
     **details: Any,
 ) -> Run:
-    """`details` are the run's description, kind and priority. A replaced run is kept, withdrawn."""
+    """A replaced run is kept, withdrawn.
+
+    `details` are the run's description, kind and priority. Those left out are the replaced run's.
+    """
     campaign = team.campaign
     _check_open(campaign)
     _check_room(team, replacing)
@@ -44,8 +47,8 @@ def submit_run(
         if replacing:
             update_run(run=replacing, withdrawn=True)
         for earlier in team.runs.filter(withdrawn=True, name__in=[*arrival.tags, file.stem]):
-            update_run(run=earlier, name=_retired_name(earlier))
-        return intake.create_runs([], team.name, details)
+            retire_run(earlier)
+        return intake.create_runs([], team.name, details_of(replacing) | details)
 
     (run,) = intake.store(commit)
     announce_runs(campaign)
@@ -61,6 +64,7 @@ def withdraw_own_run(*, run: Run) -> None:
 def describe_own_run(*, run: Run, **details: Any) -> None:
     with writing(run.campaign):
         _check_open(run.campaign)
+        _check_current(run)
         update_run(run=run, **details)
 
 
@@ -86,16 +90,22 @@ def _check_open(campaign: Campaign) -> None:
         raise Refusal(f"{cause} Nothing was changed.")
 
 
+def _check_current(run: Run) -> None:
+    run.refresh_from_db()
+    if run.withdrawn:
+        current = run.campaign.runs.filter(team=run.team, withdrawn=False)
+        listed = some_of([f"{each.name} (id {each.pk})" for each in current]) or "none"
+        raise Refusal(
+            f"{run.name} has been replaced or withdrawn, perhaps by a teammate, so nothing was "
+            f"changed. Replace another run, or submit a new one. Your team's runs are: {listed}."
+        )
+
+
 def _check_room(team: Team, replacing: Run | None) -> None:
+    if replacing:
+        _check_current(replacing)
     if cause := why_full(team, replacing):
         raise Refusal(cause)
     today = team.runs.filter(created__gt=timezone.now() - timedelta(days=1))
     if today.count() >= settings.SUBMISSIONS_A_DAY:
         raise Refusal(f"A team may submit {settings.SUBMISSIONS_A_DAY:,} runs a day. Try tomorrow.")
-
-
-def _retired_name(run: Run) -> str:
-    """Frees a withdrawn run's name for the team's next try."""
-    taken = set(run.campaign.runs.values_list("name", flat=True))
-    names = (f"{run.name[:170]} (version {number})" for number in count(1))
-    return next(name for name in names if name not in taken)

@@ -7,9 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from campaigns.access import May, authorize
+from campaigns.models import Team
+from campaigns.refusal import Refusal
 from campaigns.topics import topic_lines
 from campaigns.views.download import download
 from campaigns.views.forms import input_file, posted, refusals_shown_on, text_area
+from pooling.intake import DETAILS
 from pooling.models import Run
 from pooling.participation import (
     describe_own_run,
@@ -18,8 +21,6 @@ from pooling.participation import (
     why_full,
     withdraw_own_run,
 )
-
-DETAILS = ["description", "kind", "priority"]
 
 
 class SubmissionForm(forms.Form):
@@ -67,16 +68,31 @@ def show_own_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
     form = SubmissionForm(initial={name: getattr(run, name) for name in DETAILS}, **posted(request))
     form.fields["file"].required = False
     form.fields["file"].help_text = "Optional: a new file replaces this run."
-    if form.is_valid() and not run.withdrawn:
+    if form.is_valid():
         with refusals_shown_on(form):
-            if upload := form.cleaned_data.pop("file"):
+            details = {name: form.cleaned_data[name] for name in DETAILS}
+            chosen = _chosen_run(request, team, run)
+            if upload := form.cleaned_data["file"]:
                 file = input_file(upload)
-                run = submit_run(team=team, file=file, replacing=run, **form.cleaned_data)
-                return _accepted(request, run)
-            describe_own_run(run=run, **form.cleaned_data)
-            messages.success(request, f"Saved {run.name}.")
+                accepted = submit_run(team=team, file=file, replacing=chosen, **details)
+                return _accepted(request, accepted)
+            if chosen is None:
+                raise Refusal("A new run needs a file. Choose one.")
+            describe_own_run(run=chosen, **details)
+            messages.success(request, f"Saved {chosen.name}.")
             return redirect("team", slug)
-    return render(request, "pooling/own_run.html", {"run": run, "form": form})
+    context: dict[str, object] = {"run": run, "form": form}
+    if form.is_bound and run.withdrawn:
+        form.fields["file"].help_text = "If you sent a file, choose it again."
+        context |= {"current": team.runs.filter(withdrawn=False), "is_stale": True}
+    return render(request, "pooling/own_run.html", context)
+
+
+def _chosen_run(request: HttpRequest, team: Team, run: Run) -> Run | None:
+    """Once the page's own run has gone, its form is for another of the team's, or for a new one."""
+    if (instead := request.POST.get("instead")) == "new":
+        return None
+    return next((each for each in team.runs.all() if str(each.pk) == instead), run)
 
 
 @require_POST

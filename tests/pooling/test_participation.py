@@ -11,9 +11,12 @@ from campaigns.refusal import Refusal
 from campaigns.rules import read_valid_ids, set_deadline, set_phase, set_valid_ids
 from campaigns.teams import team_named
 from evaluation.publishing import publish
+from pooling import participation
+from pooling.intake import DETAILS
 from pooling.participation import submit_run, withdraw_own_run
 from tests.cast import PASSWORD, account, client_of
 from tests.forms import PageForm
+from tests.poolhouse.test_api import Caller
 from tests.samples import add_run, add_topics, file, run_text
 
 
@@ -84,6 +87,67 @@ def test_a_replacement_with_errors_leaves_the_run_in_place(campaign, team):
     with pytest.raises(Refusal, match="line 2"):
         submit(team, "one", {"1": "a a"}, replacing=first)
     assert active(campaign) == [("one", 3)]
+
+
+def test_a_replacement_for_a_replaced_run_keeps_what_was_typed(campaign, team, as_participant):
+    first = submit(team, "one")
+    theirs = submit(team, "one", {"1": "z"}, replacing=first)
+
+    def send(**more):
+        upload = SimpleUploadedFile("mine.txt", run_text("one", {"1": "x y"}).encode())
+        form = {"file": upload, "kind": "manual", "priority": 1, "description": "Long typed"}
+        return as_participant.post(f"/c/rivers/team/runs/{first.pk}/", form | more).text
+
+    page = send()
+    assert "one (version 1) has been replaced or withdrawn" in page
+    assert "Long typed</textarea>" in page
+    assert f'<option value="{theirs.pk}">one</option>' in page
+    assert active(campaign) == [("one", 1)]
+    send(instead=theirs.pk)
+    assert (active(campaign), campaign.runs.last().description) == ([("one", 2)], "Long typed")
+    send(instead="new")
+    assert active(campaign) == [("one", 2), ("mine", 2)]
+
+
+def test_of_two_replacements_at_once_the_later_is_refused(campaign, team, monkeypatch):
+    first = submit(team, "one")
+
+    def let_a_teammate_in(*arguments):
+        monkeypatch.undo()
+        submit(team, "theirs", replacing=campaign.runs.get())
+        return participation.read_one_run(*arguments)
+
+    monkeypatch.setattr(participation, "read_one_run", let_a_teammate_in)
+    with pytest.raises(Refusal, match="one has been replaced or withdrawn"):
+        submit(team, "mine", replacing=first)
+    assert active(campaign) == [("theirs", 3)]
+
+
+def test_the_api_carries_over_what_a_replacement_leaves_out(campaign, team):
+    call = Caller(account("participant", campaign, Role.PARTICIPANT, team))
+
+    def send(status=201, **form):
+        return call.upload("/rivers/runs", run_text("one", {"1": "a"}), status, **form)
+
+    first = send(description="By hand", kind="manual", priority=3)
+    second = send(replaces=first["id"], priority=1)
+    assert [second[name] for name in DETAILS] == ["By hand", "manual", 1]
+    refusal = str(send(400, replaces=first["id"]))
+    assert "has been replaced or withdrawn" in refusal
+    assert f"one (id {second['id']})" in refusal
+    third = send(replaces=second["id"], description="")
+    assert [third[name] for name in DETAILS] == ["", "manual", 1]
+
+
+def test_the_api_describes_every_field_of_a_run(as_organizer):
+    schema = as_organizer.get("/api/openapi.json").json()
+    routes = schema["paths"]["/api/campaigns/{slug}/runs"]
+    form = routes["post"]["requestBody"]["content"]["multipart/form-data"]["schema"]
+    shapes = [form, *(schema["components"]["schemas"][name] for name in ("RunOut", "RunChange"))]
+    fields = [item for shape in shapes for item in shape["properties"].items()]
+    one_run = schema["paths"]["/api/campaigns/{slug}/runs/{run_id}"]["get"]
+    fields += [(each["name"], each) for each in one_run["parameters"]]
+    assert [name for name, field in fields if not field.get("description")] == []
 
 
 def test_the_depth_limit_and_the_valid_ids_are_checked_by_line(campaign, team):
