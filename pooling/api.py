@@ -20,8 +20,6 @@ router = Router(tags=["runs"])
 
 Kind = Literal["automatic", "manual"]
 Priority = Annotated[int, Field(ge=1, le=999)]
-RunId = Annotated[int, Path(description="The run's `id`.")]
-Slug = Annotated[str, Path(description="The campaign's name in its address.")]
 
 DESCRIPTION = "How the system works."
 KIND = "`manual` if a person took part, and otherwise `automatic`."
@@ -67,7 +65,7 @@ class RunOut(Schema):
 @paginate(Paged)
 def list_runs(
     request: HttpRequest,
-    slug: Slug,
+    slug: Path[str],
     name: Annotated[str, Query(description="Only the run with this name.")] = "",
 ) -> QuerySet[Run]:
     """Every run for an organizer; its own for a team."""
@@ -78,7 +76,7 @@ def list_runs(
 @router.post("/runs", response={201: RunOut})
 def add_run(
     request: HttpRequest,
-    slug: Slug,
+    slug: Path[str],
     file: Annotated[
         UploadedFile, File(description="One run in any known form, compressed or not.")
     ],
@@ -101,12 +99,12 @@ def add_run(
 
 
 @router.get("/runs/{int:run_id}", response=RunOut)
-def get_run(request: HttpRequest, slug: Slug, run_id: RunId) -> Run:
+def get_run(request: HttpRequest, slug: Path[str], run_id: int) -> Run:
     return get_object_or_404(_reachable(_organizer_or_team(request, slug)), pk=run_id)
 
 
 @router.patch("/runs/{int:run_id}", response=RunOut)
-def change_run(request: HttpRequest, slug: Slug, run_id: RunId, body: RunChange) -> Run:
+def change_run(request: HttpRequest, slug: Path[str], run_id: int, body: RunChange) -> Run:
     access = _organizer_or_team(request, slug)
     run = get_object_or_404(_reachable(access), pk=run_id)
     if access.allows(May.ORGANIZE):
@@ -121,7 +119,7 @@ def change_run(request: HttpRequest, slug: Slug, run_id: RunId, body: RunChange)
 
 
 @router.delete("/runs/{int:run_id}", response=RunOut)
-def withdraw_run(request: HttpRequest, slug: Slug, run_id: RunId) -> Run:
+def withdraw_run(request: HttpRequest, slug: Path[str], run_id: int) -> Run:
     """The run is kept, but leaves the leaderboard. Every judgment stays."""
     access = _organizer_or_team(request, slug)
     run = get_object_or_404(_reachable(access), pk=run_id)

@@ -11,7 +11,7 @@ from campaigns.models import Team
 from campaigns.refusal import Refusal
 from campaigns.topics import topic_lines
 from campaigns.views.download import download
-from campaigns.views.forms import input_file, posted, refusals_shown_on, text_area
+from campaigns.views.forms import EditForm, input_file, posted, refusals_shown_on, text_area
 from pooling.intake import DETAILS
 from pooling.models import Run
 from pooling.participation import (
@@ -47,6 +47,15 @@ class SubmissionForm(forms.Form):
     )
 
 
+class OwnRunForm(SubmissionForm, EditForm):
+    file = forms.FileField(
+        label="Run file",
+        required=False,
+        allow_empty_file=True,
+        help_text="Optional: a new file replaces this run.",
+    )
+
+
 def show_team(request: HttpRequest, slug: str) -> HttpResponse:
     team = authorize(request, slug, May.TAKE_PART).team
     runs = team.runs.order_by("withdrawn", "priority", "pk")
@@ -65,9 +74,7 @@ def show_team(request: HttpRequest, slug: str) -> HttpResponse:
 def show_own_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
     team = authorize(request, slug, May.TAKE_PART).team
     run = get_object_or_404(team.runs, pk=run_id)
-    form = SubmissionForm(initial={name: getattr(run, name) for name in DETAILS}, **posted(request))
-    form.fields["file"].required = False
-    form.fields["file"].help_text = "Optional: a new file replaces this run."
+    form = OwnRunForm(initial={name: getattr(run, name) for name in DETAILS}, **posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
             details = {name: form.cleaned_data[name] for name in DETAILS}
@@ -83,7 +90,7 @@ def show_own_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
             return redirect("team", slug)
     context: dict[str, object] = {"run": run, "form": form}
     if form.is_bound and run.withdrawn:
-        form.fields["file"].help_text = "If you sent a file, choose it again."
+        form["file"].help_text = "If you sent a file, choose it again."
         context |= {"current": team.runs.filter(withdrawn=False), "is_stale": True}
     return render(request, "pooling/own_run.html", context)
 

@@ -101,6 +101,7 @@ def test_a_replacement_for_a_replaced_run_keeps_what_was_typed(campaign, team, a
     page = send()
     assert "one (version 1) has been replaced or withdrawn" in page
     assert "Long typed</textarea>" in page
+    assert "choose it again" in page
     assert f'<option value="{theirs.pk}">one</option>' in page
     assert active(campaign) == [("one", 1)]
     send(instead=theirs.pk)

@@ -214,7 +214,7 @@ def test_a_datasets_documents_keep_all_their_text(campaign, ir_datasets, monkeyp
     ]
     import_records(campaign, ir_datasets, monkeypatch, documents)
     stored = stored_documents(campaign).order_by("key")
-    assert [(each.title, each.text, each.fields) for each in stored] == [
+    assert [(each.title, each.text, json.loads(each.fields)) for each in stored] == [
         ("Ice", "Ice melts.", {}),
         ("Floods", "In short. Methods We swam.", {"doi": "10.1/x", "date": "2020"}),
         ("Deltas", "In brief. At length.", {"journal": "Rivers"}),
