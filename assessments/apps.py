@@ -5,4 +5,4 @@ class AssessmentsConfig(AppConfig):
     name = "assessments"
 
     def ready(self) -> None:
-        from assessments import adaptive, receivers  # noqa: F401
+        from assessments import receivers  # noqa: F401

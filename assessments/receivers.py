@@ -6,10 +6,12 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from assessments.assignments import clear_desks, hand_over
-from assessments.changed_texts import keep_earlier_texts, queue_again
-from assessments.derive import follow_pool, follow_texts
-from assessments.people import judges
+from assessments.judgments.changed_texts import keep_earlier_texts, queue_again
+from assessments.judgments.derive import follow_pool, follow_texts
+from assessments.judgments.record import judged
+from assessments.judgments.sources import judges
+from assessments.queue.adaptive import keep_topic_going
+from assessments.queue.assignments import clear_desks, hand_over
 from campaigns.models import Campaign, User
 from campaigns.signals import documents_changed, member_removed, replacing_documents, topics_changed
 from pooling.signals import pool_changed
@@ -42,3 +44,8 @@ def withdraw_excluded_topics(campaign: Campaign, **_: Any) -> None:
 def reassign_work(campaign: Campaign, user: User, **_: Any) -> None:
     if not judges(campaign).filter(pk=user.pk).exists():
         hand_over(campaign=campaign, leaver=user)
+
+
+@receiver(judged)
+def extend_adaptive_pool(campaign: Campaign, topic_id: int, **_: Any) -> None:
+    keep_topic_going(campaign, topic_id)

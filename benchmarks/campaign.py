@@ -61,11 +61,11 @@ def import_and_pool(program, name: str, track: Track) -> list[object]:
 def rescore(port: int, name: str, track: Track) -> list[object]:
     import pytrec_eval
 
-    from assessments.judge import judge
+    from assessments.judgments.record import judge
     from campaigns.lifecycle import find_campaign
-    from evaluation.gather import gather
-    from evaluation.measures import parse_measures
-    from evaluation.scoreboard import live_scores
+    from evaluation.scores.campaign import live_scores
+    from evaluation.scores.gather import gather
+    from poolhouse_core.measures import parse_measures
 
     campaign, measures = find_campaign(name), parse_measures(OURS)
     organizer = Person(campaign, f"organizer-{name}", "organizer", port)

@@ -21,7 +21,7 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.timing import print_table
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 POOLS = {"1,000": (2, 500), "87,000": (50, 1740), "1,000,000": (50, 20_000)}
 LATENCY_MS, KEY_EVERY_MS, KEYS = 200, 300, 100

@@ -7,11 +7,11 @@ import polars as pl
 from django.conf import settings
 from django.test import Client
 
-from campaigns.database import writing
-from campaigns.import_documents import store_documents
+from campaigns.documents.importing import store_documents
 from campaigns.lifecycle import create_campaign
 from campaigns.models import Campaign, Membership, Role, User
-from pooling.entries import NewEntry, change_pool
+from campaigns.storage.database import writing
+from pooling.pools.entries import NewEntry, change_pool
 
 WORDS_A_DOCUMENT = 250
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]

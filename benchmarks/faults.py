@@ -21,7 +21,13 @@ from pathlib import Path
 
 import poolhouse
 from benchmarks.generate import generate
-from benchmarks.site import Assessor, lost_and_doubled, scratch_installation, store_filler
+from benchmarks.site import (
+    Assessor,
+    import_job,
+    lost_and_doubled,
+    scratch_installation,
+    store_filler,
+)
 from benchmarks.timing import print_table
 
 DOCUMENTS, RUNS, POOL_DEPTH = 40_000, 12, 200
@@ -32,38 +38,33 @@ class Trial:
     """One job, and the counts that its campaign may show before and after it."""
 
     def __init__(self, number: int, kind: str, track, corpus: Path) -> None:
-        from django.core.files.base import ContentFile
 
-        from assessments.import_qrels import import_qrels
-        from assessments.planning.make import make_pool
-        from campaigns.import_documents import import_documents
-        from campaigns.jobs import draft_job
+        from assessments.planning.pool import make_pool
+        from campaigns.jobs.running import draft_job
         from campaigns.lifecycle import create_campaign
-        from pooling.submit import import_runs
+        from pooling.runs.importing import import_runs
 
         self.kind, self.campaign = kind, create_campaign(name=f"trial {number}")
         pairs = len(track.qrels.read_text().splitlines())
-        action, paths, self.whole = {
-            "runs": (import_runs, track.runs, RUNS),
-            "documents": (import_documents, [corpus], DOCUMENTS),
-            "qrels": (import_qrels, [track.qrels], pairs),
-            "pool": (make_pool, [], pairs),
-        }[kind]
-        asked = {
-            "uploads": {"files": [ContentFile(path.read_bytes(), path.name) for path in paths]}
-        }
         if kind == "pool":
             import_runs(campaign=self.campaign, files=track.runs)
             self.whole = sum(map(len, poolhouse.pool(track.runs, POOL_DEPTH).values()))
-            asked = {"arguments": {"depth": POOL_DEPTH}}
-        self.job = draft_job(campaign=self.campaign, user=None, title=kind, action=action, **asked)
+            asked = {"action": make_pool, "arguments": {"depth": POOL_DEPTH}}
+            self.job = draft_job(campaign=self.campaign, user=None, title=kind, **asked)
+        else:
+            paths, self.whole = {
+                "runs": (track.runs, RUNS),
+                "documents": ([corpus], DOCUMENTS),
+                "qrels": ([track.qrels], pairs),
+            }[kind]
+            self.job = import_job(self.campaign, kind, paths)
 
     def state(self) -> str:
         self.job.refresh_from_db()
         return self.job.state
 
     def start(self) -> None:
-        from campaigns.jobs import start_job
+        from campaigns.jobs.running import start_job
 
         start_job(self.job)
         self.wait_while("waiting")
@@ -76,7 +77,7 @@ class Trial:
 
     def check(self) -> None:
         from assessments.models import Judgment
-        from campaigns.documents import stored_documents
+        from campaigns.documents.stored import stored_documents
         from pooling.models import PoolEntry
 
         done = self.state() == "done"
@@ -111,7 +112,7 @@ def main(postgres: str | None, kills: int) -> None:
     draw = random.Random(8)
     with scratch_installation(postgres) as program:
         from campaigns.lifecycle import create_campaign
-        from pooling.entries import NewEntry, change_pool
+        from pooling.pools.entries import NewEntry, change_pool
 
         track = generate(program.folder / "track", runs=RUNS, pool_depth=POOL_DEPTH)
         corpus = program.folder / "corpus.tsv"

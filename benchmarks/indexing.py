@@ -23,8 +23,10 @@ import polars as pl
 import Stemmer
 
 from benchmarks.timing import print_table, time_process
-from poolhouse.startup import open_database
-from pooling.baselines import BM25, Corpus, bm25_run
+from poolhouse.ops.startup import open_database
+from pooling.retrieval.corpus import Corpus
+from pooling.retrieval.ranked import bm25_run
+from pooling.retrieval.settings import BM25
 
 FUNCTION_WORDS = "the of and to in a is that for it as was with be by on not this are or at"
 ENDINGS = ("", "", "", "s", "ed", "ing", "ation", "ly")
@@ -142,7 +144,7 @@ def searching(queries: list[str]) -> None:
     from django.urls import reverse
 
     from campaigns.models import Campaign, Role, User
-    from pooling.indexing.cache import build_index
+    from pooling.retrieval.indexes import build_index
 
     campaign, user, client = Campaign.objects.get(), User.objects.create_user("assessor"), Client()
     campaign.memberships.create(user=user, role=Role.ASSESSOR)

@@ -16,7 +16,14 @@ from collections.abc import Callable
 import numpy as np
 
 from benchmarks.generate import generate
-from benchmarks.site import Assessor, Person, lost_and_doubled, scratch_installation, store_filler
+from benchmarks.site import (
+    Assessor,
+    Person,
+    import_job,
+    lost_and_doubled,
+    scratch_installation,
+    store_filler,
+)
 from benchmarks.timing import print_table
 
 
@@ -35,42 +42,26 @@ def repeat(work: Callable[[], object], every: float, until: float, times: list, 
 
 def queue_imports(program, first, rounds: int, with_qrels: bool) -> None:
     """`first` is the campaign that takes the first round, or None for a new one."""
-    from contextlib import ExitStack
-
-    from django.core.files import File
-
-    from assessments.import_qrels import import_qrels
-    from campaigns.import_documents import import_documents
-    from campaigns.jobs import draft_job
     from campaigns.lifecycle import create_campaign
-    from pooling.submit import import_runs
 
     track = generate(program.folder / "later track", seed=2)
     corpus = program.folder / "corpus.tsv"
     with corpus.open("w") as lines:
         lines.writelines(f"d{n}\t{f'Passage {n} is about rivers. ' * 12}\n" for n in range(200_000))
-    uploads = {import_runs: track.runs, import_documents: [corpus]}
+    uploads = {"runs": track.runs, "documents": [corpus]}
     if with_qrels:
-        uploads = {import_qrels: [track.qrels]} | uploads
+        uploads = {"qrels": [track.qrels]} | uploads
     for number in range(rounds):
         campaign = first if first and not number else create_campaign(name=f"import {number}")
-        for action, paths in uploads.items():
-            with ExitStack() as stack:
-                files = [File(stack.enter_context(path.open("rb")), path.name) for path in paths]
-                draft_job(
-                    campaign=campaign,
-                    user=None,
-                    title="Import",
-                    action=action,
-                    uploads={"files": files},
-                )
+        for what, paths in uploads.items():
+            import_job(campaign, what, paths)
 
 
 def prepare(program, *, import_rounds: int, with_qrels: bool, same_campaign: bool) -> None:
     from django.db import connection
 
     from campaigns.lifecycle import find_campaign
-    from pooling.contents import documents_without_text
+    from pooling.pools.entries import documents_without_text
 
     track = generate(program.folder / "track")
     program("create", "load")
@@ -92,10 +83,10 @@ def prepare(program, *, import_rounds: int, with_qrels: bool, same_campaign: boo
 
 def import_until(until: float) -> None:
     """One import at a time, however many workers there are."""
-    from campaigns.jobs import start_job
+    from campaigns.jobs.running import start_job
     from campaigns.models import Job
 
-    for job in Job.objects.order_by("pk"):
+    for job in Job.objects.filter(arguments__has_key="draft").order_by("pk"):
         if time.monotonic() < until:
             start_job(job)
         while time.monotonic() < until and Job.objects.get(pk=job.pk).under_way:

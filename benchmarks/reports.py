@@ -51,7 +51,7 @@ def load(folder: Path, name: str) -> None:
 def addresses(campaign: Any) -> dict[str, str]:
     from django.urls import reverse
 
-    from evaluation.views.soundness import CHECKS
+    from poolhouse.web.leaderboard.soundness import CHECKS
 
     first, second = campaign.runs.values_list("pk", flat=True)[:2]
     pair = f"?run={first}&run={second}"
@@ -85,10 +85,10 @@ def addresses(campaign: Any) -> dict[str, str]:
 def measure(name: str) -> Iterator[list[str]]:
     from django.test import Client
 
-    from assessments.import_qrels import import_qrels
-    from campaigns.formats.files import InputFile
+    from assessments.judgments.import_qrels import import_qrels
     from campaigns.lifecycle import find_campaign
     from campaigns.models import Role, User
+    from poolhouse_core.formats.files import InputFile
 
     campaign, client = find_campaign(name), Client(SERVER_NAME="localhost")
     user = User.objects.create_user(f"organizer-of-{name}")
@@ -122,7 +122,7 @@ def measure(name: str) -> Iterator[list[str]]:
 def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"POOLHOUSE_DATA": f"{folder}/data", "DATABASE_URL": ""}
-        from poolhouse.startup import open_database
+        from poolhouse.ops.startup import open_database
 
         open_database()
         for name in names:

@@ -31,7 +31,7 @@ SIZES = {
 
 def measure(postgres: str | None, name: str) -> list[object]:
     with scratch_installation(postgres) as program:
-        from assessments.judge import judge
+        from assessments.judgments.record import judge
         from campaigns.lifecycle import find_campaign
 
         track = generate(program.folder / "track", **SIZES[name])

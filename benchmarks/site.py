@@ -12,7 +12,7 @@ from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from urllib.parse import urlencode
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 from tests.program import Program, new_postgres_database
 
 CSRF = "b" * 32
@@ -34,9 +34,9 @@ def scratch_installation(postgres: str | None = None) -> Iterator[Program]:
 
 def store_filler(campaign, keys, words: int = 250) -> None:
     """Documents of an ordinary length, each different."""
-    from campaigns.formats.documents import frame_of
-    from campaigns.formats.records import DocumentRecord
-    from campaigns.import_documents import store_documents
+    from campaigns.documents.importing import store_documents
+    from poolhouse_core.formats.documents import frame_of
+    from poolhouse_core.formats.records import DocumentRecord
 
     text = " ".join(["The river rose over its banks and flooded the old town."] * (words // 11))
     records = [DocumentRecord(key, text=f"{key}. {text}") for key in keys]
@@ -117,3 +117,16 @@ def lost_and_doubled(campaign, assessors: list[Assessor]) -> tuple[int, int]:
     stored = Counter(made.values_list("source__name", "topic__key", "document", "grade"))
     acknowledged = Counter(each for assessor in assessors for each in assessor.saved)
     return (acknowledged - stored).total(), (stored - acknowledged).total()
+
+
+def import_job(campaign, what: str, paths):
+    """The job that an upload makes, not yet started."""
+    from django.core.files.base import ContentFile
+
+    from campaigns.jobs.running import draft_job
+    from poolhouse.importing.drafts import import_draft
+
+    job = {"campaign": campaign, "user": None, "title": "Import", "action": import_draft}
+    files = [ContentFile(path.read_bytes(), path.name) for path in paths]
+    upload = draft_job(**job, arguments={"what": what}, uploads={"files": files})
+    return draft_job(**job, arguments={"what": what, "draft": upload.pk, "options": {}})

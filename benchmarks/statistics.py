@@ -19,17 +19,16 @@ from scipy.stats import ttest_rel
 
 from benchmarks.generate import generate
 from benchmarks.timing import print_table
-from campaigns.formats.files import find_files
-from campaigns.formats.qrels import read_qrels
-from campaigns.formats.runs import read_runs
-from evaluation.gather import gather
-from evaluation.measures import parse_measure
-from evaluation.statistics.comparison import compare_runs
-from evaluation.statistics.leave_out import leave_one_team_out
-from evaluation.statistics.method import Method
-from evaluation.statistics.rescoring import Rescorer
-from evaluation.statistics.unjudged import TopResults
-from pooling.runset import RunSet
+from evaluation.diagnostics.rescoring import Rescorer, leave_one_team_out
+from evaluation.scores.gather import gather
+from poolhouse_core.formats.files import find_files
+from poolhouse_core.formats.qrels import read_qrels
+from poolhouse_core.formats.runs import read_runs
+from poolhouse_core.measures import parse_measure
+from poolhouse_core.statistics.comparison import compare_runs
+from poolhouse_core.statistics.method import Method
+from poolhouse_core.statistics.unjudged import TopResults
+from pooling.runs.runset import RunSet
 
 AP = parse_measure("AP")
 TEAMS, DEPTH, TRIALS = 41, 100, 10_000

@@ -22,7 +22,7 @@ import polars as pl
 
 from benchmarks.generate import Track, generate
 from benchmarks.timing import print_table, time_process
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 from pooling.strategies import BY_DEPTH, STRATEGIES, adaptive_names
 
 DEPTH, BUDGET, TOPICS, PRESSES = 100, 150, 50, 300
@@ -41,20 +41,20 @@ def replays(track: Track) -> Iterator[list[str]]:
 def live(track: Track) -> Iterator[list[str]]:
     open_database()
 
-    from assessments.adaptive import supply
-    from assessments.desk.acts import work
-    from assessments.desk.tickets import Tickets
-    from assessments.plan import set_plan
-    from assessments.planning.make import make_pool
+    from assessments.desk.actions import apply_actions
+    from assessments.desk.session import PairTokens
+    from assessments.planning.pool import make_pool
+    from assessments.queue.adaptive import _supply
+    from assessments.queue.plan import set_plan
     from campaigns.lifecycle import create_campaign
     from campaigns.models import User
-    from pooling.submit import import_runs
+    from pooling.runs.importing import import_runs
 
     lines = pl.read_csv(track.qrels, separator=" ", has_header=False, infer_schema=False).rows()
     grades = {(topic, document): min(int(grade), 1) for topic, _, document, grade in lines}
     user = User.objects.create_user("organizer")
     choosing: list[float] = []
-    choose = supply._supply
+    choose = _supply
 
     def timed(picture, sitting):
         spent, start = sum(each.spent for each in picture.states), time.perf_counter()
@@ -62,14 +62,14 @@ def live(track: Track) -> Iterator[list[str]]:
         if sum(each.spent for each in picture.states) > spent:
             choosing.append(time.perf_counter() - start)
 
-    supply._supply = timed
+    _supply = timed
     for name in [BY_DEPTH, *adaptive_names()]:
         campaign = create_campaign(name=name, organizer=user)
         import_runs(campaign=campaign, files=track.runs)
         set_plan(campaign=campaign, queue_without_text=True)
         make_pool(campaign=campaign, strategy=name, depth=DEPTH, budget=BUDGET * TOPICS)
-        keys, tickets = dict(campaign.topics.values_list("pk", "key")), Tickets(campaign, user)
-        outcome = work(campaign=campaign, user=user, hand_size=12)
+        keys, tickets = dict(campaign.topics.values_list("pk", "key")), PairTokens(campaign, user)
+        outcome = apply_actions(campaign=campaign, user=user, hand_size=12)
         saving = []
         choosing.clear()
         for _ in range(PRESSES):
@@ -77,7 +77,7 @@ def live(track: Track) -> Iterator[list[str]]:
             grade = grades.get((keys[card.topic_id], card.document), 0)
             act = {"card": tickets.issue(card), "do": str(grade)}
             start = time.perf_counter()
-            outcome = work(campaign=campaign, user=user, acts=[act], hand_size=12)
+            outcome = apply_actions(campaign=campaign, user=user, acts=[act], hand_size=12)
             saving.append(time.perf_counter() - start)
         yield [name, *_spread(choosing), *_spread(saving)]
 

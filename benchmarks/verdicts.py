@@ -16,15 +16,15 @@ import numpy as np
 import polars as pl
 
 from benchmarks.timing import print_table
-from campaigns.formats.files import find_files
-from campaigns.formats.qrels import read_qrels
-from campaigns.formats.runs import read_runs
-from evaluation.gather import gather, per_run_and_topic
-from evaluation.measures import Measure, parse_measure
-from evaluation.statistics.comparison import Comparison, compare_runs
-from evaluation.statistics.method import Method
-from evaluation.statistics.unjudged import TopResults
-from pooling.runset import RunSet
+from evaluation.scores.gather import gather, per_run_and_topic
+from poolhouse_core.formats.files import find_files
+from poolhouse_core.formats.qrels import read_qrels
+from poolhouse_core.formats.runs import read_runs
+from poolhouse_core.measures import Measure, parse_measure
+from poolhouse_core.statistics.comparison import Comparison, compare_runs
+from poolhouse_core.statistics.method import Method
+from poolhouse_core.statistics.unjudged import TopResults
+from pooling.runs.runset import RunSet
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 CAMPAIGNS = "dl19-passage", "robust03", "covid-round1"

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import QuerySet
 
-from campaigns.formats.topic_ids import POSITION, Offer, topic_offer
 from campaigns.models import Campaign, IdMapping
-from campaigns.refusal import Refusal
+from poolhouse_core.ids.topic_ids import POSITION, IdMappingProposal, propose_topic_mapping
+from poolhouse_core.refusal import Refusal
 
 # What an import does with ids that do not line up.
 ASK, MAP, KEEP = "", "map", "keep"
@@ -33,24 +33,26 @@ def accepted_mappings(campaign: Campaign) -> QuerySet[IdMapping]:
     return campaign.id_mappings.filter(state=IdMapping.State.ACCEPTED)
 
 
-def offer_for_topic_file(campaign: Campaign, given: Sequence[str], eager: bool) -> Offer | None:
+def proposal_for_topic_file(
+    campaign: Campaign, given: Sequence[str], eager: bool
+) -> IdMappingProposal | None:
     """From a topic file's ids, in its order, to those that qrels or runs brought first.
 
     Topics with words of their own may well be other topics, so only an `eager` offer leads to
     them, or one that was accepted before.
     """
     topics = {topic.key: any(topic.wording) for topic in campaign.topics.all()}
-    to_any = topic_offer(list(topics), given, accepted_renumberings(campaign))
+    to_any = propose_topic_mapping(list(topics), given, accepted_renumberings(campaign))
     accepted = accepted_mappings(campaign).filter(what="topic")
     if to_any and any(each.pairs.items() >= to_any.pairs.items() for each in accepted):
         return to_any
-    if offer := topic_offer(given, [key for key, worded in topics.items() if not worded]):
+    if offer := propose_topic_mapping(given, [key for key, worded in topics.items() if not worded]):
         return offer.reversed()
     return to_any if eager else None
 
 
 def record_accepted(
-    campaign: Campaign, offer: Offer, whose: str, runs: Collection[int] = ()
+    campaign: Campaign, offer: IdMappingProposal, whose: str, runs: Collection[int] = ()
 ) -> str:
     changes = offer.changes
     given, meant = list(changes.items())[-1]

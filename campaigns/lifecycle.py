@@ -1,4 +1,4 @@
-"""Creating, finding and deleting campaigns."""
+"""Creating, finding, changing and deleting campaigns."""
 
 from itertools import count
 from typing import Any
@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.text import slugify
 
-from campaigns.database import writing
 from campaigns.models import Campaign, Grade, Membership, Role, User
-from campaigns.refusal import Refusal
-from campaigns.report import some_of
+from campaigns.storage.database import writing
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import some_of
 
 
 def check_name(name: str, renaming: Campaign | None = None) -> str:
@@ -58,3 +58,13 @@ def delete_campaign(*, campaign: Campaign, confirmation: str) -> None:
         raise Refusal(f"Nothing was deleted. To confirm, type the name: {campaign.name}")
     with writing(campaign):
         campaign.delete()
+
+
+def configure_campaign(*, campaign: Campaign, **changes: Any) -> None:
+    """Save just these fields. The address stays when the name changes, so links keep working."""
+    with writing(campaign):
+        if "name" in changes:
+            changes["name"] = check_name(changes["name"], renaming=campaign)
+        for field, value in changes.items():
+            setattr(campaign, field, value)
+        campaign.save(update_fields=list(changes))

@@ -6,15 +6,15 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import polars as pl
 
-from campaigns import blobs
-from campaigns.configure import configure_campaign
-from campaigns.database import writing
-from campaigns.formats.files import InputFile
-from campaigns.memo import Memo
+from campaigns.lifecycle import configure_campaign
 from campaigns.models import Campaign, Phase
-from campaigns.refusal import Refusal
+from campaigns.storage import blobs
+from campaigns.storage.cache import Cache
+from campaigns.storage.database import writing
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.refusal import Refusal
 
-_valid_ids: Memo[pl.Series] = Memo(2)
+_valid_ids: Cache[pl.Series] = Cache(2)
 
 
 def set_phase(*, campaign: Campaign, phase: str) -> None:

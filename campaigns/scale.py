@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 from django.db.models import F
 
-from campaigns.database import writing
 from campaigns.models import Campaign, Grade
-from campaigns.refusal import Refusal
+from campaigns.storage.database import writing
+from poolhouse_core.refusal import Refusal
 
 MAX_GRADES = 128
 
 RELEVANT = "Relevant"
 
 
-class Step(NamedTuple):
+class ScaleStep(NamedTuple):
     value: int
     name: str
     definition: str = ""
 
 
-def name_grades(*, campaign: Campaign, steps: Sequence[Step], threshold: int) -> None:
-    """Judgments stay as they are: `assessments.rescale` asks what becomes of them."""
+def name_grades(*, campaign: Campaign, steps: Sequence[ScaleStep], threshold: int) -> None:
+    """Judgments stay as they are: `assessments.judgments.rescale` asks what becomes of them."""
     check_steps(steps, threshold)
     with writing(campaign):
         campaign.grades.all().delete()
@@ -31,7 +31,7 @@ def name_grades(*, campaign: Campaign, steps: Sequence[Step], threshold: int) ->
         _raise_revision(campaign)
 
 
-def check_steps(steps: Sequence[Step], threshold: int) -> None:
+def check_steps(steps: Sequence[ScaleStep], threshold: int) -> None:
     values = {step.value for step in steps}
     if len(values) < len(steps) or len({step.name.casefold() for step in steps}) < len(steps):
         raise Refusal("Two grades share a number or a name. Give each its own.")

@@ -1,21 +1,26 @@
-"""Adding and changing a campaign's topics."""
+"""Adding and changing a campaign's topics, and their Boolean queries."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from json import dumps
 from pathlib import Path
 
-from campaigns.database import writing
-from campaigns.formats.files import InputFile, some_files
-from campaigns.formats.near_misses import near_misses
-from campaigns.formats.options import DEFAULTS, ReadOptions
-from campaigns.formats.records import TopicRecord
-from campaigns.formats.topics import read_topics
-from campaigns.id_mappings import ASK, MAP, offer_for_topic_file, record_accepted, require_answer
+from campaigns.id_mappings import ASK, MAP, proposal_for_topic_file, record_accepted, require_answer
+from campaigns.language.boolean_syntax import parse_boolean
 from campaigns.models import Campaign, Topic
-from campaigns.refusal import Refusal
-from campaigns.report import Outcome, Progress, Report, counted, some_of, unwatched
 from campaigns.signals import topics_changed
+from campaigns.storage.database import writing
+from poolhouse_core.formats.boolean_queries import read_boolean_queries
+from poolhouse_core.formats.files import InputFile, some_files
+from poolhouse_core.formats.options import DEFAULTS, ReadOptions
+from poolhouse_core.formats.problems import Problem
+from poolhouse_core.formats.records import TopicRecord
+from poolhouse_core.formats.topics import read_topics
+from poolhouse_core.ids.near_misses import near_misses
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Outcome, Progress, Report, counted, some_of, unwatched
+
+FAULTS_SHOWN = 20
 
 
 def import_topics(
@@ -36,7 +41,7 @@ def import_topics(
         outcomes.append(Outcome(file.name, counted(len(table.topics), "topic"), list(table.notes)))
     whose = some_of([outcome.subject for outcome in outcomes], 3)
     given = [*dict.fromkeys(record.id for record in records)]
-    offer = offer_for_topic_file(campaign, given, eager=ids == MAP)
+    offer = proposal_for_topic_file(campaign, given, eager=ids == MAP)
     require_answer(ids, [offer.describe(whose)] if offer else [])
     pairs = offer.pairs if offer and ids == MAP else {}
     records = [TopicRecord(**vars(each) | {"id": pairs.get(each.id, each.id)}) for each in records]
@@ -146,3 +151,56 @@ def delete_topic(*, topic: Topic) -> None:
 def topic_lines(campaign: Campaign) -> Iterator[str]:
     for topic in campaign.topics.all():
         yield dumps(asdict(TopicRecord(topic.key, *topic.wording)), ensure_ascii=False) + "\n"
+
+
+def boolean_queries(campaign: Campaign) -> dict[str, str]:
+    return dict(campaign.topics.exclude(boolean_query="").values_list("key", "boolean_query"))
+
+
+def save_boolean_queries(*, campaign: Campaign, queries: Mapping[str, str]) -> int:
+    """By topic id; an empty one removes the topic's query. Returns how many changed."""
+    tidy = {key: query.replace("\r\n", "\n").strip() for key, query in queries.items()}
+    faults = [f"Topic {key}: {fault}" for key, query in tidy.items() if (fault := _fault(query))]
+    _refuse(faults)
+    with writing(campaign):
+        changed = [
+            Topic(pk=pk, boolean_query=tidy[key])
+            for pk, key, query in campaign.topics.values_list("pk", "key", "boolean_query")
+            if tidy.get(key, query) != query
+        ]
+        Topic.objects.bulk_update(changed, ["boolean_query"], batch_size=200)
+    return len(changed)
+
+
+def queries_in_file(
+    campaign: Campaign, file: InputFile, options: ReadOptions = DEFAULTS
+) -> dict[str, str]:
+    """Checked, and ready to save."""
+    written = read_boolean_queries(file, options)
+    known = set(campaign.topics.values_list("key", flat=True))
+    meant = near_misses(known, [query.topic for query in written])
+    faults = []
+    for line, topic, text in written:
+        if topic not in known:
+            fix = f"Write {meant[topic]}, if that is meant." if topic in meant else "Add it first."
+            faults.append(Problem(file.name, line, f"The campaign has no topic {topic}.", fix))
+        elif fault := _fault(text):
+            faults.append(Problem(file.name, line, f"Topic {topic}:", fault))
+    _refuse(list(map(str, faults)))
+    return {query.topic: query.text for query in written if query.text}
+
+
+def _fault(query: str) -> str:
+    try:
+        if query:
+            parse_boolean(query)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
+def _refuse(faults: list[str]) -> None:
+    if len(faults) > FAULTS_SHOWN:
+        faults = [*faults[:FAULTS_SHOWN], f"And {len(faults) - FAULTS_SHOWN:,} more."]
+    if faults:
+        raise Refusal("\n".join(faults))

@@ -8,13 +8,13 @@ from pooling.models import Run, Sample
 
 
 class Release(models.Model):
-    """The qrels at one moment, with all else that the scores rest on. See `evaluation.releases`."""
+    """The qrels at one moment, with all else that the scores rest on."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="releases")
     name = models.CharField(max_length=60)
     note = models.TextField(blank=True)
     qrels_blob = models.UUIDField()
-    # JSON of `evaluation.releases.Wording`.
+    # JSON of `evaluation.releases.store.Wording`.
     wording_blob = models.UUIDField()
     # SHA-256 of the qrels file as it is exported.
     checksum = models.CharField(max_length=64)

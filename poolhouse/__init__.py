@@ -9,29 +9,26 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from campaigns.formats.options import ReadOptions
-    from campaigns.refusal import Refusal
-    from evaluation.scorer import RunScores
-    from evaluation.statistics.comparison import Comparison
-    from evaluation.statistics.results import Comparisons
-    from poolhouse.library.comparing import compare
-    from poolhouse.library.evaluator import Evaluator, MismatchWarning, evaluate
-    from poolhouse.library.pools import pool
-    from poolhouse.library.results import Results
+    from poolhouse.library import Evaluator, MismatchWarning, Results, compare, evaluate, pool
+    from poolhouse_core.formats.options import ReadOptions
+    from poolhouse_core.refusal import Refusal
+    from poolhouse_core.scorer import RunScores
+    from poolhouse_core.statistics.comparison import Comparison
+    from poolhouse_core.statistics.results import Comparisons
 
 # Loaded on first use: the site and every command import this package too.
 _HOMES = {
-    "Comparison": "evaluation.statistics.comparison",
-    "Comparisons": "evaluation.statistics.results",
-    "Evaluator": "poolhouse.library.evaluator",
-    "MismatchWarning": "poolhouse.library.evaluator",
-    "ReadOptions": "campaigns.formats.options",
-    "Refusal": "campaigns.refusal",
-    "Results": "poolhouse.library.results",
-    "RunScores": "evaluation.scorer",
-    "compare": "poolhouse.library.comparing",
-    "evaluate": "poolhouse.library.evaluator",
-    "pool": "poolhouse.library.pools",
+    "Comparison": "poolhouse_core.statistics.comparison",
+    "Comparisons": "poolhouse_core.statistics.results",
+    "Evaluator": "poolhouse.library",
+    "MismatchWarning": "poolhouse.library",
+    "ReadOptions": "poolhouse_core.formats.options",
+    "Refusal": "poolhouse_core.refusal",
+    "Results": "poolhouse.library",
+    "RunScores": "poolhouse_core.scorer",
+    "compare": "poolhouse.library",
+    "evaluate": "poolhouse.library",
+    "pool": "poolhouse.library",
 }
 __all__ = [
     "Comparison",

@@ -7,7 +7,7 @@ class PoolhouseConfig(AppConfig):
     name = "poolhouse"
 
     def ready(self) -> None:
-        from pooling.announce import runs_arrived
+        from pooling.runs.editing import runs_arrived
 
         runs_arrived.connect(_review_ids)
 

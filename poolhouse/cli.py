@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from campaigns.refusal import Refusal
-from campaigns.storage_errors import FULL_DISK, is_full_disk
+from campaigns.storage.errors import FULL_DISK, is_full_disk
 from poolhouse import commands
-from poolhouse.startup import collect_cycles_rarely
+from poolhouse.ops.startup import collect_cycles_rarely
+from poolhouse_core.refusal import Refusal
 
 
 class Commands(click.Group):

@@ -4,32 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from assessments.adaptive.picture import warm_up_without_text
-from assessments.export import agreement_rows, judgment_rows
-from assessments.qrels import trec_lines
-from campaigns.access import Access, May
+from assessments.judgments.export import agreement_rows, judgment_rows
+from assessments.judgments.qrels import trec_lines
+from assessments.planning.adaptive_state import warm_up_without_text
 from campaigns.models import Campaign
-from campaigns.refusal import Refusal
+from campaigns.people.access import Access, May
 from campaigns.topics import topic_lines
-from evaluation.collection_archive import archive_chunks
-from evaluation.footnote import footnotes, marked_table
-from evaluation.leaderboard import leaderboard_measures
 from evaluation.leaderboard.files import SUFFIXES, leaderboard_lines, leaderboard_table
 from evaluation.leaderboard.filters import Filters
-from evaluation.leaderboard.standings import rank_runs
-from evaluation.releases import qrels_at, release_table
-from evaluation.sampling.reports import estimates_of, recall_table, sampled_qrels_lines
-from evaluation.tables import Table, table_lines
-from evaluation.topic_scores import topic_rows, topic_table
-from evaluation.viewing import Viewing, readable_release, view_at
-from pooling.contents import documents_without_text, pool_lines
+from evaluation.leaderboard.measures import leaderboard_measures
+from evaluation.leaderboard.table import rank_runs
+from evaluation.leaderboard.topics import topic_rows, topic_table
+from evaluation.releases.archive import archive_chunks
+from evaluation.releases.store import qrels_at, release_table
+from evaluation.reports.estimates import estimates_of, recall_table, sampled_qrels_lines
+from evaluation.scores.context import ScoreContext, readable_release, scores_context
+from evaluation.scores.footnotes import footnotes, marked_table
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.tables import Table, table_lines
+from pooling.pools.entries import documents_without_text, pool_lines
 
 Chunks = Iterator[str] | Iterator[bytes]
 TABLE = ("csv", "json")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wish:
+class ExportOptions:
     """How an export is wanted. An empty format is the export's first."""
 
     format: str = ""
@@ -42,7 +42,7 @@ class Wish:
 
 
 class Export(NamedTuple):
-    write: Callable[[Viewing, Wish], Chunks]
+    write: Callable[[ScoreContext, ExportOptions], Chunks]
     formats: Sequence[str]
     needs: May = May.ORGANIZE
     # The parts of a wish that it heeds, beside the format.
@@ -52,7 +52,7 @@ class Export(NamedTuple):
 class Exported(NamedTuple):
     chunks: Chunks
     file_name: str
-    viewing: Viewing
+    viewing: ScoreContext
 
 
 def _lines(write: Callable[[Campaign], Iterator[str]], suffix: str) -> Export:
@@ -63,11 +63,11 @@ def _table(make: Callable[[Campaign], Table]) -> Export:
     return Export(lambda seen, wish: table_lines(make(seen.access.campaign), wish.format), TABLE)
 
 
-def _estimated(make: Callable[[Viewing], Table]) -> Export:
+def _estimated(make: Callable[[ScoreContext], Table]) -> Export:
     return Export(lambda seen, wish: _scores(make(seen), seen, wish), TABLE, takes=["release"])
 
 
-def _scores(table: Table, viewing: Viewing, wish: Wish) -> Chunks:
+def _scores(table: Table, viewing: ScoreContext, wish: ExportOptions) -> Chunks:
     return table_lines(marked_table(table, footnotes(viewing) * wish.marked), wish.format)
 
 
@@ -76,11 +76,11 @@ def _missing_text(campaign: Campaign) -> Iterator[str]:
     return (f"{document}\n" for document in sorted(missing))
 
 
-def _qrels(viewing: Viewing, wish: Wish) -> Chunks:
+def _qrels(viewing: ScoreContext, wish: ExportOptions) -> Chunks:
     return trec_lines(qrels_at(viewing.access.campaign, viewing.release))
 
 
-def _leaderboard(viewing: Viewing, wish: Wish) -> Chunks:
+def _leaderboard(viewing: ScoreContext, wish: ExportOptions) -> Chunks:
     standings = rank_runs(viewing, wish.filters)
     # A column of the campaign's own may be blank, but one that is asked for by name may not.
     if wish.measures and (reasons := list(standings.scores.unavailable.values())):
@@ -90,7 +90,7 @@ def _leaderboard(viewing: Viewing, wish: Wish) -> Chunks:
     return leaderboard_lines(standings, wish.format)
 
 
-def _topic_scores(viewing: Viewing, wish: Wish) -> Chunks:
+def _topic_scores(viewing: ScoreContext, wish: ExportOptions) -> Chunks:
     if len(wish.measures) > 1:
         raise Refusal("The topics are scored by one measure at a time. Give -m once.")
     measure = viewing.measures[0]
@@ -120,11 +120,11 @@ EXPORTS = {
 }
 
 
-def export(access: Access, what: str, wish: Wish) -> Exported:
+def export(access: Access, what: str, wish: ExportOptions) -> Exported:
     """The caller has checked that the reader has what `EXPORTS[what]` needs."""
     if not (chosen := EXPORTS.get(what)):
         raise Refusal(f"There is no export called {what}. Choose from: {', '.join(EXPORTS)}.")
-    for part, default in vars(Wish()).items():
+    for part, default in vars(ExportOptions()).items():
         if part not in ("format", "marked", *chosen.takes) and getattr(wish, part) != default:
             takers = ", ".join(name for name, each in EXPORTS.items() if part in each.takes)
             raise Refusal(f"The export {what} takes no {part}. Those that do: {takers}.")
@@ -135,7 +135,7 @@ def export(access: Access, what: str, wish: Wish) -> Exported:
         )
     campaign, release = access.campaign, readable_release(access, wish.release)
     scored = "measures" in chosen.takes
-    viewing = view_at(
+    viewing = scores_context(
         access, release, leaderboard_measures(campaign, release, wish.measures) if scored else []
     )
     name = f"{viewing.file_stem(what)}.{SUFFIXES.get(wish.format, wish.format)}"

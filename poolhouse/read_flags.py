@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from campaigns.formats.options import ReadOptions, parse_columns, parse_grade_map
+from poolhouse_core.formats.options import ReadOptions, parse_columns, parse_grade_map
 
 FLAGS = (
     click.option(

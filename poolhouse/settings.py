@@ -12,8 +12,8 @@ import platformdirs
 from csp.constants import NONE, SELF
 from environ import Env
 
-from campaigns.storage_errors import in_one_line_if_unreachable
-from poolhouse.installation import (
+from campaigns.storage.errors import in_one_line_if_unreachable
+from poolhouse.ops.installation import (
     count_setting,
     flag_setting,
     sqlite_database,
@@ -92,11 +92,11 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
-    "poolhouse.proxy.RedirectLoopMiddleware",
+    "poolhouse.web.middleware.proxy.RedirectLoopMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "poolhouse.double_clicks.DoubleClickMiddleware",
+    "poolhouse.web.middleware.double_clicks.DoubleClickMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -104,14 +104,14 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "poolhouse.middleware.RefusalMiddleware",
-    "poolhouse.limits.LimitsMiddleware",
-    "poolhouse.action_log.ActionLogMiddleware",
-    "poolhouse.expired_forms.SignInAndSendMiddleware",
+    "poolhouse.web.middleware.refusals.RefusalMiddleware",
+    "poolhouse.web.middleware.limits.LimitsMiddleware",
+    "poolhouse.web.middleware.action_log.ActionLogMiddleware",
+    "poolhouse.web.middleware.expired_forms.SignInAndSendMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
-CSRF_FAILURE_VIEW = "poolhouse.expired_forms.csrf_failure"
-ROOT_URLCONF = "poolhouse.urls"
+CSRF_FAILURE_VIEW = "poolhouse.web.middleware.expired_forms.csrf_failure"
+ROOT_URLCONF = "poolhouse.web.urls"
 WSGI_APPLICATION = "poolhouse.wsgi.application"
 TEST_RUNNER = "poolhouse.pytest_runner.PytestRunner"
 
@@ -129,13 +129,13 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "campaigns.templatetags.figures",
+                "poolhouse.web.tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "campaigns.access.page_context",
+                "poolhouse.web.access.page_context",
             ],
         },
     }
@@ -144,6 +144,20 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 # Only `serve` has a worker; under any other server, long work runs within the request.
+# A job is stored under its name here, which must outlive any move of its function.
+JOB_ACTIONS = {
+    "import": "poolhouse.importing.drafts.import_draft",
+    "map-ids": "assessments.ids.answer.map_ids",
+    "baseline": "pooling.retrieval.baselines.add_baseline",
+    "pool": "assessments.planning.pool.make_pool",
+    "sample": "assessments.planning.sample.take_sample",
+    "queue-unjudged": "evaluation.scores.queue_unjudged.queue_unjudged",
+    "opt-model": "assessments.judgments.manage_sources.opt_model",
+    "discount": "assessments.judgments.manage_sources.discount_person",
+    "withdraw-source": "assessments.judgments.manage_sources.withdraw_source",
+    "simulate": "evaluation.diagnostics.campaign_simulation.simulate_campaign",
+    "sweep": "evaluation.diagnostics.sweep.run_sweep",
+}
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_db.DatabaseBackend"
@@ -155,7 +169,7 @@ TASKS = {
 AUTH_USER_MODEL = "campaigns.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "campaigns.sessions.AccountBackend",
+    "poolhouse.web.sessions.AccountBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -171,9 +185,9 @@ AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_TEMPLATE = "campaigns/locked_out.html"
+AXES_LOCKOUT_TEMPLATE = "home/locked_out.html"
 
-SESSION_ENGINE = "campaigns.sessions"
+SESSION_ENGINE = "poolhouse.web.sessions"
 # Cookies ignore ports, so the demo's must not displace those of a real server on this machine.
 SESSION_COOKIE_NAME = "poolhouse_demo_session" if DEMO else "poolhouse_session"
 CONTENT_SECURITY_POLICY = {
@@ -197,7 +211,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 FILE_UPLOAD_HANDLERS = [
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
-    "poolhouse.open_files.ClosingUploadHandler",
+    "poolhouse.ops.open_files.ClosingUploadHandler",
 ]
 CACHES = {
     "default": {

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from campaigns.report import Progress, Report, unwatched
+from poolhouse_core.report import Progress, Report, unwatched
 
 
 def run_action(action: Callable[..., Report], **arguments: Any) -> None:

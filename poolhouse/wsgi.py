@@ -1,6 +1,6 @@
 from django.core.wsgi import get_wsgi_application
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 open_database()
 application = get_wsgi_application()

@@ -16,6 +16,6 @@ class PoolingConfig(AppConfig):
 
 
 def _clear_indexes(**_: Any) -> None:
-    from pooling.indexing.folders import remove_outdated_indexes
+    from pooling.retrieval.index_folders import remove_outdated_indexes
 
     transaction.on_commit(remove_outdated_indexes, robust=True)

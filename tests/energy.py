@@ -1,10 +1,10 @@
 """A collection small enough to work out by hand."""
 
-from campaigns.formats.documents import frame_of
-from campaigns.formats.records import DocumentRecord, TopicRecord
-from campaigns.import_documents import store_documents
+from campaigns.documents.importing import store_documents
 from campaigns.topics import store_topics
-from pooling.store import load_runs
+from poolhouse_core.formats.documents import frame_of
+from poolhouse_core.formats.records import DocumentRecord, TopicRecord
+from pooling.runs.store import load_runs
 
 TEXTS = {
     "roof": "Solar panels on the roof. The panels face south.",

@@ -1,11 +1,11 @@
 """Tiny inputs, written inline."""
 
-from assessments.import_qrels import import_qrels
-from assessments.qrels import official_qrels, trec_lines
-from campaigns.formats.files import InputFile
-from campaigns.import_documents import import_documents
+from assessments.judgments.import_qrels import import_qrels
+from assessments.judgments.qrels import official_qrels, trec_lines
+from campaigns.documents.importing import import_documents
 from campaigns.topics import import_topics
-from pooling.submit import import_runs
+from poolhouse_core.formats.files import InputFile
+from pooling.runs.importing import import_runs
 
 
 def file(name, text):

@@ -12,7 +12,7 @@ os.environ["POOLHOUSE_DATA"] = folder
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
 from poolhouse.settings import *  # noqa: E402, F403
-from poolhouse.settings import DATA_DIR, DATABASES  # noqa: E402
+from poolhouse.settings import DATA_DIR, DATABASES, JOB_ACTIONS  # noqa: E402
 
 if not os.environ["DATABASE_URL"]:
     # On disk, so that threads lock each other out as they do in use.
@@ -20,3 +20,6 @@ if not os.environ["DATABASE_URL"]:
     DATABASES["default"]["OPTIONS"]["init_command"] += ";PRAGMA synchronous=OFF"
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+JOB_ACTIONS["topics"] = "campaigns.topics.import_topics"

@@ -1,9 +1,14 @@
-"""The pairs on which people's latest grades differ."""
+"""The pairs on which people's latest grades differ, and each pair's history."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import polars as pl
+from django.db.models import Q
 
-from assessments.agreement.study import own_grades
-from assessments.latest import PAIR, latest_grades
+from assessments.agreement.study import grade_label, own_grades
+from assessments.judgments.latest import PAIR, current, latest_grades
 from assessments.models import Judgment, Source
 from campaigns.models import Campaign
 
@@ -70,3 +75,53 @@ def neighbours(
     later = (pl.col("topic") > topic) | (same_topic & (pl.col("document") > document))
     others = pl.concat([queue.filter(later), queue.filter(earlier)]).select(PAIR)
     return (others.row(-1), others.row(0)) if others.height else (None, None)
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    judgment: Judgment
+    label: str
+    # Neither changed nor undone since, and of the present text.
+    is_current: bool
+
+
+class History:
+    """A pair's judgments, oldest first."""
+
+    def __init__(self) -> None:
+        self.entries: list[HistoryEntry] = []
+
+    @property
+    def people(self) -> list[HistoryEntry]:
+        real = self._current(Judgment.Purpose.REAL)
+        return [entry for entry in real if entry.judgment.source.kind == Source.Kind.PERSON]
+
+    @property
+    def ruling(self) -> HistoryEntry | None:
+        return next(iter(self._current(Judgment.Purpose.ADJUDICATION)), None)
+
+    def _current(self, purpose: str) -> list[HistoryEntry]:
+        return [
+            each for each in self.entries if each.is_current and each.judgment.purpose == purpose
+        ]
+
+
+def histories(
+    campaign: Campaign, pairs: Iterable[tuple[int, str]]
+) -> defaultdict[tuple[int, str], History]:
+    """For a page's worth of (topic's primary key, document)."""
+    names = dict(campaign.grades.values_list("value", "name"))
+    wanted = set(pairs)
+    judgments = Judgment.objects.filter(
+        topic__in={topic for topic, _ in wanted}, document__in={document for _, document in wanted}
+    )
+    now = set(current(judgments).filter(Q(outdated=False)).values_list("pk", flat=True))
+    found: defaultdict[tuple[int, str], History] = defaultdict(History)
+    for judgment in judgments.select_related("source").order_by("pk"):
+        grade = judgment.grade
+        label = judgment.get_verdict_display().capitalize()
+        entry = HistoryEntry(
+            judgment, label if grade is None else grade_label(grade, names), judgment.pk in now
+        )
+        found[judgment.topic_id, judgment.document].entries.append(entry)
+    return found

@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from assessments.agreement.tally import Couples, compare_couples, compare_group
-from assessments.latest import PAIR, latest_grades, scored_topics
+from assessments.agreement.statistics import (
+    Numbers,
+    SourcePairs,
+    compare_group,
+    compare_source_pairs,
+)
+from assessments.judgments.latest import PAIR, latest_grades, scored_topics
 from assessments.models import Judgment, OfficialGrade, Source
 from campaigns.models import Campaign
 
@@ -18,9 +24,9 @@ TOGETHER = {"id": 0, "name": "People's official grade", "kind": "people"}
 
 
 @dataclass(frozen=True)
-class Study:
+class AgreementStudy:
     group: dict[str, float]
-    couples: Couples
+    couples: SourcePairs
     # The couples' figures with each source's id, name and kind; `row` indexes the confusions.
     table: pl.DataFrame
     people_grades: pl.DataFrame
@@ -33,7 +39,7 @@ def own_grades(campaign: Campaign, kind: str, purpose: str = REAL) -> pl.DataFra
     )
 
 
-def study_agreement(campaign: Campaign, purpose: str = REAL) -> Study:
+def study_agreement(campaign: Campaign, purpose: str = REAL) -> AgreementStudy:
     people, imports, models = (
         own_grades(campaign, kind, purpose) for kind in (Kind.PERSON, Kind.IMPORT, Kind.MODEL)
     )
@@ -43,7 +49,7 @@ def study_agreement(campaign: Campaign, purpose: str = REAL) -> Study:
     sources = _in_order(campaign)
     places = {source["id"]: place for place, source in enumerate(sources)}
     numbered = pl.concat(grades).with_columns(pl.col("source").replace_strict(places))
-    couples = compare_couples(numbered, campaign.threshold)
+    couples = compare_source_pairs(numbered, campaign.threshold)
     named = pl.DataFrame(sources)
     table = couples.figures.with_row_index("row").with_columns(
         named[column].gather(couples.figures[side]).alias(f"{column}_{side}")
@@ -53,7 +59,7 @@ def study_agreement(campaign: Campaign, purpose: str = REAL) -> Study:
     # A person is part of the people's grade, so the two would agree with themselves.
     table = table.filter((pl.col("kind_a") != TOGETHER["kind"]) | (pl.col("kind_b") != "person"))
     table = table.sort(pl.col("kind_b") != "person", maintain_order=True)
-    return Study(compare_group(people, campaign.threshold), couples, table, people)
+    return AgreementStudy(compare_group(people, campaign.threshold), couples, table, people)
 
 
 def _in_order(campaign: Campaign) -> list[dict[str, Any]]:
@@ -75,3 +81,37 @@ def _together(campaign: Campaign, people: pl.DataFrame) -> pl.DataFrame:
     frame = pl.DataFrame(rows, schema=people.select(COLUMNS[1:]).schema, orient="row")
     frame = frame.join(people, on=PAIR, how="semi")
     return frame.with_columns(source=pl.lit(TOGETHER["id"], pl.Int64)).select(COLUMNS)
+
+
+@dataclass(frozen=True)
+class Confusion:
+    title: str
+    headings: list[str]
+    # The label, the counts and their total.
+    rows: list[tuple[str, list[int], int]]
+    totals: list[int]
+
+
+def confusion_tables(campaign: Campaign, couples: SourcePairs, row: int) -> list[Confusion]:
+    """By grade, over the grades that either gave; and binary, where that says something new."""
+    names = dict(campaign.grades.values_list("value", "name"))
+    counts = couples.confusions[row]
+    used = np.flatnonzero(counts.sum(0) + counts.sum(1))
+    grades = [couples.grades[step] for step in used]
+    labels = [grade_label(grade, names) for grade in grades]
+    tables = [_table("By grade", list(map(str, grades)), labels, counts[np.ix_(used, used)])]
+    if len(names) > 2 or len(grades) > 2:
+        sides = ["Not relevant", "Relevant"]
+        tables.append(_table("Binary", sides, sides, couples.binary_confusions[row]))
+    return tables
+
+
+def grade_label(grade: int, names: dict[int, str]) -> str:
+    name = names.get(grade, "(off the scale)")
+    return name if name == f"Grade {grade}" else f"{grade} {name}"
+
+
+def _table(title: str, headings: list[str], labels: list[str], counts: Numbers) -> Confusion:
+    whole = counts.astype(int)
+    rows = list(zip(labels, whole.tolist(), whole.sum(1).tolist(), strict=True))
+    return Confusion(title, headings, rows, [*whole.sum(0).tolist(), int(whole.sum())])

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from assessments.derive import derive_pairs
-from assessments.desk.sitting import Card, Sitting
+from assessments.desk.session import DeskPair, DeskSession
+from assessments.judgments.derive import derive_pairs
 from assessments.models import Claim, Seat
-from campaigns.database import insert_rows
 from campaigns.models import Campaign
-from campaigns.sql import execute, places, select
+from campaigns.storage.database import insert_rows
+from campaigns.storage.sql import execute, places, select
 
 # A set pair `p` that still needs real judgments gets those, and is not dealt as a check.
 NOT_WANTED = (
@@ -20,30 +20,30 @@ NOT_WANTED = (
 )
 
 
-class Held(NamedTuple):
-    card: Card
+class ClaimedPair(NamedTuple):
+    card: DeskPair
     position: int
     waiting: bool
     note: str
 
 
-def purposes(card: Card) -> tuple[str, ...]:
+def purposes(card: DeskPair) -> tuple[str, ...]:
     return ("training",) if card.training else ("real", "check")
 
 
-def on_desk(sitting: Sitting) -> list[Held]:
+def on_desk(sitting: DeskSession) -> list[ClaimedPair]:
     rows = select(
         "SELECT topic_id, document, purpose, position, waiting, note FROM assessments_claim "
         "WHERE source_id = %s ORDER BY position, id",
         sitting.source_id,
     )
     return [
-        Held(Card(topic_id, document, purpose == "training"), *rest)
+        ClaimedPair(DeskPair(topic_id, document, purpose == "training"), *rest)
         for topic_id, document, purpose, *rest in rows
     ]
 
 
-def add(sitting: Sitting, pairs: Sequence[tuple[int, str, str]]) -> None:
+def add(sitting: DeskSession, pairs: Sequence[tuple[int, str, str]]) -> None:
     """Put these (topic, document, purpose) at the end of the hand."""
     last = max((held.position for held in on_desk(sitting)), default=0)
     rows = [(*pair, position) for position, pair in enumerate(pairs, last + 1)]
@@ -51,7 +51,7 @@ def add(sitting: Sitting, pairs: Sequence[tuple[int, str, str]]) -> None:
     insert_rows(Claim, columns, rows, source_id=sitting.source_id)
 
 
-def give_up(sitting: Sitting, card: Card) -> str | None:
+def remove_claim(sitting: DeskSession, card: DeskPair) -> str | None:
     """Take the card off the desk. Returns the purpose that it was dealt for, if it was there."""
     mine, values = _mine(sitting, card)
     for purpose in purposes(card):
@@ -62,7 +62,7 @@ def give_up(sitting: Sitting, card: Card) -> str | None:
     return None
 
 
-def put_off(sitting: Sitting, card: Card, note: str) -> None:
+def put_off(sitting: DeskSession, card: DeskPair, note: str) -> None:
     mine, values = _mine(sitting, card)
     execute(
         "UPDATE assessments_claim SET waiting = %s, times_put_off = times_put_off + 1, note = %s "
@@ -71,7 +71,7 @@ def put_off(sitting: Sitting, card: Card, note: str) -> None:
     )
 
 
-def put_first(sitting: Sitting, card: Card, purpose: str, note: str) -> None:
+def put_first(sitting: DeskSession, card: DeskPair, purpose: str, note: str) -> None:
     Claim.objects.update_or_create(
         source_id=sitting.source_id,
         topic_id=card.topic_id,
@@ -82,7 +82,7 @@ def put_first(sitting: Sitting, card: Card, purpose: str, note: str) -> None:
     move_first(sitting, card)
 
 
-def move_first(sitting: Sitting, card: Card) -> None:
+def move_first(sitting: DeskSession, card: DeskPair) -> None:
     mine, values = _mine(sitting, card)
     first = min((held.position for held in on_desk(sitting)), default=0)
     execute(
@@ -105,7 +105,7 @@ def release(campaign: Campaign, claims: QuerySet[Claim]) -> bool:
     return bool(documents)
 
 
-def _mine(sitting: Sitting, card: Card) -> tuple[str, list[int | str]]:
+def _mine(sitting: DeskSession, card: DeskPair) -> tuple[str, list[int | str]]:
     kinds = purposes(card)
     condition = f"topic_id = %s AND document = %s AND source_id = %s AND purpose IN {places(kinds)}"
     return condition, [card.topic_id, card.document, sitting.source_id, *kinds]

@@ -1,21 +1,47 @@
 """Accepting or declining a mapping for what a campaign has already stored."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
-from assessments.ids.carry import carry_documents
 from assessments.ids.review import named, review_ids
-from campaigns.database import writing
-from campaigns.formats.topic_ids import Offer
+from assessments.judgments.bulk import restate_judgments
+from assessments.judgments.derive import derive_topics
 from campaigns.id_mappings import record_accepted
 from campaigns.models import Campaign, IdMapping
-from campaigns.refusal import Refusal
-from campaigns.report import Progress, Report, counted, unwatched
-from pooling.models import Run
-from pooling.reencode import reencode_runs
-from pooling.store import runset_of
+from campaigns.storage.database import writing
+from poolhouse_core.ids.topic_ids import IdMappingProposal
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Progress, Report, counted, unwatched
+from pooling.models import PoolEntry, Run
+from pooling.pools.entries import NewEntry, change_pool
+from pooling.runs.reencode import reencode_runs
+from pooling.runs.store import runset_of
+from pooling.sampling.store import rename_in_sample
 
 State = IdMapping.State
 GONE = "That mapping is no longer on offer. Look at the ids again."
+
+
+def carry_documents(campaign: Campaign, pairs: Mapping[str, str]) -> int:
+    """Returns how many judgments moved."""
+    moved, topics = restate_judgments(campaign, documents=pairs)
+    _carry_pool(campaign, pairs)
+    rename_in_sample(campaign, pairs)
+    for each in campaign.set_pairs.all():
+        if each.document in pairs:
+            twin = campaign.set_pairs.filter(topic=each.topic_id, purpose=each.purpose)
+            if not twin.filter(document=pairs[each.document]).exists():
+                twin.filter(pk=each.pk).update(document=pairs[each.document])
+    derive_topics(campaign, topics)
+    return moved
+
+
+def _carry_pool(campaign: Campaign, pairs: Mapping[str, str]) -> None:
+    entries = PoolEntry.objects.filter(topic__campaign=campaign).values_list(*NewEntry._fields)
+    old = [entry for entry in map(NewEntry._make, entries) if entry.document in pairs]
+    new = [entry._replace(document=pairs[entry.document]) for entry in old]
+    change_pool(campaign, add=new, drop=[entry[:2] for entry in old])
 
 
 def map_ids(
@@ -52,7 +78,7 @@ def reopen_ids(*, campaign: Campaign, number: int | None = None) -> Report:
 
 def _accept(mapping: IdMapping, progress: Progress) -> Report:
     campaign = mapping.campaign
-    offer = Offer(mapping.what, mapping.why, mapping.pairs)
+    offer = IdMappingProposal(mapping.what, mapping.why, mapping.pairs)
     runs = list(campaign.runs.all())
     if offer.what == "topic":
         runs = [run for run in runs if run.pk in mapping.runs]

@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from assessments.latest import latest_judgments
+from assessments.judgments.latest import latest_judgments
 from assessments.models import OfficialGrade, Source
-from campaigns.database import in_chunks
-from campaigns.documents import document_count, stored_documents
-from campaigns.formats.id_spellings import Sieve, Speller
-from campaigns.formats.near_misses import near_misses
-from campaigns.formats.respelling import extended
-from campaigns.giving_way import give_way
+from campaigns.documents.stored import document_count, stored_documents
+from campaigns.jobs.pausing import give_way
 from campaigns.models import Campaign
-from pooling.runset import NEVER, RunSet
+from campaigns.storage.database import in_chunks
+from poolhouse_core.ids.near_misses import NearMissFilter, Speller, extended, near_misses
+from pooling.runs.runset import NEVER, RunSet
 
 SAMPLE = 1000
 RUN_SAMPLE, TOPICS_SAMPLED = 100, 10
@@ -130,7 +128,11 @@ def _every_miss(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
 
 def _among(others: pl.Series) -> Lookup:
     def lookup(ids: list[str]) -> set[str]:
-        return set(others.filter(Sieve(pl.Series(ids)).passes(others))) if len(others) else set()
+        return (
+            set(others.filter(NearMissFilter(pl.Series(ids)).passes(others)))
+            if len(others)
+            else set()
+        )
 
     return lookup
 

@@ -8,26 +8,31 @@ from django.db.models import F
 
 from assessments.ids.documents import document_misses, judged_documents, retrieved_documents
 from assessments.ids.review import answered_topics
-from assessments.latest import PAIR
+from assessments.judgments.latest import PAIR
+from assessments.judgments.qrels_checks import QrelsFile
 from assessments.models import Judgment
-from assessments.qrels_checks import Sheet
-from campaigns.formats.topic_ids import POSITION, SPELLING, Offer, topic_offer
 from campaigns.id_mappings import ASK, MAP, accepted_renumberings, record_accepted, require_answer
 from campaigns.models import Campaign, Topic
-from campaigns.report import Progress
 from campaigns.signals import topics_changed
+from poolhouse_core.ids.topic_ids import (
+    POSITION,
+    SPELLING,
+    IdMappingProposal,
+    propose_topic_mapping,
+)
+from poolhouse_core.report import Progress
 from pooling.models import Run
-from pooling.reencode import reencode_runs
-from pooling.store import load_runs, runset_of
+from pooling.runs.reencode import reencode_runs
+from pooling.runs.store import load_runs, runset_of
 
 
 def line_up(
     campaign: Campaign,
-    sheets: list[Sheet],
+    sheets: list[QrelsFile],
     ids: str,
-    rehearse: Callable[[list[Sheet]], None],
+    rehearse: Callable[[list[QrelsFile]], None],
     progress: Progress,
-) -> list[Sheet]:
+) -> list[QrelsFile]:
     """The sheets in the campaign's ids. `rehearse` refuses what the import would, beforehand."""
     found = list(zip(sheets, _offers(campaign, sheets), strict=True))
     doubts = [offer.describe(sheet.file.name) for sheet, offers in found for offer in offers]
@@ -45,32 +50,36 @@ def line_up(
     return [_translated(sheet, offers) for sheet, offers in found]
 
 
-def _offers(campaign: Campaign, sheets: list[Sheet]) -> list[list[Offer]]:
+def _offers(campaign: Campaign, sheets: list[QrelsFile]) -> list[list[IdMappingProposal]]:
     """For each file. Later files are compared with the topics that earlier ones would add."""
     listed = dict.fromkeys(campaign.topics.values_list("key", flat=True))
     earlier = accepted_renumberings(campaign)
     named = judged_documents(campaign)
-    offers: list[list[Offer]] = []
+    offers: list[list[IdMappingProposal]] = []
     for frame in (sheet.frame for sheet in sheets):
         topics = frame["topic"].unique(maintain_order=True).to_list()
-        offer = topic_offer(list(listed), topics, earlier)
+        offer = propose_topic_mapping(list(listed), topics, earlier)
         listed |= dict.fromkeys(key for key in topics if not (offer and key in offer.pairs))
         misses = document_misses(campaign, frame["document"], named)
         offers.append([offer] if offer else [])
-        offers[-1] += [Offer("document", SPELLING, misses)] if misses else []
+        offers[-1] += [IdMappingProposal("document", SPELLING, misses)] if misses else []
     return offers
 
 
-def _doubts_about_runs(campaign: Campaign, sheets: list[Sheet]) -> list[str]:
+def _doubts_about_runs(campaign: Campaign, sheets: list[QrelsFile]) -> list[str]:
     """Where no run spells ids as these qrels do. Mapping them changes the runs, not the qrels."""
     arriving = pl.concat(sheet.frame["document"] for sheet in sheets)
     if document_misses(campaign, arriving, judged_documents(campaign)):
         return []
     misses = document_misses(campaign, arriving, retrieved_documents(load_runs(campaign)[1]))
-    return [Offer("document", SPELLING, misses).reversed().describe("the runs")] if misses else []
+    return (
+        [IdMappingProposal("document", SPELLING, misses).reversed().describe("the runs")]
+        if misses
+        else []
+    )
 
 
-def _translated(sheet: Sheet, offers: list[Offer]) -> Sheet:
+def _translated(sheet: QrelsFile, offers: list[IdMappingProposal]) -> QrelsFile:
     frame = sheet.frame.with_columns(pl.col(offer.what).replace(offer.pairs) for offer in offers)
     if offers and frame.select(PAIR).is_duplicated().any():
         topic, document = frame.filter(frame.select(PAIR).is_duplicated()).row(0)[:2]
@@ -79,7 +88,7 @@ def _translated(sheet: Sheet, offers: list[Offer]) -> Sheet:
     return replace(sheet, frame=frame)
 
 
-def _adopt_topic_ids(campaign: Campaign, offer: Offer, progress: Progress) -> str:
+def _adopt_topic_ids(campaign: Campaign, offer: IdMappingProposal, progress: Progress) -> str:
     """Gives the campaign's topics the qrels' ids, where the topic file is the odd one out.
 
     Other people's runs for a published collection use its qrels' ids: 51 and not 051, and
@@ -97,7 +106,7 @@ def _adopt_topic_ids(campaign: Campaign, offer: Offer, progress: Progress) -> st
     following = [
         run
         for run, topics in zip(runs, answered_topics(runset_of(campaign, runs)), strict=True)
-        if not topics.isdisjoint(changes) and not topic_offer(listed, topics)
+        if not topics.isdisjoint(changes) and not propose_topic_mapping(listed, topics)
     ]
     if any(run.kind != Run.Kind.BASELINE for run in following):
         return ""

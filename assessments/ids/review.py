@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from assessments.ids.documents import judged_documents, stored_misses
-from campaigns.database import writing
-from campaigns.documents import document_count
-from campaigns.formats.topic_ids import SPELLING, Offer, topic_offer
+from campaigns.documents.stored import document_count
 from campaigns.id_mappings import accepted_renumberings
 from campaigns.models import Campaign, IdMapping
-from campaigns.report import counted
+from campaigns.storage.database import writing
+from poolhouse_core.ids.topic_ids import SPELLING, IdMappingProposal, propose_topic_mapping
+from poolhouse_core.report import counted
 from pooling.models import Run
-from pooling.runset import RunSet
-from pooling.store import load_runs
+from pooling.runs.runset import RunSet
+from pooling.runs.store import load_runs
 
 
 def review_ids(campaign: Campaign) -> None:
@@ -42,7 +42,7 @@ def named(runs: Sequence[Run]) -> str:
     return f"the run {runs[0].name}" if len(runs) == 1 else counted(len(runs), "run")
 
 
-def _mismatches(campaign: Campaign) -> Iterator[tuple[Offer, str, list[Run]]]:
+def _mismatches(campaign: Campaign) -> Iterator[tuple[IdMappingProposal, str, list[Run]]]:
     has_documents = document_count(campaign)
     if not (has_documents or campaign.topics.exists()):
         return
@@ -57,17 +57,17 @@ def _mismatches(campaign: Campaign) -> Iterator[tuple[Offer, str, list[Run]]]:
         if pairs := of_judged | of_runs:
             parts = [named([runs[run] for run in odd])] if of_runs else []
             whose = " and ".join(parts + ["the judgments"] * bool(of_judged))
-            yield Offer("document", SPELLING, pairs), whose, []
+            yield IdMappingProposal("document", SPELLING, pairs), whose, []
 
 
 def _topic_mismatches(
     campaign: Campaign, runs: list[Run], runset: RunSet
-) -> list[tuple[Offer, list[Run]]]:
+) -> list[tuple[IdMappingProposal, list[Run]]]:
     listed = list(campaign.topics.values_list("key", flat=True))
     earlier = accepted_renumberings(campaign)
     answered = answered_topics(runset)
-    offers = {topics: topic_offer(listed, topics, earlier) for topics in set(answered)}
-    groups: dict[object, tuple[Offer, list[Run]]] = {}
+    offers = {topics: propose_topic_mapping(listed, topics, earlier) for topics in set(answered)}
+    groups: dict[object, tuple[IdMappingProposal, list[Run]]] = {}
     for run, topics in zip(runs, answered, strict=True):
         if offer := offers[topics]:
             key = offer.why == SPELLING or frozenset(offer.pairs.items())

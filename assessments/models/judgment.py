@@ -84,7 +84,7 @@ class Judgment(models.Model):
 
 
 class OfficialGrade(models.Model):
-    """A line of the qrels. Only `assessments.derive` writes these, from the judgments."""
+    """A line of the qrels. Only `assessments.judgments.derive` writes these, from the judgments."""
 
     class Basis(models.TextChoices):
         ADJUDICATION = "adjudication"
@@ -139,6 +139,6 @@ class ScaleChange(models.Model):
 
 
 class PendingDerivation(models.Model):
-    """Left by a migration, which cannot run today's code, for `assessments.derive` to act on."""
+    """Left by a migration, which cannot run today's code, for `derive_pending` to act on."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")

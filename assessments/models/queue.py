@@ -4,7 +4,7 @@ from campaigns.models import Topic
 
 
 class QueueItem(models.Model):
-    """Where a pooled pair stands. Only `assessments.derive` writes these."""
+    """Where a pooled pair stands. Only `assessments.judgments.derive` writes these."""
 
     class State(models.TextChoices):
         # Someone more may take it.

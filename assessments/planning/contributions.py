@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assessments.qrels import official_qrels
+from assessments.judgments.qrels import official_qrels
 from campaigns.models import Campaign
-from pooling.build import sources_of
 from pooling.models import Run
-from pooling.store import load_runs
+from pooling.pools.build import pooled_runs
+from pooling.runs.store import load_runs
 from pooling.strategies import Candidates
 
 
@@ -31,7 +31,7 @@ def contributions(
     campaign: Campaign, depth: int, runs_per_team: int | None
 ) -> tuple[list[Contribution], list[Contribution]]:
     """By run and by team, those who add most first. A run without a team is a team of its own."""
-    sources = sources_of(campaign, runs_per_team)
+    sources = pooled_runs(campaign, runs_per_team)
     grades = load_runs(campaign)[1].grades(official_qrels(campaign), list(sources.topics))
     teams: dict[int, list[int]] = {}
     for place, run in enumerate(sources.runs):

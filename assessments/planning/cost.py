@@ -1,26 +1,37 @@
-"""The judgments that pairs would take once pooled, by the same rules as the queue."""
+"""The judgments that pairs would take once pooled, and turning hours into judgments."""
 
+import math
 from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from assessments.adaptive.budget import judgments_a_pair
+from assessments.judgments.official import BY_IMPORT
+from assessments.judgments.qrels import IS_FIRM, official_qrels
 from assessments.models import QueueItem
-from assessments.official import BY_IMPORT
-from assessments.qrels import IS_FIRM, official_qrels
+from assessments.planning.adaptive_state import judgments_a_pair
+from assessments.queue.progress import summary
 from assessments.queue.state import plan_of
-from campaigns.documents import document_count, text_digests
-from campaigns.memo import Memo
+from campaigns.documents.stored import document_count, text_digests
 from campaigns.models import Campaign
-from pooling.encoding import Codes
-from pooling.store import load_runs
+from campaigns.storage.cache import Cache
+from poolhouse_core.refusal import Refusal
+from pooling.models import Pool
+from pooling.pools.build import pooled_runs
+from pooling.pools.selection import PoolSpec
+from pooling.runs.encoding import Codes
+from pooling.runs.store import load_runs
+from pooling.strategies import BY_DEPTH, strategy
 
 NO_TEXT = -1
 PAIRS_WITH_A_NUMBER = pl.Schema({"topic": pl.String, "document": pl.String, "grade": pl.Int32})
+_texts: Cache[Mapping[str, Codes]] = Cache()
 
-_texts: Memo[Mapping[str, Codes]] = Memo()
+ASSUMED_SECONDS = 30.0
+IN_ALL, A_TOPIC, HOURS = "judgments", "a-topic", "hours"
 
 
 class Costs:
@@ -84,3 +95,44 @@ def _text_numbers(campaign: Campaign, depth: int) -> Mapping[str, Codes]:
     batches = campaign.document_batches.filter(complete=True).values_list("pk", flat=True)
     version = depth, *(run.rankings_blob for run in runs), *batches.order_by("pk")
     return _texts.get(campaign.uid, version, look_up)
+
+
+@dataclass(frozen=True)
+class Pace:
+    seconds: float
+    measured: bool
+    judgments_a_pair: float
+
+    def hours(self, judgments: float) -> float:
+        return judgments * self.seconds / 3600
+
+    def __str__(self) -> str:
+        basis = "this campaign's median" if self.measured else "assumed until judging has begun"
+        overlap = f", and {self.judgments_a_pair:g} judgments a pair" * (self.judgments_a_pair > 1)
+        return f"Hours are at {round(self.seconds, 1):g} seconds a judgment ({basis}){overlap}."
+
+
+def pace_of(campaign: Campaign) -> Pace:
+    measured = summary(campaign).median_seconds
+    return Pace(measured or ASSUMED_SECONDS, bool(measured), judgments_a_pair(plan_of(campaign)))
+
+
+def spec_for(
+    campaign: Campaign, *, amount: float | None = None, unit: str = IN_ALL, **asked: Any
+) -> PoolSpec:
+    """A Recipe of the fields `asked`, with a budget of `amount` in this unit."""
+    pace, budget = pace_of(campaign), None
+    if amount is not None:
+        if unit == A_TOPIC:
+            amount *= len(pooled_runs(campaign).topics)
+        elif unit == HOURS:
+            amount /= pace.hours(1)
+        if not math.isfinite(amount):
+            raise Refusal("The budget must be a number.")
+        budget = int(round(amount, 6))
+    pool = Pool.objects.filter(campaign=campaign).first()
+    goes_on = pool and pool.adaptive and strategy(asked.get("strategy", BY_DEPTH)).adaptive
+    if pool and goes_on and asked.get("warm_up") is None:
+        # A warm-up worked out afresh could be deeper, and overspend a budget that is mostly used.
+        asked["warm_up"] = min(pool.warm_up, asked.get("depth") or pool.warm_up)
+    return PoolSpec(budget=budget, judgments_a_pair=pace.judgments_a_pair, **asked)

@@ -1,1 +1,1 @@
-"""Which pooled pairs still need someone. `assessments.derive` keeps that up to date."""
+"""Which pooled pairs still need someone. `assessments.judgments.derive` keeps that up to date."""

@@ -1,19 +1,32 @@
-"""The rule for where a pooled pair stands."""
+"""The rule for a pooled pair's state, and the counts of those states."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from assessments.judgments.official import BY_ADJUDICATION, BY_IMPORT, BY_PEOPLE, Opinion
 from assessments.models import Plan, QueueItem
-from assessments.official import BY_ADJUDICATION, BY_IMPORT, BY_PEOPLE, Opinion
 from campaigns.models import Campaign
-from campaigns.sql import select
+from campaigns.storage.sql import execute_for_each, select
 
 OPEN, TAKEN, JUDGED, HELD_BACK, COPY, UNJUDGEABLE = STATES = QueueItem.State.values
 SETTINGS = [field.name for field in Plan._meta.concrete_fields if not field.primary_key]
 
+COLUMNS = [*STATES, "owed"]
+ADD_TO_TALLY = (
+    f"INSERT INTO assessments_tally (topic_id, {', '.join(COLUMNS)}) "
+    f"VALUES (%s{', %s' * len(COLUMNS)}) ON CONFLICT (topic_id) DO UPDATE SET "
+    + ", ".join(f"{name} = assessments_tally.{name} + excluded.{name}" for name in COLUMNS)
+)
+ADD_TO_PASSED = (
+    "INSERT INTO assessments_seat (source_id, topic_id, passed) VALUES (%s, %s, %s) "
+    "ON CONFLICT (source_id, topic_id) DO UPDATE SET passed = assessments_seat.passed + "
+    "excluded.passed"
+)
 
-class Item(NamedTuple):
+
+class QueueRow(NamedTuple):
     document: str
     turn: int
     digest: str
@@ -24,7 +37,7 @@ class Item(NamedTuple):
     seen_by: str = ""
 
 
-class Hold(NamedTuple):
+class ClaimRow(NamedTuple):
     """A claim on a pair."""
 
     claim_id: int
@@ -54,7 +67,9 @@ def turn_of(seed: int, topic_key: str, document: str) -> int:
     return int.from_bytes(digest)
 
 
-def settled(item: Item, opinions: Sequence[Opinion], holds: Sequence[Hold], plan: Plan) -> Item:
+def with_state(
+    item: QueueRow, opinions: Sequence[Opinion], holds: Sequence[ClaimRow], plan: Plan
+) -> QueueRow:
     """Imports count as one opinion. So does "cannot judge", which gives no grade."""
     second_opinion = item.turn % 100 < plan.second_opinion_percent
     owed = max(plan.overlap, 1 + second_opinion) + item.extra
@@ -77,9 +92,28 @@ def settled(item: Item, opinions: Sequence[Opinion], holds: Sequence[Hold], plan
         state, owed = JUDGED if graded else HELD_BACK, 0
     else:
         state = TAKEN if sum(not hold.is_check for hold in holds) >= owed else OPEN
-    return Item(item.document, item.turn, item.digest, item.extra, state, owed, seen_by)
+    return QueueRow(item.document, item.turn, item.digest, item.extra, state, owed, seen_by)
 
 
-def following(copy: Item, original: Item) -> Item:
+def as_copy_of(copy: QueueRow, original: QueueRow) -> QueueRow:
     state = COPY if original.owed else original.state
     return copy._replace(state=state, owed=0, seen_by="")
+
+
+def recount(*, gone: Iterable[tuple[int, QueueRow]], come: Iterable[tuple[int, QueueRow]]) -> None:
+    """Each item comes with its topic's primary key."""
+    tallies: defaultdict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(COLUMNS, 0))
+    passed: Counter[tuple[int, int]] = Counter()
+    for sign, items in ((-1, gone), (1, come)):
+        for topic_id, item in items:
+            tally = tallies[topic_id]
+            tally[item.state] += sign
+            tally["owed"] += sign * item.owed
+            if item.seen_by and item.state == OPEN:
+                for source in item.seen_by.strip(",").split(","):
+                    passed[int(source), topic_id] += sign
+    execute_for_each(
+        ADD_TO_TALLY,
+        ((pk, *tally.values()) for pk, tally in tallies.items() if any(tally.values())),
+    )
+    execute_for_each(ADD_TO_PASSED, ((*seat, change) for seat, change in passed.items() if change))

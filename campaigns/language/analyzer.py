@@ -1,25 +1,121 @@
-"""From words to terms: one spelling, the stop list, then the stem."""
+"""From text to index terms: words in any script, one spelling, the stop list, then the stem."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
+import polars as pl
 import Stemmer  # type: ignore[import-not-found]
 
-from campaigns.language.stop_lists import stop_test
-from campaigns.language.words import words_of, words_of_each
-from campaigns.refusal import Refusal
+from poolhouse_core.refusal import Refusal
+
+_SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
+_UNSPACED_LETTER = "[[{}ーｰ]&&[\\p{{L}}\\p{{Nl}}]]".format(
+    "".join(f"\\p{{{script}}}" for script in _SCRIPTS)
+)
+_UNSPACED = rf"{_UNSPACED_LETTER}\p{{M}}*"
+# Marks are part of a word, as Hindi's vowels are. So are a soft hyphen and Persian's non-joiner.
+_WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\xad\u200c\u200d]*"
+
+_FROM_TANTIVY = (
+    *("danish", "dutch", "finnish", "french", "german", "hungarian", "italian", "norwegian"),
+    *("portuguese", "russian", "spanish", "swedish"),
+)
+# Tantivy's English list has 33 words, too few for a topic written as a question.
+_ENGLISH = """
+    a an the this that these those some any each every either neither both all such other no
+    i me my myself we our ours ourselves you your yours yourself he him his himself she her hers
+    herself it its itself they them their theirs themselves
+    what which who whom whose when where why how whether
+    am is are was were be been being have has had having do does did doing
+    can could may might must shall should will would
+    about above across after against along among around as at before behind below between by
+    down during for from in into of off on onto out over through to toward towards under until
+    up upon via with within without
+    and or but nor so yet if then than because while although though unless since
+    not also only just very too more most there here thus however
+    s t ll ve isn aren wasn weren hasn haven hadn don doesn didn couldn shouldn wouldn
+"""
+# In Latin script, which Cyrillic text is turned into first.
+_SERBIAN = """
+    i a ali ili pa te ni niti nego već jer da ako dok kad kada kao čim iako mada li ne
+    u na o od do iz sa s za po pri pre pred posle kroz kod ka k uz niz nad pod među između bez
+    zbog prema oko preko nakon tokom
+    ja ti on ona ono mi vi oni one me mene meni tebe tebi ga njega mu njemu njim nju njoj joj
+    nas nam nama vas vam vama ih njih im njima se sebe sebi
+    moj moja moje tvoj tvoja tvoje njegov njegova njegovo njen njena njeno naš naša naše vaš vaša
+    vaše njihov njihova njihovo svoj svoja svoje svoju svog svom svojim svojih
+    ovaj ova ovo ovi ove ovu ovog ovom ovim ovih taj ta to tu tog toga tom tome tim tih onaj
+    ko šta što koji koja koje koju kojeg kojem kojoj kojim kojih kojima čiji gde gdje kako zašto
+    koliko kakav sav sva sve svi svih svaki svaka svako neki neka neko nešto
+    sam si je smo ste su jesam jeste jesu nisam nisi nije nismo niste nisu biti bio bila bilo bili
+    bile bih bi bismo biste bude budu ću ćeš će ćemo ćete neće
+    još samo tako takođe vrlo veoma ovde tamo sada onda
+"""
+_WRITTEN_HERE = {"english": _ENGLISH, "serbian": _SERBIAN}
+WITH_STOP_LIST = frozenset({*_FROM_TANTIVY, *_WRITTEN_HERE})
 
 OTHER = "other"
 LANGUAGES = (*sorted(name for name in Stemmer.algorithms() if "porter" not in name), OTHER)
 LANGUAGE_LABELS = {name: name.capitalize() for name in LANGUAGES}
 LANGUAGE_LABELS[OTHER] = "Other, or Chinese, Japanese, Korean or Thai"
 LONGEST_WORD = 100
-
 _INVISIBLE = dict.fromkeys(map(ord, " \xad\u200c\u200d"))
 _CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
 _LATIN = "a,b,v,g,d,đ,e,ž,z,i,j,k,l,lj,m,n,nj,o,p,r,s,t,ć,u,f,h,c,č,dž,š"
 _SERBIAN_IN_LATIN = dict(zip(map(ord, _CYRILLIC), _LATIN.split(","), strict=True))
+
+Span = tuple[int, int]
+
+
+# Where a script puts no spaces between words, or glues them together as Korean does, each character
+# and each pair of neighbours counts as a word. That needs no dictionary and searches about as well.
+
+
+def split_words(texts: pl.Series, *, pairs: bool = True) -> pl.Series:
+    """Each text's words, spelled as they are in it. Without `pairs`, no two words overlap."""
+    texts = texts.fill_null("")
+    may_be_unspaced = texts.filter(texts.str.len_bytes() > texts.str.len_chars())
+    if may_be_unspaced.str.contains(_UNSPACED_LETTER).any():
+        texts = _with_pairs(texts) if pairs else texts.str.replace_all(_UNSPACED, " $0 ")
+    return texts.str.extract_all(_WORD)
+
+
+def words_of(text: str, *, pairs: bool = True) -> list[str]:
+    return words_of_each([text], pairs=pairs)[0]
+
+
+def words_of_each(texts: Iterable[str], *, pairs: bool = True) -> list[list[str]]:
+    """A dozen texts cost little more than one."""
+    storable = [text.encode(errors="replace").decode() for text in texts]
+    return split_words(pl.Series(storable, dtype=pl.String), pairs=pairs).to_list()
+
+
+def _with_pairs(texts: pl.Series) -> pl.Series:
+    """ABC becomes A AB B BC C: each is written thrice, and the outer copies join up or go."""
+    return (
+        texts.str.replace_all("[\x02\x03]", " ")
+        .str.replace_all(_UNSPACED, "\x02${0} ${0} ${0}\x03")
+        .str.replace_all("\x03\x02", "", literal=True)
+        .str.replace_all("\x02[^ ]+|[^ ]+\x03", "")
+    )
+
+
+# Words too common to index. Tantivy's lists serve where there is none here.
+
+
+@cache
+def stop_test(language: str) -> Callable[[str], bool]:
+    """Says whether a lower-case word is on the language's list."""
+    if language not in _FROM_TANTIVY:
+        return frozenset(_WRITTEN_HERE.get(language, "").split()).__contains__
+
+    from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+    sieve = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stopword(language)).build()
+    return lambda word: not sieve.analyze(word)
 
 
 @dataclass(frozen=True)
@@ -68,3 +164,37 @@ class Analyzer:
 
     def _kept(self, words: list[str]) -> list[str]:
         return [term for term in self.terms_for(words) if term is not None]
+
+
+def located_terms(
+    text: str, analyzer: Analyzer, *, paired_only: bool = False
+) -> list[tuple[Span, str | None]]:
+    """Each word's place and term, in order; None for a stop word.
+
+    Without spaces, pairs of characters overlap the single ones. `paired_only`, meant for a query,
+    leaves out a single one that is part of a pair.
+    """
+    return locate(text, words_of(text, pairs=False), analyzer, paired_only=paired_only)
+
+
+def locate(
+    text: str, words: list[str], analyzer: Analyzer, *, paired_only: bool = False
+) -> list[tuple[Span, str | None]]:
+    """The same for a text that is already split, without pairs."""
+    spans, end = [], 0
+    for word in words:
+        start = text.index(word, end)
+        spans.append((start, end := start + len(word)))
+    # Only characters of a script without spaces touch. One alone would light up half the page.
+    touching = [
+        (left, right)
+        for left, right in pairwise(spans)
+        if left[1] == right[0] and not (text[left[0]].isascii() or text[right[0]].isascii())
+    ]
+    if paired_only:
+        paired = {span for pair in touching for span in pair}
+        spans = [span for span in spans if span not in paired]
+    spans += [(left[0], right[1]) for left, right in touching]
+    distinct = list({text[start:end] for start, end in spans})
+    terms = dict(zip(distinct, analyzer.terms_for(distinct), strict=True))
+    return [((start, end), terms[text[start:end]]) for start, end in sorted(spans)]

@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaigns.language.words import words_of
-from campaigns.refusal import Refusal
+from campaigns.language.analyzer import words_of
+from poolhouse_core.refusal import Refusal
 
 DEEPEST = 30
 LONGEST = 20_000

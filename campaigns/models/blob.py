@@ -5,7 +5,7 @@ from campaigns.models.campaign import Campaign
 
 
 class BlobPart(models.Model):
-    """A piece of an immutable file. See `campaigns.blobs`."""
+    """A piece of an immutable file. See `campaigns.storage.blobs`."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     key = models.UUIDField()

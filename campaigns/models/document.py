@@ -36,7 +36,7 @@ class DocumentContent(models.Model):
 
 
 class Document(DocumentContent):
-    """Read these through `campaigns.documents`, which hides unfinished batches."""
+    """Read these through `campaigns.documents.stored`, which hides unfinished batches."""
 
     batch = models.ForeignKey(DocumentBatch, models.CASCADE, related_name="+")
 

@@ -14,7 +14,7 @@ class IdMapping(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="id_mappings")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
-    # As in `campaigns.formats.topic_ids.Offer`.
+    # As in `poolhouse_core.ids.topic_ids.IdMappingProposal`.
     what = models.CharField(max_length=10)
     why = models.CharField(max_length=10)
     pairs = models.JSONField()

@@ -23,7 +23,7 @@ GROUPS = {
 }
 
 
-class Row(NamedTuple):
+class IntervalRow(NamedTuple):
     name: str
     score: float
     low: float
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class IntervalChart:
     x_label: str
-    rows: Sequence[Row]
+    rows: Sequence[IntervalRow]
     # Whether the verdicts come from a test, and so get a legend.
     tested: bool
 
@@ -55,7 +55,7 @@ class IntervalChart:
             style.add_legend(axes, entries)
         self._label(axes, rows)
 
-    def _label(self, axes: "Axes", rows: Sequence[Row]) -> None:
+    def _label(self, axes: "Axes", rows: Sequence[IntervalRow]) -> None:
         longest = 20 if style.is_narrow(axes) else 36
         # Plain text is drawn in a fraction of the time that as many ticks take.
         beside = axes.get_yaxis_transform()

@@ -1,7 +1,9 @@
 """A general line chart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +15,19 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_MARKERS = 25
+
+# What each chart has across and up.
+CHARTS = {
+    "trade-off": ("recall", "precision"),
+    "recall": ("threshold", "recall"),
+    "precision": ("threshold", "precision"),
+}
+LABELS = {
+    "threshold": "Weight threshold (higher is less exhaustive)",
+    "recall": "Recall",
+    "precision": "Precision",
+}
+TERM_LABELS = {"words": "Words", "words+phrases": "Words and phrases", "phrases": "Phrases"}
 
 
 @dataclass(frozen=True)
@@ -104,3 +119,12 @@ def _plot(axes: "Axes", line: Line, place: int) -> Any:
     # A little wider than the axes, so that a point on an edge is drawn whole.
     drawn.set_clip_box(TransformedBbox(Bbox.unit().padded(0.02), axes.transAxes))
     return drawn
+
+
+def sweep_chart(points: Sequence[Mapping[str, Any]], name: str) -> LineChart:
+    across, up = CHARTS[name]
+    lines = []
+    for terms, group in groupby(points, itemgetter("terms")):
+        x, y = zip(*map(itemgetter(across, up), group), strict=True)
+        lines.append(Line(TERM_LABELS[terms], x, y))
+    return LineChart(LABELS[across], LABELS[up], lines, x_range=(0, None), y_range=(0, None))

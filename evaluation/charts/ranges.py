@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from evaluation.charts import style
-from evaluation.measures.hits import Floats
+from poolhouse_core.measures.hits import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from campaigns.topics import natural_order
-from evaluation.headings import heading
-from evaluation.measures import Measure
+from evaluation.scores.headings import heading
+from poolhouse_core.measures import Measure
 from pooling.models import Run
 
 BY_NAME = ("run", "team")

@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from campaigns.refusal import Refusal
-from evaluation.charts import Draw
 from evaluation.charts.ranges import RangeChart
-from evaluation.headings import figure
-from evaluation.measures import Measure
-from evaluation.reports.measures import FOUND, RELEVANT, RETURNED
-from evaluation.reports.run import RunReport, Standing
-from evaluation.statistics.samples import differences
-from evaluation.tables import Table
+from evaluation.charts.render import Draw
+from evaluation.reports.run import FOUND, RELEVANT, RETURNED, RunReport, ScoreAmongRuns
+from evaluation.scores.headings import figure
+from poolhouse_core.measures import Measure
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.statistics.samples import differences
+from poolhouse_core.tables import Table
 
 # By the name in ?sort=: the column, whether the highest comes first, and the order in words.
 ORDERS = {
@@ -112,7 +111,7 @@ class ByTopic:
             row["title"] = titles.get(row["topic"], "")
             row["difference"] = f"{row['difference']:+,.{places}f}".replace("+nan", "–")
             row["cells"] = [
-                *(figure(self.measure, row[part]) for part in Standing._fields),
+                *(figure(self.measure, row[part]) for part in ScoreAmongRuns._fields),
                 row["difference"],
                 f"{row['relevant']:,}",
                 f"{row['found']:,}",
@@ -130,7 +129,9 @@ class ByTopic:
         for measure in report.topic_measures:
             values = report.own(measure)[rows["number"].to_numpy()]
             columns[measure.name] = (values.astype(int) if measure.is_count else values).tolist()
-        columns |= {f"{part}_{self.measure.name}": rows[part] for part in Standing._fields[1:]}
+        columns |= {
+            f"{part}_{self.measure.name}": rows[part] for part in ScoreAmongRuns._fields[1:]
+        }
         return Table(list(columns), zip(*columns.values(), strict=True))
 
     @property
@@ -141,6 +142,6 @@ class ByTopic:
     def chart(self) -> Draw:
         with_field = self.report.draws_field(self.measure)
         rows = self.ordered("median" if with_field else "score").drop_nulls("score")
-        field = [rows[part].to_numpy() for part in Standing._fields[1:]] if with_field else []
+        field = [rows[part].to_numpy() for part in ScoreAmongRuns._fields[1:]] if with_field else []
         name, topics = self.report.run.name, rows["topic"].to_list()
         return RangeChart(self.measure.label, name, topics, rows["score"].to_numpy(), field)

@@ -1,18 +1,38 @@
-"""A ranked run's averaged curves: precision against recall, and both against the cut-off."""
+"""A run's averaged curves, and what it returns on topics with no relevant document."""
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from evaluation.charts import Band, Draw, Line, LineChart, style
-from evaluation.measures.families.interpolated import ELEVEN_LEVELS
-from evaluation.reports.measures import AP, CURVE, CUTOFFS, PRECISIONS, RECALLS, REGIONS, RETURNED
-from evaluation.reports.run import RunReport, Standing
-from evaluation.reports.sheets import Sheet
+from evaluation.charts import style
+from evaluation.charts.lines import Band, Line, LineChart
+from evaluation.charts.render import Draw
+from evaluation.reports.by_topic import natural_order
+from evaluation.reports.run import (
+    AP,
+    CURVE,
+    CUTOFFS,
+    FALSE_ALARM_RATE,
+    FALSE_ALARMS,
+    PRECISIONS,
+    RECALLS,
+    REGIONS,
+    RETURNED,
+    MeasureRow,
+    RunReport,
+    ScoreAmongRuns,
+)
+from poolhouse_core.figures import score
+from poolhouse_core.measures.families.interpolated import ELEVEN_LEVELS
+from poolhouse_core.tables import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+ROWS_SHOWN = 200
 
 STANDING = {"precision": "This run", "best": "Best", "median": "Median", "worst": "Worst"}
 REGION_NAMES = ("Low (0 to 0.3)", "Middle (0.4 to 0.6)", "High (0.7 to 1)", "All 11 levels")
@@ -20,18 +40,42 @@ REGION_NAMES = ("Low (0 to 0.3)", "Middle (0.4 to 0.6)", "High (0.7 to 1)", "All
 REGION_EDGES = (0, 0.35, 0.65, 1)
 
 
-def curve_sheet(report: RunReport) -> Sheet:
+@dataclass(frozen=True)
+class ReportTable:
+    title: str
+    # From a column's name in files to its heading on a page.
+    headings: Mapping[str, str]
+    rows: Sequence[Sequence[Any]]
+
+    @property
+    def table(self) -> Table:
+        return Table(list(self.headings), self.rows)
+
+    @property
+    def written(self) -> list[list[str]]:
+        """The first cell names its row; the others are counts or scores."""
+        return [
+            [f"{name}", *(f"{cell:,}" if isinstance(cell, int) else score(cell) for cell in cells)]
+            for name, *cells in self.rows[:ROWS_SHOWN]
+        ]
+
+    @property
+    def left_off(self) -> int:
+        return max(len(self.rows) - ROWS_SHOWN, 0)
+
+
+def curve_table(report: RunReport) -> ReportTable:
     rows = [[x, *report.overall(each)] for x, each in zip(ELEVEN_LEVELS, CURVE, strict=True)]
-    return Sheet("Interpolated precision", {"recall": "Recall"} | STANDING, rows)
+    return ReportTable("Interpolated precision", {"recall": "Recall"} | STANDING, rows)
 
 
-def regions_sheet(report: RunReport) -> Sheet:
+def regions_table(report: RunReport) -> ReportTable:
     rows = [[name, *report.overall(each)] for name, each in zip(REGION_NAMES, REGIONS, strict=True)]
-    return Sheet("Precision by recall region", {"region": "Recall"} | STANDING, rows)
+    return ReportTable("Precision by recall region", {"region": "Recall"} | STANDING, rows)
 
 
 def curve_chart(report: RunReport) -> Draw:
-    curve = Standing(*np.array([report.overall(measure) for measure in CURVE]).T)
+    curve = ScoreAmongRuns(*np.array([report.overall(measure) for measure in CURVE]).T)
     lines, bands = [Line(report.run.name, ELEVEN_LEVELS, curve.score)], []
     if report.draws_field(AP):
         lines.append(Line("Median", ELEVEN_LEVELS, curve.median, style.MUTED, marker=""))
@@ -51,7 +95,7 @@ def curve_chart(report: RunReport) -> Draw:
     return draw
 
 
-def cutoffs_sheet(report: RunReport) -> Sheet:
+def cutoffs_table(report: RunReport) -> ReportTable:
     """Down to the first cut-off that holds the run's longest ranking."""
     count = max(bisect_left(CUTOFFS, report.own(RETURNED).max()) + 1, 2)
     rows = []
@@ -65,11 +109,11 @@ def cutoffs_sheet(report: RunReport) -> Sheet:
         "median_precision": "Median precision",
         "median_recall": "Median recall",
     }
-    return Sheet("Precision and recall by cut-off", headings, rows)
+    return ReportTable("Precision and recall by cut-off", headings, rows)
 
 
 def cutoffs_chart(report: RunReport) -> Draw:
-    cutoffs, precision, recall, *medians = np.array(cutoffs_sheet(report).rows).T
+    cutoffs, precision, recall, *medians = np.array(cutoffs_table(report).rows).T
     first, second = style.COLOURS[:2]
     lines = [
         Line("Precision", cutoffs, precision, first, "-"),
@@ -86,3 +130,19 @@ def cutoffs_chart(report: RunReport) -> Draw:
         y_range=(0, 1),
         log_x=True,
     )
+
+
+def false_alarm_rows(report: RunReport) -> list[MeasureRow]:
+    return [
+        MeasureRow(measure, measure.family.title, report.overall(measure))
+        for measure in (FALSE_ALARM_RATE, FALSE_ALARMS)
+    ]
+
+
+def false_alarms_table(report: RunReport) -> ReportTable:
+    """A row for each such topic, those with the most documents returned first."""
+    topics, returned = report.scores.topics, report.own(FALSE_ALARMS)
+    quiet = [number for number in natural_order(topics) if not np.isnan(returned[number])]
+    rows = [(topics[number], int(returned[number])) for number in quiet]
+    rows.sort(key=lambda row: -row[1])
+    return ReportTable("False alarms by topic", {"topic": "Topic", "returned": "Returned"}, rows)

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from django import forms
+from poolhouse_core.measures import Measure, Rankings, parse_measure
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.tables import Table
 
-from campaigns.refusal import Refusal
-from evaluation.measures import Measure, Rankings, parse_measure
-from evaluation.tables import Table
-
-USUAL_CUTOFF = 10
 COUNTS = ("TP", "FP", "FN", "TN")
 BETAS = {
     0.25: "Precision, strongly",
@@ -17,17 +14,6 @@ BETAS = {
     2.0: "Recall",
     4.0: "Recall, strongly",
 }
-
-
-class CutoffForm(forms.Form):
-    k = forms.IntegerField(min_value=0, required=False)
-    beta = forms.FloatField(min_value=0, max_value=1000, required=False)
-
-    def chosen(self) -> tuple[int, float]:
-        if not self.is_valid():
-            raise Refusal("The cut-off k is a whole number from 0 up, and beta is from 0 to 1,000.")
-        k, beta = self.cleaned_data["k"], self.cleaned_data["beta"]
-        return USUAL_CUTOFF if k is None else k, 1.0 if beta is None else abs(beta)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One run's scores beside the best, median and worst of all runs."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -7,16 +8,62 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.http import Http404
 
-from evaluation.headings import figure
-from evaluation.measures import Measure
-from evaluation.measures.hits import Floats
-from evaluation.reports.measures import listed_measures
-from evaluation.scoreboard import Scores
-from evaluation.viewing import Viewing
+from campaigns.models import Campaign
+from evaluation.leaderboard.measures import leaderboard_measures
+from evaluation.models import Release
+from evaluation.releases.store import collection_size_at
+from evaluation.scores.campaign import Scores
+from evaluation.scores.context import ScoreContext
+from evaluation.scores.headings import figure, heading
+from poolhouse_core.measures import Measure, parse_measure, parse_measures
+from poolhouse_core.measures.families.interpolated import ELEVEN_LEVELS
+from poolhouse_core.measures.hits import Floats
+from poolhouse_core.statistics.samples import bounded_intervals
+from poolhouse_core.tables import Table
 from pooling.models import Run
 
+AP, SET_F = parse_measures(["AP", "SetF"])
+RETURNED, RELEVANT, FOUND = parse_measures(["NumRet", "NumRel", "NumRelRet"])
+USUAL = parse_measures(
+    [
+        *("AP", "gm_map", "nDCG@10", "nDCG", "P@10", "Rprec", "RR", "Bpref", "R@100", "R@1000"),
+        *("SetF", "SetP", "SetR", "Judged@10", "Judged", "NumRet", "NumRel", "NumRelRet"),
+    ]
+)
+WITH_A_SIZE = parse_measures(["Accuracy", "Fallout"])
+CURVE = [parse_measure(f"IPrec@{level}") for level in ELEVEN_LEVELS]
+REGIONS = parse_measures(["IPrecLow", "IPrecMid", "IPrecHigh", "IPrecAvg"])
+CUTOFFS = (1, 2, 3, 5, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
+PRECISIONS = [parse_measure(f"P@{cutoff}") for cutoff in CUTOFFS]
+RECALLS = [parse_measure(f"R@{cutoff}") for cutoff in CUTOFFS]
+FALSE_ALARM_RATE, FALSE_ALARMS = parse_measures(["FalseAlarmRate", "FalseAlarms"])
 
-class Standing(NamedTuple):
+
+# Readers cannot add to them: P@1, P@2 and so on for one topic would spell out its qrels.
+
+
+def listed_measures(campaign: Campaign, release: Release | None) -> list[Measure]:
+    """The campaign's own choice, then the usual ones that it lacks."""
+    own = [
+        each
+        for each in leaderboard_measures(campaign, release)
+        if campaign.measures or each.is_estimate
+    ]
+    meanings = {measure.meaning for measure in own}
+    usual = USUAL + WITH_A_SIZE if collection_size_at(campaign, release) else USUAL
+    return own + [measure for measure in usual if measure.meaning not in meanings]
+
+
+def topic_measures(campaign: Campaign, release: Release | None) -> list[Measure]:
+    return list(dict.fromkeys([*listed_measures(campaign, release), *USUAL]))
+
+
+def report_measures(campaign: Campaign, release: Release | None) -> list[Measure]:
+    drawn = [*CURVE, *REGIONS, *PRECISIONS, *RECALLS, FALSE_ALARM_RATE, FALSE_ALARMS]
+    return list(dict.fromkeys([*topic_measures(campaign, release), *drawn]))
+
+
+class ScoreAmongRuns(NamedTuple):
     """Four scores, or four arrays with a score a topic."""
 
     score: Any
@@ -32,7 +79,7 @@ class Standing(NamedTuple):
 class RunReport:
     """Nothing is scored until it is asked for, so a chart that is kept costs nothing."""
 
-    viewing: Viewing
+    viewing: ScoreContext
     run_id: int
     # Whether to leave the other runs out of the charts.
     alone: bool = False
@@ -69,15 +116,15 @@ class RunReport:
     def draws_field(self, measure: Measure) -> bool:
         return not self.alone and self.field_size(measure) > 1
 
-    def overall(self, measure: Measure) -> Standing:
-        return Standing(*map(float, self._standing(measure, self.scores.summary(measure))))
+    def overall(self, measure: Measure) -> ScoreAmongRuns:
+        return ScoreAmongRuns(*map(float, self._standing(measure, self.scores.summary(measure))))
 
-    def by_topic(self, measure: Measure) -> Standing:
+    def by_topic(self, measure: Measure) -> ScoreAmongRuns:
         return self._standing(measure, self.scores.per_topic[measure])
 
-    def on_topic(self, measure: Measure, number: int) -> Standing:
+    def on_topic(self, measure: Measure, number: int) -> ScoreAmongRuns:
         values = self.scores.per_topic[measure][:, number]
-        return Standing(*map(float, self._standing(measure, values)))
+        return ScoreAmongRuns(*map(float, self._standing(measure, values)))
 
     def own(self, measure: Measure) -> Floats:
         values: Floats = self.scores.per_topic[measure][self.place]
@@ -86,8 +133,54 @@ class RunReport:
     def _field(self, measure: Measure) -> Any:
         return self.scores.runset.ranked | measure.is_set_measure
 
-    def _standing(self, measure: Measure, values: Floats) -> Standing:
+    def _standing(self, measure: Measure, values: Floats) -> ScoreAmongRuns:
         field = np.sort(values[self._field(measure)], axis=0)
         median = (field[len(field) // 2] + field[(len(field) - 1) // 2]) / 2
         worst, best = field[[0, -1] if measure.higher_is_better else [-1, 0]]
-        return Standing(values[self.place], best, median, worst)
+        return ScoreAmongRuns(values[self.place], best, median, worst)
+
+
+@dataclass(frozen=True)
+class MeasureRow:
+    measure: Measure
+    heading: str
+    standing: ScoreAmongRuns
+    interval: tuple[float, float] = (math.nan, math.nan)
+
+    @property
+    def cells(self) -> list[str]:
+        return self.standing.written(self.measure)
+
+    @property
+    def written_interval(self) -> str:
+        ends = [figure(self.measure, end) for end in self.interval]
+        return "" if math.isnan(self.interval[0]) else " to ".join(ends)
+
+
+def overall_rows(report: RunReport) -> list[MeasureRow]:
+    rows = []
+    for measure in report.measures:
+        interval = math.nan, math.nan
+        if not measure.is_count:
+            every_run = report.viewing.scores.per_topic[measure]
+            [low], [high] = bounded_intervals(measure, report.own(measure)[None], every_run)
+            interval = float(low), float(high)
+        rows.append(MeasureRow(measure, heading(measure), report.overall(measure), interval))
+    return rows
+
+
+def topic_rows(report: RunReport, number: int) -> list[MeasureRow]:
+    return [
+        MeasureRow(measure, measure.label, report.on_topic(measure, number))
+        for measure in report.topic_measures
+    ]
+
+
+def overall_table(report: RunReport) -> Table:
+    rows = [[row.measure.name, *row.standing, *row.interval] for row in overall_rows(report)]
+    return Table(["measure", *ScoreAmongRuns._fields, "interval_low", "interval_high"], rows)
+
+
+def topic_table(report: RunReport, number: int) -> Table:
+    rows = [[row.measure.name, *row.standing] for row in topic_rows(report, number)]
+    return Table(["measure", *ScoreAmongRuns._fields], rows)

@@ -1,4 +1,4 @@
-"""A run's report as one HTML file, to send to its team.
+"""A run's report: the parts that its page and its file share, and the self-contained file.
 
 It names no other run, and holds no document id or grade.
 """
@@ -6,26 +6,69 @@ It names no other run, and holds no document id or grade.
 import re
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from campaigns.refusal import Refusal
-from campaigns.report import Progress, Report, counted, unwatched
-from evaluation.charts import render_chart
-from evaluation.footnote import footnotes, marked_chart
+from evaluation.charts.render import Draw, render_chart
+from evaluation.reports import curves
 from evaluation.reports.by_topic import ByTopic
-from evaluation.reports.contents import report_charts, report_context, report_tables
-from evaluation.reports.run import RunReport
-from evaluation.tables import table_lines
-from evaluation.viewing import Viewing
+from evaluation.reports.curves import false_alarm_rows, false_alarms_table
+from evaluation.reports.run import RunReport, overall_rows, overall_table
+from evaluation.scores.context import ScoreContext
+from evaluation.scores.footnotes import footnotes, marked_chart
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Progress, Report, counted, unwatched
+from poolhouse_core.tables import Table, table_lines
 from pooling.models import Run
 
 STYLESHEETS = ("poolhouse/site.css", "poolhouse/run.css")
 NO_SCORES = "There are no scores to report yet. Judge, or import qrels, first."
+
+
+def report_charts(by_topic: ByTopic) -> dict[str, Callable[[], Draw]]:
+    report = by_topic.report
+    charts: dict[str, Callable[[], Draw]] = {"topics": by_topic.chart} if by_topic.drawable else {}
+    if report.run.ranked:
+        charts["curve"] = lambda: curves.curve_chart(report)
+        charts["cutoffs"] = lambda: curves.cutoffs_chart(report)
+    return charts
+
+
+def report_tables(by_topic: ByTopic, sort: str = "topic") -> dict[str, Callable[[], Table]]:
+    report = by_topic.report
+    tables = {
+        "topics": lambda: by_topic.table(sort),
+        "measures": lambda: overall_table(report),
+        "false-alarms": lambda: false_alarms_table(report).table,
+    }
+    if report.run.ranked:
+        tables["curve"] = lambda: curves.curve_table(report).table
+        tables["regions"] = lambda: curves.regions_table(report).table
+        tables["cutoffs"] = lambda: curves.cutoffs_table(report).table
+    return tables
+
+
+def report_context(by_topic: ByTopic) -> dict[str, Any]:
+    report = by_topic.report
+    rows = overall_rows(report)
+    leading = {by_topic.measure, *by_topic.beside}
+    context = {
+        "by_topic": by_topic,
+        "measure_rows": rows,
+        "leading_rows": [row for row in rows if row.measure in leading],
+        "false_alarm_rows": false_alarm_rows(report),
+        "false_alarms": false_alarms_table(report),
+    }
+    if report.run.ranked:
+        context["curve"] = curves.curve_table(report)
+        context["regions"] = curves.regions_table(report)
+        context["cutoffs"] = curves.cutoffs_table(report)
+    return context
 
 
 def standalone_report(report: RunReport) -> str:
@@ -52,11 +95,11 @@ def standalone_report(report: RunReport) -> str:
             for name, make in report_tables(by_topic).items()
         },
     }
-    return render_to_string("evaluation/run/standalone.html", context)
+    return render_to_string("leaderboard/run/standalone.html", context)
 
 
 def write_reports(
-    *, viewing: Viewing, runs: Sequence[Run], folder: Path, progress: Progress = unwatched
+    *, viewing: ScoreContext, runs: Sequence[Run], folder: Path, progress: Progress = unwatched
 ) -> Report:
     if not runs or not viewing.scores.topics:
         raise Refusal(NO_SCORES if runs else "There are no runs to report on. Import runs first.")

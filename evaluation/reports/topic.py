@@ -2,17 +2,51 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from assessments.models import OfficialGrade
-from campaigns.access import May
-from evaluation.gather import gather
-from evaluation.measures import Rankings
-from evaluation.measures.sawtooth import sawtooth
-from evaluation.reports.run import RunReport
-from pooling.runset import RunSet
+from assessments.models import OfficialGrade, QueueItem
+from campaigns.people.access import May
+from evaluation.charts import style
+from evaluation.charts.lines import Line, LineChart
+from evaluation.charts.render import Draw
+from evaluation.reports.curves import ReportTable
+from evaluation.reports.run import CURVE, RunReport
+from evaluation.scores.gather import gather
+from poolhouse_core.measures import Rankings
+from poolhouse_core.measures.families.interpolated import ELEVEN_LEVELS
+from poolhouse_core.measures.hits import Floats, ratio
+from pooling.runs.runset import RunSet
+
+OPENING = 300
+
+HEADINGS = {
+    "rank": "Rank",
+    "recall": "Recall",
+    "precision": "Precision",
+    "interpolated": "Interpolated",
+}
+
+
+class Sawtooth(NamedTuple):
+    """One value a rank."""
+
+    precision: Floats
+    recall: Floats
+    # The highest precision at this rank's recall or more.
+    interpolated: Floats
+
+
+def sawtooth(ranking: Rankings) -> Sawtooth:
+    [retrieved] = ranking.retrieved
+    ranks = np.arange(1, retrieved + 1)
+    found = np.searchsorted(ranking.relevant.rank, ranks, side="right")
+    precision = found / ranks
+    best_from = np.maximum.accumulate(precision[::-1])[::-1]
+    recall = ratio(found, np.repeat(ranking.relevant_in_qrels, retrieved))
+    return Sawtooth(precision, recall, best_from[np.searchsorted(found, found)])
 
 
 @dataclass(frozen=True)
@@ -94,3 +128,57 @@ class TopicReport:
             model_label=pl.col("basis") == OfficialGrade.Basis.MODEL.value,
             outdated="outdated",
         )
+
+
+def document_rows(topic: TopicReport, frame: pl.DataFrame) -> list[dict[str, Any]]:
+    """`frame` is one page of the ranking or of the documents missed."""
+    viewing, rows = topic.report.viewing, frame.to_dicts()
+    keys = frame["document"].to_list() if topic.shows_documents else []
+    openings = viewing.openings(set(keys), OPENING)
+    names = viewing.grade_names
+    given_up = _unjudgeable(topic, keys)
+    for row in rows:
+        key, grade = row.get("document"), row.get("grade")
+        row["opening"] = openings.get(key or "")
+        row["judged"] = grade is not None and grade >= 0
+        if row["judged"]:
+            row["grade_name"] = names.get(row["grade"], f"Grade {grade}")
+        else:
+            row["grade_name"] = "Cannot judge" if key in given_up else "Unjudged"
+    return rows
+
+
+def _unjudgeable(topic: TopicReport, keys: list[str]) -> set[str]:
+    """The qrels leave these out, so only organizers reading live scores are told."""
+    viewing = topic.report.viewing
+    if viewing.release or not viewing.access.allows(May.ORGANIZE):
+        return set()
+    items = QueueItem.objects.filter(
+        topic__campaign=viewing.access.campaign,
+        topic__key=topic.key,
+        document__in=keys,
+        state=QueueItem.State.UNJUDGEABLE,
+    )
+    return set(items.values_list("document", flat=True))
+
+
+def sawtooth_table(topic: TopicReport) -> ReportTable:
+    """The tips of the teeth: a row for each relevant document returned."""
+    rows = topic.ranking.filter("relevant").select(*HEADINGS).rows()
+    return ReportTable("At each relevant document", HEADINGS, rows)
+
+
+def sawtooth_chart(topic: TopicReport) -> Draw:
+    tips = topic.ranking.filter("relevant")
+    recall, best = tips["recall"].to_list(), tips["interpolated"].to_list()
+    # Recall that the run never reaches has a precision of 0.
+    if not recall or recall[-1] < 1:
+        recall, best = [*recall, 1], [*best, 0]
+    levels = [measure.per_topic(topic.rankings)[0] for measure in CURVE]
+    above = style.COLOURS[1]
+    lines = [
+        Line("At each rank", topic.ranking["recall"], topic.ranking["precision"], marker=""),
+        Line("Interpolated", [0, *recall], [best[0], *best], above, "--", "", steps=True),
+        Line("11 levels", ELEVEN_LEVELS, levels, above, "", "s"),
+    ]
+    return LineChart("Recall", "Precision", lines, x_range=(0, 1), y_range=(0, 1))

@@ -1,7 +1,7 @@
 import click
 
 from poolhouse.commands.invite import address_flag
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 ACTIONS = {
     "reset": "Make a password-reset link",
@@ -18,9 +18,9 @@ ACTIONS = {
 def command(username: str, action: str, url: str) -> None:
     """Print a password-reset link or a new API token, or switch an account off or on."""
     open_database()
-    from campaigns.accounts import create_token, find_user, reset_link, set_active
     from campaigns.log import log_action
     from campaigns.models import Campaign
+    from campaigns.people.accounts import create_token, find_user, reset_link, set_active
 
     user = find_user(username)
     if action == "reset":

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 if TYPE_CHECKING:
     from campaigns.models import Campaign
@@ -46,12 +46,12 @@ def command(
     if among and not split:
         raise click.UsageError("--among goes with --split.")
     campaign = open_campaign(name)
-    from assessments import assignments
-    from assessments.plan import set_plan
-    from assessments.set_pairs import CHECK, TRAINING, import_set_pairs
-    from campaigns.database import writing
-    from campaigns.formats.files import InputFile
-    from campaigns.report import some_of
+    from assessments.queue import assignments
+    from assessments.queue.plan import set_plan
+    from assessments.queue.set_pairs import CHECK, TRAINING, import_set_pairs
+    from campaigns.storage.database import writing
+    from poolhouse_core.formats.files import InputFile
+    from poolhouse_core.report import some_of
 
     with writing(campaign):
         set_plan(campaign=campaign, **{key: each for key, each in plan.items() if each is not None})
@@ -76,8 +76,8 @@ def command(
 
 
 def _list_topics(campaign: "Campaign") -> None:
-    from assessments.dashboard.topics import topic_rows
-    from campaigns.csv_output import csv_lines
+    from assessments.queue.dashboard import topic_rows
+    from poolhouse_core.tables import csv_lines
 
     header = ["topic", "assessors", "pooled", "judged", "left", "held_back", "relevant", "flag"]
     rows = (

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 from poolhouse.terminal import run_action
 
 
@@ -11,6 +11,6 @@ from poolhouse.terminal import run_action
 def command(file: Path) -> None:
     """Copy everything into one new file. People can go on judging."""
     open_database()
-    from poolhouse.backup.take import take_backup
+    from poolhouse.ops.backup import take_backup
 
     run_action(take_backup, path=file)

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from campaigns.formats.options import ReadOptions
-from campaigns.refusal import Refusal
+from poolhouse.ops.startup import open_campaign
 from poolhouse.read_flags import read_flags
-from poolhouse.startup import open_campaign
 from poolhouse.terminal import print_text, progress_bar, run_action
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.refusal import Refusal
 
 Command = Callable[..., Any]
 
@@ -99,8 +99,8 @@ def bm25(campaign_name: str, /, **choices: Any) -> None:
 def boolean(campaign_name: str, /, path: Path | None, options: ReadOptions, **choices: Any) -> None:
     """Retrieve the unranked set that each topic's Boolean query matches."""
     campaign = open_campaign(campaign_name)
-    from campaigns.boolean_queries import queries_in_file
-    from campaigns.formats.files import InputFile
+    from campaigns.topics import queries_in_file
+    from poolhouse_core.formats.files import InputFile
 
     queries = queries_in_file(campaign, InputFile.at(path), options) if path else None
     _add(campaign, method="boolean", queries=queries, **choices)
@@ -124,10 +124,10 @@ def sweep(
     if plot and (plot.suffix.lower() not in (".svg", ".pdf") or not plot.parent.is_dir()):
         raise Refusal(f"Cannot draw into {plot}. Name an .svg or .pdf in a folder that exists.")
     campaign = open_campaign(campaign_name)
-    from campaigns.csv_output import csv_lines
-    from evaluation.charts import render_chart
-    from evaluation.charts.sweep import sweep_chart
-    from evaluation.sweep import make_sweep, sweep_table
+    from evaluation.charts.lines import sweep_chart
+    from evaluation.charts.render import render_chart
+    from evaluation.diagnostics.sweep import make_sweep, sweep_table
+    from poolhouse_core.tables import csv_lines
 
     with progress_bar() as progress:
         made = make_sweep(
@@ -145,7 +145,7 @@ def sweep(
 
 
 def _add(campaign: Any, *, name: str, team: str, queries: Any = None, **choices: Any) -> None:
-    from pooling.indexing.baseline import add_baseline
+    from pooling.retrieval.baselines import add_baseline
 
     arguments = {"settings": _given(choices), "queries": queries, "name": name, "team": team}
     run_action(add_baseline, campaign=campaign, **arguments)

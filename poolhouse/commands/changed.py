@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 from poolhouse.terminal import print_report, print_text
 
 
@@ -10,7 +10,7 @@ from poolhouse.terminal import print_report, print_text
 def command(name: str, keep: bool) -> None:
     """List the pairs whose grade is for a text that was replaced: topic, document and grade."""
     campaign = open_campaign(name)
-    from assessments.changed_texts import keep_grades, outdated_grades
+    from assessments.judgments.changed_texts import keep_grades, outdated_grades
 
     if keep:
         print_report(keep_grades(campaign=campaign))

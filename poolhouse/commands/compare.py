@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from campaigns.csv_output import csv_lines
-from campaigns.formats.options import ReadOptions
-from campaigns.refusal import Refusal
 from poolhouse.read_flags import read_flags
 from poolhouse.terminal import print_text, progress_bar
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.tables import csv_lines
 
 if TYPE_CHECKING:
-    from evaluation.statistics.results import Comparisons
+    from poolhouse_core.statistics.results import Comparisons
 
 PLAIN_COLUMNS = ("run_a", "run_b", "measure", "difference", "p_value", "p_adjusted", "verdict")
 RULES = ("threshold", "depth", "judged_only", "collection_size", "compat")
@@ -86,12 +86,12 @@ def command(
     A RUN is a file, a folder or an archive. A judged topic that a run skips scores 0.
     """
     # Imported here so that `poolhouse --help` does not load numpy and polars.
-    from evaluation.measures import parse_measures
-    from evaluation.scorer import Rules, Scorer, find_runs, read_judgments
-    from evaluation.statistics.method import Method
-    from evaluation.statistics.results import COLUMNS, Comparisons
+    from poolhouse_core.measures import parse_measures
+    from poolhouse_core.scorer import Scorer, ScoringRules, find_runs, read_judgments
+    from poolhouse_core.statistics.method import Method
+    from poolhouse_core.statistics.results import COLUMNS, Comparisons
 
-    rules = Rules(**{name: choices.pop(name) for name in RULES}, keeps_top=True)
+    rules = ScoringRules(**{name: choices.pop(name) for name in RULES}, keeps_top=True)
     method = Method(**choices)
     measures = parse_measures(names, rules.compat)
     for measure in measures:
@@ -120,7 +120,7 @@ def command(
 
 
 def _in_words(results: "Comparisons") -> str:
-    from evaluation.statistics.results import MOST_VERDICTS
+    from poolhouse_core.statistics.results import MOST_VERDICTS
 
     key = (
         f"* marks an adjusted p of at most {results.method.alpha:g}. The effect is the difference "

@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from campaigns.refusal import Refusal
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
+from poolhouse_core.refusal import Refusal
 
 
 @click.command("configure")
@@ -34,14 +34,14 @@ def command(
 ) -> None:
     """Change a campaign's settings, and show them."""
     campaign = open_campaign(campaign_name)
-    from assessments.rescale import change_scale, effect_since, relevant_count
-    from campaigns.configure import configure_campaign
-    from campaigns.database import writing
-    from campaigns.scale import Step, set_threshold
-    from evaluation.leaderboard import choose_measures, leaderboard_measures
+    from assessments.judgments.rescale import change_scale, effect_since, relevant_count
+    from campaigns.lifecycle import configure_campaign
+    from campaigns.scale import ScaleStep, set_threshold
+    from campaigns.storage.database import writing
+    from evaluation.leaderboard.measures import choose_measures, leaderboard_measures
 
     if details["language"] is not None:
-        from campaigns.language import Analyzer
+        from campaigns.language.analyzer import Analyzer
 
         details["language"] = Analyzer(details["language"].lower()).language
     with writing(campaign):
@@ -50,7 +50,7 @@ def command(
         if grades:
             said = change_scale(
                 campaign=campaign,
-                steps=[Step(*_parse_grade(grade)) for grade in grades],
+                steps=[ScaleStep(*_parse_grade(grade)) for grade in grades],
                 threshold=threshold or campaign.threshold,
                 regrade=_parse_regrade(regrade),
             ).summary

@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 
 @click.command("delete")

@@ -3,7 +3,7 @@ import tempfile
 
 import click
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 
 @click.command("demo")
@@ -18,7 +18,7 @@ def command(port: int) -> None:
         os.environ.update(POOLHOUSE_DATA=data, POOLHOUSE_DEMO="1", POOLHOUSE_BACKGROUND="1")
         open_database()
         from poolhouse.demo.build import build_demo
-        from poolhouse.server import serve
+        from poolhouse.ops.server import serve
 
         build_demo()
         serve(

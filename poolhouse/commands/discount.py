@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 from poolhouse.terminal import run_action
 
 
@@ -11,6 +11,6 @@ from poolhouse.terminal import run_action
 def command(name: str, assessor: str, undo: bool) -> None:
     """Stop counting an assessor's grades, and queue their pairs for others."""
     campaign = open_campaign(name)
-    from assessments.manage_sources import discount_person
+    from assessments.judgments.manage_sources import discount_person
 
     run_action(discount_person, campaign=campaign, name=assessor, discounted=not undo)

@@ -4,24 +4,105 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from campaigns.formats.options import ReadOptions
-from campaigns.refusal import Refusal
 from poolhouse.read_flags import read_flags
-from poolhouse.trec_eval_flags import trec_eval_flags
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.refusal import Refusal
 
 if TYPE_CHECKING:
-    from campaigns.formats.files import InputFile
+    from poolhouse_core.formats.files import InputFile
+
+LARGEST = 2**31 - 1
+
+
+def _unsupported(short: str, long: str, what: str, allowed: str | None = None) -> Any:
+    def check(_context: click.Context, _option: click.Parameter, value: str | None) -> None:
+        if value not in (None, allowed):
+            raise Refusal(f"{short} {value} is not supported: Poolhouse {what}.")
+
+    return click.option(short, long, hidden=True, expose_value=False, callback=check)
+
+
+FLAGS = (
+    click.option(
+        "-m",
+        "--measure",
+        "names",
+        multiple=True,
+        metavar="NAME",
+        help="A measure (map, P.5,10, nDCG@10, 'AP(rel=2)') or a group (official, set, all_trec). "
+        "May be repeated.",
+    ),
+    click.option(
+        "-q", "--query_eval_wanted", "per_topic", is_flag=True, help="Print each topic's scores."
+    ),
+    click.option("-n", "--nosummary", "no_summary", is_flag=True, help="Leave out the summary."),
+    click.option(
+        "-c",
+        "--complete_rel_info_wanted",
+        "complete",
+        is_flag=True,
+        help="Score a judged topic that a run skips as 0.",
+    ),
+    click.option(
+        "-l",
+        "--level_for_rel",
+        "threshold",
+        type=click.IntRange(0, LARGEST),
+        default=1,
+        metavar="GRADE",
+        help="The lowest relevant grade; 1 by default.",
+    ),
+    click.option(
+        "-M",
+        "--Max_retrieved_per_topic",
+        "depth",
+        type=click.IntRange(min=0),
+        callback=lambda _context, _option, depth: depth and min(depth, LARGEST),
+        metavar="K",
+        help="Score only the top K of each ranking.",
+    ),
+    click.option(
+        "-J", "--Judged_docs_only", "judged_only", is_flag=True, help="Drop unjudged documents."
+    ),
+    click.option(
+        "-N",
+        "--Number_docs_in_coll",
+        "collection_size",
+        type=click.IntRange(min=0),
+        callback=lambda _context, _option, size: size or None,
+        metavar="SIZE",
+        help="The number of documents in the collection.",
+    ),
+    click.version_option(None, "-v", "--version", package_name="poolhouse", prog_name="poolhouse"),
+    _unsupported(
+        "-R",
+        "--Rel_info_format",
+        "scores graded judgments, not preference judgments or judgment groups",
+        allowed="qrels",
+    ),
+    _unsupported(
+        "-T", "--Results_format", "takes a run's form from --form", allowed="trec_results"
+    ),
+    _unsupported("-Z", "--Zscore", "does not turn scores into z-scores"),
+    _unsupported("-D", "--Debug_level", "has no debugging output", allowed="0"),
+)
+
+
+def trec_eval_flags(command: Callable[..., Any]) -> Callable[..., Any]:
+    for flag in reversed(FLAGS):
+        command = flag(command)
+    return command
 
 
 def _list_measures(context: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted:
-        from evaluation.measures import catalogue
+        from poolhouse_core.measures import catalogue
 
         page = context.make_formatter()
         page.write_dl(
@@ -79,9 +160,8 @@ def command(
     """
     _shorten_start_and_exit()
     # Imported here so that `poolhouse --help` does not load numpy and polars.
-    from evaluation.scorer import Rules, Scorer, find_runs, read_judgments
-    from evaluation.scorer.output import render
-    from evaluation.scorer.trec_output import select
+    from poolhouse_core.scorer import Scorer, ScoringRules, find_runs, read_judgments
+    from poolhouse_core.scorer.output import render, select
 
     if [qrels, *runs].count("-") > 1:
         raise Refusal("Standard input can be read only once. Give the other files by name.")
@@ -95,7 +175,7 @@ def command(
     scorer = Scorer(
         judgments,
         selection.measures,
-        Rules(
+        ScoringRules(
             skipped="zero" if complete else "refuse" if compat >= 10 else "leave out",
             compat=compat,
             relstring_length=max(selection.relstrings.values(), default=0) * per_topic,
@@ -118,7 +198,7 @@ def _shorten_start_and_exit() -> None:
 
 
 def _item(argument: str) -> "Path | InputFile":
-    from campaigns.formats.files import InputFile
+    from poolhouse_core.formats.files import InputFile
 
     if argument == "-":
         return InputFile.of("standard input", sys.stdin.buffer.read())

@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 
 @click.command("exclude")
@@ -11,7 +11,7 @@ from poolhouse.startup import open_campaign
 def command(name: str, topic: str, reason: str, undo: bool) -> None:
     """Leave a topic out of the qrels, the scores and the queue. Its judgments stay."""
     campaign = open_campaign(name)
-    from evaluation.topic_scores import exclude_topic, restore_topic
+    from evaluation.leaderboard.topics import exclude_topic, restore_topic
 
     if undo:
         restore_topic(campaign=campaign, key=topic)

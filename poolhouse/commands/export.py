@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from campaigns.refusal import Refusal
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
+from poolhouse_core.refusal import Refusal
 
 
 @click.command("export")
@@ -43,14 +43,16 @@ def command(
     """
     campaign = open_campaign(name)
     from evaluation.leaderboard.filters import Filters
-    from evaluation.sampling.reports import out_of_turn
-    from evaluation.viewing import as_organizer
-    from poolhouse.exports import EXPORTS, Wish, export
+    from evaluation.reports.estimates import out_of_turn
+    from evaluation.scores.context import as_organizer
+    from poolhouse.exports import EXPORTS, ExportOptions, export
 
     if what == "collection" and sys.stdout.isatty():
         raise Refusal("The collection is a zip file. Send it to one: > collection.zip")
     only = Filters(kind=kind or "", **filters)
-    wish = Wish(format=format, release=release, measures=measures, filters=only, details=details)
+    wish = ExportOptions(
+        format=format, release=release, measures=measures, filters=only, details=details
+    )
     chunks, _, viewing = export(as_organizer(campaign), what, wish)
     sys.stdout.buffer.writelines(c if isinstance(c, bytes) else c.encode() for c in chunks)
     sys.stdout.buffer.flush()

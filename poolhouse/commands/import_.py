@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from poolhouse.ops.startup import open_campaign
 from poolhouse.read_flags import read_flags
-from poolhouse.startup import open_campaign
 from poolhouse.terminal import run_action
 
 PATH = click.Path(exists=True, path_type=Path)

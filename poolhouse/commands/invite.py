@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 address_flag = click.option(
     "--url",
@@ -22,6 +22,6 @@ address_flag = click.option(
 def command(name: str, url: str, **invitation: str) -> None:
     """Print a link with which one person joins a campaign."""
     campaign = open_campaign(name)
-    from campaigns.invitations import invite
+    from campaigns.people.invitations import invite
 
     click.echo(url.rstrip("/") + invite(campaign=campaign, issuer=None, **invitation))

@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 
 @click.command("manage", context_settings={"ignore_unknown_options": True})

@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 
 @click.command("model")
@@ -10,6 +10,6 @@ from poolhouse.startup import open_campaign
 def command(name: str, model: str, choice: str) -> None:
     """Let a model's labels fill gaps in the official qrels, or take them out again."""
     campaign = open_campaign(name)
-    from assessments.manage_sources import opt_model
+    from assessments.judgments.manage_sources import opt_model
 
     click.echo(opt_model(campaign=campaign, name=model, opted_in=choice == "in").summary, err=True)

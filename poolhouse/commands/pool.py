@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from campaigns.csv_output import csv_lines
-from campaigns.refusal import Refusal
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 from poolhouse.terminal import print_text, run_action
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.tables import csv_lines
 
 if TYPE_CHECKING:
     from campaigns.models import Campaign
-    from pooling.recipe import Recipe
+    from pooling.pools.selection import PoolSpec
 
 
 @click.command("pool")
@@ -43,25 +43,25 @@ def command(
 ) -> None:
     """Build or deepen a campaign's pool. Every judgment is kept."""
     campaign = open_campaign(name)
-    from assessments.planning import pace
-    from assessments.planning.make import make_pool
+    from assessments.planning.cost import A_TOPIC, HOURS, IN_ALL, spec_for
+    from assessments.planning.pool import make_pool
 
-    amounts = {pace.A_TOPIC: budget, pace.IN_ALL: judgments, pace.HOURS: hours}
+    amounts = {A_TOPIC: budget, IN_ALL: judgments, HOURS: hours}
     given = [{"unit": unit, "amount": each} for unit, each in amounts.items() if each is not None]
     if len(given) > 1:
         raise Refusal("Give one budget: --budget, --judgments or --hours.")
     usual = preview and not given and asked["depth"] is None
     asked.update(*given, depth=1 if usual else asked["depth"])
-    recipe = pace.recipe_for(campaign, **asked)
+    recipe = spec_for(campaign, **asked)
     if preview:
         _preview(campaign, recipe, usual)
     else:
         run_action(make_pool, campaign=campaign, **asdict(recipe))
 
 
-def _preview(campaign: "Campaign", recipe: "Recipe", usual_depths: bool) -> None:
-    from assessments.planning.pace import pace_of
-    from assessments.planning.preview import preview, preview_depths
+def _preview(campaign: "Campaign", recipe: "PoolSpec", usual_depths: bool) -> None:
+    from assessments.planning.cost import pace_of
+    from assessments.planning.pool import preview, preview_depths
 
     previews = preview_depths(campaign, recipe) if usual_depths else preview(campaign, [recipe])
     rows = [

@@ -1,7 +1,7 @@
 import click
 
 from poolhouse.commands.invite import address_flag
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 
 @click.command("publish")
@@ -18,8 +18,8 @@ from poolhouse.startup import open_campaign
 def command(name: str, release: str | None, undo: bool, url: str, **choices: bool) -> None:
     """Open a campaign's leaderboard to everyone."""
     campaign = open_campaign(name)
-    from evaluation.publishing import publish
-    from evaluation.releases import find_release, published_release
+    from evaluation.releases.publishing import publish
+    from evaluation.releases.store import find_release, published_release
 
     shown = published_release(campaign) if release is None else find_release(campaign, release)
     publish(campaign=campaign, scores=not undo, release=shown, **choices)

@@ -1,6 +1,6 @@
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 from poolhouse.terminal import run_action
 
 
@@ -11,8 +11,8 @@ from poolhouse.terminal import run_action
 def command(name: str, runs: tuple[str, ...], depth: int) -> None:
     """Send the unjudged top documents of these runs to the assessors."""
     campaign = open_campaign(name)
-    from evaluation.top_up import queue_unjudged
-    from pooling.runs import find_run
+    from evaluation.scores.queue_unjudged import queue_unjudged
+    from pooling.runs.editing import find_run
 
     run_ids = [find_run(campaign, run).pk for run in runs]
     run_action(queue_unjudged, campaign=campaign, run_ids=run_ids, depth=depth)

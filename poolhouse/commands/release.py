@@ -1,8 +1,8 @@
 import click
 
-from campaigns.refusal import Refusal
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 from poolhouse.terminal import print_text
+from poolhouse_core.refusal import Refusal
 
 
 @click.command("release")
@@ -28,12 +28,12 @@ def command(
     if (note and release_name is None) or ((measure or grades) and not compare):
         raise Refusal("--note goes with a new release; -m and --grades go with --compare.")
     campaign = open_campaign(name)
-    from evaluation.leaderboard import leaderboard_measures
-    from evaluation.measures import parse_measure
-    from evaluation.release_changes import compare_releases
-    from evaluation.releases import find_release, make_release, release_table
-    from evaluation.tables import table_lines
-    from evaluation.viewing import as_organizer
+    from evaluation.leaderboard.measures import leaderboard_measures
+    from evaluation.releases.changes import compare_releases
+    from evaluation.releases.store import find_release, make_release, release_table
+    from evaluation.scores.context import as_organizer
+    from poolhouse_core.measures import parse_measure
+    from poolhouse_core.tables import table_lines
 
     if compare:
         before, after = (find_release(campaign, each) for each in compare)

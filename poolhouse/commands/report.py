@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from campaigns.refusal import Refusal
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 from poolhouse.terminal import run_action
+from poolhouse_core.refusal import Refusal
 
 
 @click.command("report")
@@ -18,13 +18,13 @@ def command(
 ) -> None:
     """Write each run's report, or those named, as one HTML file to send to its team."""
     campaign = open_campaign(name)
-    from campaigns.report import some_of
-    from evaluation.releases import find_release
-    from evaluation.reports.measures import report_measures
+    from evaluation.releases.store import find_release
+    from evaluation.reports.run import report_measures
     from evaluation.reports.standalone import write_reports
-    from evaluation.viewing import as_organizer, view_at
-    from pooling.runs import find_run
-    from pooling.store import active_runs
+    from evaluation.scores.context import as_organizer, scores_context
+    from poolhouse_core.report import some_of
+    from pooling.runs.editing import find_run
+    from pooling.runs.store import active_runs
 
     runs = [find_run(campaign, each) for each in dict.fromkeys(run_names)] or active_runs(campaign)
     if withdrawn := [run.name for run in runs if run.withdrawn]:
@@ -35,5 +35,5 @@ def command(
             raise Refusal(f"No run here is {team}'s. The teams are: {some_of(teams) or 'none'}.")
         runs = [run for run in runs if run.team and run.team.name == team]
     at = find_release(campaign, release)
-    viewing = view_at(as_organizer(campaign), at, report_measures(campaign, at))
+    viewing = scores_context(as_organizer(campaign), at, report_measures(campaign, at))
     run_action(write_reports, viewing=viewing, runs=runs, folder=folder)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 from poolhouse.terminal import run_action
 
 
@@ -11,6 +11,6 @@ from poolhouse.terminal import run_action
 def command(file: Path) -> None:
     """Fill an empty installation, on SQLite or PostgreSQL, from a backup."""
     open_database()
-    from poolhouse.backup.restore import restore_backup
+    from poolhouse.ops.backup import restore_backup
 
     run_action(restore_backup, path=file)

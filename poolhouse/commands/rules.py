@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 PHASES = ["ongoing", "set-up", "submissions", "judging", "published"]
 
@@ -35,9 +35,9 @@ def command(
         raise click.UsageError("A time zone belongs to a deadline. Give --deadline too.")
     campaign = open_campaign(name)
     from campaigns import rules
-    from campaigns.configure import configure_campaign
-    from campaigns.database import writing
-    from campaigns.formats.files import InputFile
+    from campaigns.lifecycle import configure_campaign
+    from campaigns.storage.database import writing
+    from poolhouse_core.formats.files import InputFile
 
     ids = rules.read_valid_ids(InputFile.at(valid_ids)) if valid_ids else None
     changes = {field: most or None for field, most in limits.items() if most is not None}

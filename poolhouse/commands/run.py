@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 
 
 @click.command("run")
@@ -15,7 +15,7 @@ from poolhouse.startup import open_campaign
 def command(campaign_name: str, run_name: str, **changes: Any) -> None:
     """Rename, withdraw or restore a run, and show its report."""
     campaign = open_campaign(campaign_name)
-    from pooling.runs import find_run, update_run
+    from pooling.runs.editing import find_run, update_run
 
     run = find_run(campaign, run_name)
     update_run(run=run, **{field: value for field, value in changes.items() if value is not None})

@@ -2,9 +2,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from campaigns.csv_output import csv_lines
-from poolhouse.startup import open_campaign
+from poolhouse.ops.startup import open_campaign
 from poolhouse.terminal import print_text, run_action
+from poolhouse_core.tables import csv_lines
 
 if TYPE_CHECKING:
     from campaigns.models import Campaign
@@ -34,9 +34,9 @@ def command(*, name: str, preview: bool, **asked: Any) -> None:
     What you leave out stays as it was at the last draw.
     """
     campaign = open_campaign(name)
-    from assessments.sampling.take import standing_choices, take_sample
+    from assessments.planning.sample import current_choices, take_sample
 
-    chosen = standing_choices(campaign) | {k: v for k, v in asked.items() if v is not None}
+    chosen = current_choices(campaign) | {k: v for k, v in asked.items() if v is not None}
     chosen["runs_per_team"] = chosen["runs_per_team"] or None
     if preview:
         _preview(campaign, **chosen)
@@ -45,8 +45,7 @@ def command(*, name: str, preview: bool, **asked: Any) -> None:
 
 
 def _preview(campaign: "Campaign", uses_earlier_grades: bool, **design: Any) -> None:
-    from assessments.sampling.plan import plan_sample
-    from assessments.sampling.take import plan_notes
+    from assessments.planning.sample import plan_notes, plan_sample
     from pooling.sampling.design import Design
 
     plan = plan_sample(campaign, Design.of(**design), uses_earlier_grades)

@@ -2,7 +2,7 @@ import os
 
 import click
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 
@@ -19,9 +19,9 @@ def command(host: str, port: int) -> None:
     open_database(wait=True)
     from django.conf import settings
 
-    from campaigns.invitations import invite_first_organizer
-    from poolhouse.installation import place_of
-    from poolhouse.server import serve
+    from campaigns.people.invitations import invite_first_organizer
+    from poolhouse.ops.installation import place_of
+    from poolhouse.ops.server import serve
 
     def announce(address: str) -> None:
         place = place_of(settings.DATABASES["default"])

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from campaigns.csv_output import csv_lines
-from campaigns.formats.options import ReadOptions
 from poolhouse.read_flags import read_flags
 from poolhouse.terminal import print_text, progress_bar
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.tables import csv_lines
 
 if TYPE_CHECKING:
-    from evaluation.replay import Result
+    from evaluation.diagnostics.simulation import SimulationResult
 
 PLAIN_COLUMNS = ("strategy", "budget", "judged", "relevant_found", "kendall_tau")
 # For a terminal: each field's heading and format.
@@ -94,9 +94,14 @@ def command(
     # The matrices are small, and threads that wait for one another make them many times slower.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported here so that `poolhouse --help` does not load numpy and polars.
-    from evaluation.replay import Study, Track, replay
-    from evaluation.replay.files import read_inputs
-    from evaluation.replay.results import TEAMS_LEFT_OUT, parse_budgets
+    from evaluation.diagnostics.simulation import (
+        TEAMS_LEFT_OUT,
+        SimulatedCampaign,
+        SimulationSpec,
+        parse_budgets,
+        read_inputs,
+        simulate,
+    )
     from pooling.strategies import STRATEGIES
 
     as_table = style == "table" or (style is None and sys.stdout.isatty())
@@ -105,12 +110,12 @@ def command(
         leave_out = TEAMS_LEFT_OUT if details else 0
     words = " ".join(strategies).replace(",", " ").split() or [""]
     names = [name for word in words for name in (STRATEGIES if word == "all" else [word])]
-    study = Study(names, depth, parse_budgets(",".join(budgets)), warm_up, leave_out)
+    study = SimulationSpec(names, depth, parse_budgets(",".join(budgets)), warm_up, leave_out)
     with progress_bar() as progress:
         progress("Reading the runs")
         inputs = read_inputs(qrels, runs, teams, options)
-        track = Track(inputs.runset, inputs.qrels, depth, threshold)
-        results, notes = replay(track, study, inputs.teams, progress)
+        track = SimulatedCampaign(inputs.runset, inputs.qrels, depth, threshold)
+        results, notes = simulate(track, study, inputs.teams, progress)
     if not details:
         notes.append("--details adds tau-AP, the worst drop in rank and the bias against a team.")
     elif leave_out and not teams:
@@ -125,7 +130,7 @@ def command(
         print_text(csv_lines([columns, *([row[name] for name in columns] for row in rows)]))
 
 
-def _table(results: Sequence["Result"]) -> list[str]:
+def _table(results: Sequence["SimulationResult"]) -> list[str]:
     rows = [[heading for heading, _ in TABLE.values()]]
     for row in map(asdict, results):
         rows.append(["-" if row[k] is None else format(row[k], f) for k, (_, f) in TABLE.items()])

@@ -2,7 +2,7 @@ import os
 
 import click
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 
 @click.command("worker")
@@ -10,6 +10,6 @@ def command() -> None:
     """Run one more background worker. `serve` has one of its own."""
     os.environ["POOLHOUSE_BACKGROUND"] = "1"
     open_database(wait=True)
-    from poolhouse.worker import work
+    from poolhouse.ops.worker import work
 
     work()

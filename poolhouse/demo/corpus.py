@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from types import ModuleType
 
-from campaigns.formats.records import DocumentRecord
+from poolhouse_core.formats.records import DocumentRecord
 
 # Importing these has no effect beyond loading them. The first to offer an object names it.
 _MODULES = """

@@ -1,6 +1,9 @@
 """What the demo's programmers want to know, and how to judge what a search gives them."""
 
-from campaigns.formats.records import TopicRecord
+from pathlib import Path
+
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.records import TopicRecord
 
 GUIDELINES = """\
 Each topic is a task that a Python programmer has. Each document is a docstring from the \
@@ -9,7 +12,6 @@ standard library.
 Ask whether the docstring would help with the task. Sharing words with the topic is not enough, \
 and one can answer it without sharing any. Judge each document on its own, even when another \
 said the same. If you waver between two grades, give the lower."""
-
 # The grade, its name and its definition.
 GRADES = (
     (0, "Not relevant", "No help with the task, whatever words it shares with the topic."),
@@ -20,7 +22,6 @@ GRADES = (
     ),
     (2, "Answers it", "Describes a function, class or module that does the task."),
 )
-
 TOPICS = (
     TopicRecord(
         "1",
@@ -103,3 +104,14 @@ TOPICS = (
         "threads of an email conversation are not relevant.",
     ),
 )
+
+NAME = "model-labelled.qrels"
+
+
+# Model-labelled grades for the first six topics. The other four are the visitor's to judge.
+# A language model read every document in the runs' depth-10 pool on Python 3.11. Another version's
+# docstrings differ a little, so its pool may hold a few that have no label.
+
+
+def model_labels() -> InputFile:
+    return InputFile.at(Path(__file__).with_name(NAME), NAME)

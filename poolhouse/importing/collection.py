@@ -7,18 +7,18 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from campaigns.formats.collection import sort_collection
-from campaigns.formats.documents import read_documents
-from campaigns.formats.files import InputFile, some_files
-from campaigns.formats.options import DEFAULTS, ReadOptions
-from campaigns.formats.qrels import read_qrels
-from campaigns.formats.topic_ids import topic_offer
-from campaigns.formats.topics import read_topics
 from campaigns.id_mappings import ASK, require_answer
 from campaigns.models import Campaign
-from campaigns.refusal import Refusal
-from campaigns.report import Outcome, Progress, Report, counted, some_of, unwatched
 from poolhouse.importing.parts import settle_ids, store_part
+from poolhouse_core.formats.collection import sort_collection
+from poolhouse_core.formats.documents import read_documents
+from poolhouse_core.formats.files import InputFile, some_files
+from poolhouse_core.formats.options import DEFAULTS, ReadOptions
+from poolhouse_core.formats.qrels import read_qrels
+from poolhouse_core.formats.topics import read_topics
+from poolhouse_core.ids.topic_ids import propose_topic_mapping
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Outcome, Progress, Report, counted, some_of, unwatched
 
 # Documents come last, when it is known which are needed.
 ORDER = ("topics", "qrels", "runs", "documents")
@@ -26,7 +26,7 @@ _READING_FLAG = re.compile("--(form|columns|sheet|split-by-tag)")
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     parts: dict[str, list[InputFile]]
     teams: list[InputFile]
     notes: list[str]
@@ -81,7 +81,7 @@ def import_collection(
     return whole
 
 
-def plan_collection(files: list[InputFile], split: str) -> Plan:
+def plan_collection(files: list[InputFile], split: str) -> ImportPlan:
     found = sort_collection(files, split)
     parts = {what: found.parts[what] for what in ORDER if found.parts[what]}
     if not parts:
@@ -90,7 +90,7 @@ def plan_collection(files: list[InputFile], split: str) -> Plan:
             "Call the files or their folders topics, documents, qrels and runs, or import each "
             "kind by itself."
         )
-    return Plan(parts, found.parts["teams"], found.notes, found.split)
+    return ImportPlan(parts, found.parts["teams"], found.notes, found.split)
 
 
 def options_for(what: str, options: ReadOptions) -> ReadOptions:
@@ -104,7 +104,7 @@ def in_collection(what: str, messages: list[str]) -> list[str]:
     return [each + advice * bool(_READING_FLAG.search(each)) for each in messages]
 
 
-def _look_over(plan: Plan, options: ReadOptions) -> list[str]:
+def _look_over(plan: ImportPlan, options: ReadOptions) -> list[str]:
     """The doubts about topic ids. A fault found here stops the import before it stores anything."""
     plain = options_for("topics", options)
     what = "topics"
@@ -118,7 +118,7 @@ def _look_over(plan: Plan, options: ReadOptions) -> list[str]:
     listed, doubts = [topic.id for topic in topics], []
     for file in plan.parts.get("qrels", []):
         judged = set(read_qrels(file, options).frame["topic"].unique())
-        if offer := topic_offer(listed, judged):
+        if offer := propose_topic_mapping(listed, judged):
             doubts.append(offer.describe(file.name))
         elif plan.split and judged < set(listed):
             # BEIR keeps every split's queries in one file, and the training set may have 500,000.

@@ -6,16 +6,16 @@ The import is a job of its own, so that files which it refuses are still there t
 import uuid
 from typing import Any
 
-from campaigns import blobs
-from campaigns.blob_files import blob_file
-from campaigns.formats.files import InputFile
-from campaigns.jobs import discard_uploads, uploaded_files
+from campaigns.jobs.running import discard_uploads, uploaded_files
 from campaigns.models import Campaign, Job
-from campaigns.refusal import Refusal
-from campaigns.report import Progress, Report
+from campaigns.storage import blobs
+from campaigns.storage.blobs import blob_file
 from poolhouse.importing.collection import import_collection
 from poolhouse.importing.parts import import_part
 from poolhouse.importing.wording import for_the_page
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Progress, Report
 
 
 def find_draft(campaign: Campaign, number: int) -> Job | None:

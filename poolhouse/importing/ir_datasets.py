@@ -9,13 +9,13 @@ from typing import Any
 
 import zstandard
 
-from campaigns.formats.files import InputFile
-from campaigns.formats.options import ReadOptions
 from campaigns.id_mappings import ASK
 from campaigns.models import Campaign
-from campaigns.refusal import Refusal
-from campaigns.report import Progress, Report, counted, unwatched
 from poolhouse.importing.collection import import_collection
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Progress, Report, counted, unwatched
 
 # The fields that a document's `default_text()` repeats, or holds without their markup.
 TEXT_FIELDS = ("text", "body", "abstract", "headings", "passages", "spans", "marked_up_doc")

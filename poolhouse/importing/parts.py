@@ -8,29 +8,29 @@ from typing import Any
 
 import polars as pl
 
-from assessments.adaptive.picture import warm_up_without_text
 from assessments.ids.answer import keep_ids, map_ids
 from assessments.ids.documents import judged_documents, retrieved_documents
 from assessments.ids.review import review_ids
-from assessments.import_qrels import import_qrels
-from campaigns.formats.collection import files_of
-from campaigns.formats.files import InputFile
-from campaigns.formats.kinds import wrong_kind
-from campaigns.formats.options import DEFAULTS
+from assessments.judgments.import_qrels import import_qrels
+from assessments.planning.adaptive_state import warm_up_without_text
+from campaigns.documents.importing import import_documents
 from campaigns.id_mappings import ASK, KEEP, MAP, open_mismatches
-from campaigns.import_documents import import_documents
 from campaigns.models import Campaign
-from campaigns.refusal import Refusal
-from campaigns.report import Progress, Report, some_of, unwatched
 from campaigns.topics import import_topics
 from poolhouse.importing.wording import mistaken
-from pooling.build import build_pool
-from pooling.contents import pool_by_topic
+from poolhouse_core.formats.collection import files_of
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.kinds import wrong_kind
+from poolhouse_core.formats.options import DEFAULTS
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Progress, Report, some_of, unwatched
 from pooling.models import Pool
-from pooling.runset import RunSet
-from pooling.store import load_runs
+from pooling.pools.build import build_pool
+from pooling.pools.entries import pool_by_topic
+from pooling.runs.importing import POOL_AGAIN, RunsReport, import_runs
+from pooling.runs.runset import RunSet
+from pooling.runs.store import load_runs
 from pooling.strategies import BY_DEPTH
-from pooling.submit import POOL_AGAIN, RunsReport, import_runs
 
 WEB_DEPTH = 100
 HOW_TO_MAP = "Until they are mapped, they count as different: see `poolhouse ids`."

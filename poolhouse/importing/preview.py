@@ -12,23 +12,22 @@ from assessments.ids.documents import (
     misses_among,
     retrieved_documents,
 )
-from assessments.qrels_checks import Sheet, check_scale
-from campaigns.formats.collection import part_of
-from campaigns.formats.files import InputFile, some_files
-from campaigns.formats.glance import SECONDS, glance_at
-from campaigns.formats.kinds import wrong_kind
-from campaigns.formats.options import ReadOptions
-from campaigns.formats.teams import is_team_table
-from campaigns.formats.topic_ids import SPELLING, Offer, topic_offer
-from campaigns.id_mappings import accepted_renumberings, offer_for_topic_file
+from assessments.judgments.qrels_checks import QrelsFile, check_scale
+from campaigns.id_mappings import accepted_renumberings, proposal_for_topic_file
 from campaigns.models import Campaign
-from campaigns.refusal import Refusal
-from campaigns.report import Outcome
 from poolhouse.importing.collection import in_collection, options_for, plan_collection
-from poolhouse.importing.readings import Reading, read_for_preview
+from poolhouse.importing.readings import SECONDS, FilePreview, read_for_preview, sample_files
 from poolhouse.importing.wording import mistaken
-from pooling.naming import names_to_update
-from pooling.store import load_runs
+from poolhouse_core.formats.collection import part_of
+from poolhouse_core.formats.files import InputFile, some_files
+from poolhouse_core.formats.kinds import wrong_kind
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.formats.teams import is_team_table
+from poolhouse_core.ids.topic_ids import SPELLING, IdMappingProposal, propose_topic_mapping
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Outcome
+from pooling.runs.naming import names_to_update
+from pooling.runs.store import load_runs
 
 FILES_SHOWN = 12
 
@@ -37,14 +36,14 @@ FILES_SHOWN = 12
 class Section:
     what: str
     file_count: int
-    readings: list[Reading]
+    readings: list[FilePreview]
 
     @property
     def unread(self) -> int:
         return self.file_count - len(self.readings)
 
     @property
-    def sample(self) -> Reading | None:
+    def sample(self) -> FilePreview | None:
         return next((reading for reading in self.readings if not reading.errors), None)
 
     @property
@@ -61,7 +60,7 @@ class Section:
 
 
 @dataclass
-class Preview:
+class ImportPreview:
     sections: list[Section] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -82,8 +81,8 @@ class Preview:
 
 def preview_import(
     campaign: Campaign, what: str, items: list[InputFile], options: ReadOptions, split: str = ""
-) -> Preview:
-    preview = Preview()
+) -> ImportPreview:
+    preview = ImportPreview()
     try:
         parts = _parts(what, items, split, preview)
     except Refusal as refusal:
@@ -95,7 +94,7 @@ def preview_import(
         parts["runs"] = _without_team_tables(parts["runs"], options, preview)
     for kind, files in parts.items():
         own = options_for(kind, options) if what == "collection" else options
-        readings: list[Reading] = []
+        readings: list[FilePreview] = []
         deadline = time.monotonic() + SECONDS
         for file in files[:FILES_SHOWN]:
             if len(readings) < 3 or time.monotonic() < deadline:
@@ -119,9 +118,9 @@ def preview_import(
 
 
 def _parts(
-    what: str, items: list[InputFile], split: str, preview: Preview
+    what: str, items: list[InputFile], split: str, preview: ImportPreview
 ) -> dict[str, list[InputFile]]:
-    found, notes = glance_at(items), preview.notes
+    found, notes = sample_files(items), preview.notes
     preview.cut = found.cut
     files = [file for group in found.groups for file in group]
     if not found.whole:
@@ -139,34 +138,34 @@ def _parts(
 
 
 def _without_team_tables(
-    files: list[InputFile], options: ReadOptions, preview: Preview
+    files: list[InputFile], options: ReadOptions, preview: ImportPreview
 ) -> list[InputFile]:
     tables = [file for file in files[:FILES_SHOWN] if is_team_table(file, options)]
     preview.notes += [f"{file.name} says which team made each run." for file in tables]
     return [file for file in files if file not in tables]
 
 
-def _check_grades(campaign: Campaign, readings: list[Reading]) -> None:
+def _check_grades(campaign: Campaign, readings: list[FilePreview]) -> None:
     scale = list(campaign.grades.values_list("value", flat=True))
     for reading in readings:
         try:
             for frame in reading.frames:
-                check_scale(Sheet(reading.file, frame, Outcome("")), scale)
+                check_scale(QrelsFile(reading.file, frame, Outcome("")), scale)
         except Refusal as refusal:
             reading.errors = str(refusal).splitlines()
 
 
 def _doubts(campaign: Campaign, sections: dict[str, Section]) -> list[str]:
-    offers: list[tuple[Offer | None, str]] = []
+    offers: list[tuple[IdMappingProposal | None, str]] = []
     listed = list(campaign.topics.values_list("key", flat=True))
     if topics := sections.get("topics"):
         arriving = topics.ids("topic").unique(maintain_order=True).to_list()
-        offers.append((offer_for_topic_file(campaign, arriving, eager=True), "the topics"))
+        offers.append((proposal_for_topic_file(campaign, arriving, eager=True), "the topics"))
         listed = [*dict.fromkeys(listed + arriving)]
     earlier = accepted_renumberings(campaign)
     for section in filter(None, map(sections.get, ("qrels", "runs"))):
         for frame in (frame for reading in section.readings for frame in reading.frames):
-            offer = topic_offer(listed, frame["topic"].unique().to_list(), earlier)
+            offer = propose_topic_mapping(listed, frame["topic"].unique().to_list(), earlier)
             offers.append((offer, f"the {section.what}"))
     named = [judged_documents(campaign), retrieved_documents(load_runs(campaign)[1])]
     if qrels := sections.get("qrels"):
@@ -183,5 +182,5 @@ def _doubts(campaign: Campaign, sections: dict[str, Section]) -> list[str]:
     return [*firsts.values()][::-1]
 
 
-def _of_documents(misses: dict[str, str]) -> Offer | None:
-    return Offer("document", SPELLING, misses) if misses else None
+def _of_documents(misses: dict[str, str]) -> IdMappingProposal | None:
+    return IdMappingProposal("document", SPELLING, misses) if misses else None

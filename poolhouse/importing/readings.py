@@ -1,19 +1,26 @@
 """What one file was understood to be, for the page that comes before an import."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field
 
 import polars as pl
 
-from campaigns.formats import documents, qrels, runs, topics
-from campaigns.formats.files import InputFile
-from campaigns.formats.glance import start_of
-from campaigns.formats.options import ReadOptions
-from campaigns.formats.sources import first_rows
-from campaigns.refusal import Refusal
-from campaigns.report import counted, some_of
-from pooling.ranking import rank
+from poolhouse_core.formats import documents, qrels, runs, topics
+from poolhouse_core.formats.archives import Allowance, unpack
+from poolhouse_core.formats.documents import read_documents
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.grids.opening import first_rows, is_binary_table
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.formats.topics import read_topics
+from poolhouse_core.ranking import rank
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import counted, some_of
+
+ARCHIVE_BYTES = 2**26
+FILE_BYTES = 2**23
+SECONDS = 0.5
 
 ROWS_SHOWN = 5
 READERS = {"topics": topics, "documents": documents, "runs": runs, "qrels": qrels}
@@ -25,8 +32,47 @@ ROLE_LABELS = {
 }
 
 
+# Reading just enough of any files to show what they are.
+
+
+@dataclass(frozen=True)
+class FileSample:
+    # The files in each item that was opened.
+    groups: list[list[InputFile]]
+    # False if there may be more.
+    whole: bool
+    # Whether the last file may lack its end.
+    cut: bool = False
+
+
+def sample_files(items: Iterable[InputFile]) -> FileSample:
+    groups: list[list[InputFile]] = []
+    deadline = time.monotonic() + SECONDS
+    for item in items:
+        if len(groups) > 10 and time.monotonic() > deadline:
+            return FileSample(groups, False)
+        allowance = Allowance(item.name, glance=ARCHIVE_BYTES)
+        groups.append(list(unpack(item, allowance=allowance)))
+        if allowance.cut:
+            return FileSample(groups, False, cut=True)
+    return FileSample(groups, True)
+
+
+def start_of(file: InputFile, encoding: str) -> InputFile | None:
+    """The first lines of a long text. None if the file is short, or makes sense only whole."""
+    start = file.head(FILE_BYTES)
+    if len(start) < FILE_BYTES or is_binary_table(file):
+        return None
+    lines = next(file.blocks(encoding, size=FILE_BYTES // 2)).decode()
+    first = lines.partition("\n")[0].strip()
+    is_one_value = first.startswith(("{", "[")) and (not first.endswith("}") or len(first) > 2**16)
+    if is_one_value or lines.count('"') % 2:
+        return None
+    return InputFile.of(file.name, lines.encode(encoding))
+
+
 @dataclass
-class Reading:
+class FilePreview:
     file: InputFile
     form: str = ""
     form_label: str = ""
@@ -43,14 +89,14 @@ class Reading:
     tags: list[list[str]] = field(default_factory=list)
 
 
-def read_for_preview(what: str, file: InputFile, options: ReadOptions) -> Reading:
-    reading = Reading(file)
+def read_for_preview(what: str, file: InputFile, options: ReadOptions) -> FilePreview:
+    reading = FilePreview(file)
     try:
         start = start_of(file, options.encoding) if what in ("runs", "qrels") else None
         read = {"topics": _topics, "documents": _documents, "runs": _runs, "qrels": _qrels}[what]
         read(reading, start or file, options)
     except Refusal as refusal:
-        return Reading(file, errors=str(refusal).splitlines())
+        return FilePreview(file, errors=str(refusal).splitlines())
     reading.form_label = FORM_LABELS[what][reading.form]
     reading.amount += " at its start; the rest is read on import" * bool(start)
     return reading
@@ -65,8 +111,8 @@ def cells_of(file: InputFile, options: ReadOptions) -> list[list[str]]:
     return []
 
 
-def _topics(reading: Reading, file: InputFile, options: ReadOptions) -> None:
-    table = topics.read_topics(file, options)
+def _topics(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
+    table = read_topics(file, options)
     reading.form, reading.notes = table.form, table.notes
     reading.amount = counted(len(table.topics), "topic")
     names = ["topic", "title", "description", "narrative"]
@@ -74,8 +120,8 @@ def _topics(reading: Reading, file: InputFile, options: ReadOptions) -> None:
     _show(reading, reading.frames[0])
 
 
-def _documents(reading: Reading, file: InputFile, options: ReadOptions) -> None:
-    stream = documents.read_documents(file, options)
+def _documents(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
+    stream = read_documents(file, options)
     frames = iter(stream)
     first = next(frames)
     more = next(frames, None) is not None
@@ -87,7 +133,7 @@ def _documents(reading: Reading, file: InputFile, options: ReadOptions) -> None:
     _show(reading, first.select(pl.col("id").alias("document"), "title", "text", "url", others))
 
 
-def _runs(reading: Reading, file: InputFile, options: ReadOptions) -> None:
+def _runs(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
     tables = runs.read_new_runs(file, options)
     reading.form, reading.columns = tables[0].form, tables[0].columns
     reading.notes = [*dict.fromkeys(note for table in tables for note in table.notes)]
@@ -108,7 +154,7 @@ def _runs(reading: Reading, file: InputFile, options: ReadOptions) -> None:
     _show(reading, best.select("topic", "document", *order))
 
 
-def _qrels(reading: Reading, file: InputFile, options: ReadOptions) -> None:
+def _qrels(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
     table = qrels.read_qrels(file, options)
     frame = table.frame
     reading.form, reading.columns, reading.frames = table.form, table.columns, [frame]
@@ -121,7 +167,7 @@ def _qrels(reading: Reading, file: InputFile, options: ReadOptions) -> None:
     _show(reading, frame.drop("line"))
 
 
-def _show(reading: Reading, frame: pl.DataFrame) -> None:
+def _show(reading: FilePreview, frame: pl.DataFrame) -> None:
     filled = [column for column in frame.head(ROWS_SHOWN) if any(cell != "" for cell in column)]
     reading.header = [column.name for column in filled]
     reading.rows = pl.DataFrame(filled).rows()

@@ -2,7 +2,7 @@
 
 import re
 
-from campaigns.formats.files import InputFile
+from poolhouse_core.formats.files import InputFile
 
 FIELDS = {
     "form": "Form",

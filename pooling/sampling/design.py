@@ -1,17 +1,30 @@
-"""What an organizer asks of a sample: strata of best rank, and a rate for each."""
+"""A sample's strata of best rank, the rate of each, and drawing it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import NamedTuple, Self
 
-from campaigns.refusal import Refusal
-from pooling.recipe import MAX_DEPTH, Recipe
+import numpy as np
+import polars as pl
+
+from poolhouse_core.refusal import Refusal
+from pooling.pools.selection import MAX_DEPTH, PoolSpec
+from pooling.runs.runset import TopicRuns
 
 USUAL_STRATA = "10:100%, 30:30%, 100:10%"
 MOST_STRATA = 10
 MAX_SEED = 2**31 - 1
 LEAST_PERCENT = 0.01
 STRATUM = re.compile(r"(?:(\d{1,9})[-–])?(\d{1,9})[:=](\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})(%?)")
+
+PAIR = ["topic", "document"]
+# The design's strata are numbered from 1. This one holds what was graded whatever the lots said.
+KNOWN = 0
+# One document alone would say nothing of how far the estimate may be off.
+LEAST_DRAWN = 2
+NO_PAIRS = pl.DataFrame(schema={"topic": pl.String, "document": pl.String})
 
 
 class Stratum(NamedTuple):
@@ -33,7 +46,7 @@ class Design:
     runs_per_team: int | None = None
 
     def __post_init__(self) -> None:
-        Recipe(depth=self.depth, runs_per_team=self.runs_per_team)
+        PoolSpec(depth=self.depth, runs_per_team=self.runs_per_team)
         if not 0 <= self.seed <= MAX_SEED:
             raise Refusal(f"The seed must be from 0 to {MAX_SEED:,}.")
 
@@ -83,3 +96,54 @@ def _stratum(part: str, first: int) -> Stratum:
             "sampled cannot be estimated."
         )
     return Stratum(first, int(last), percent)
+
+
+# Drawing a sample. Each pair holds a lot, and a stratum takes its lowest lots.
+# A lot depends on the seed and the pair alone. So a higher rate keeps what a lower one drew, and a
+# pair keeps its lot when a late run moves it to another stratum.
+
+
+def population(topics: Mapping[str, TopicRuns], depth: int) -> pl.DataFrame:
+    """topic, document, code, best_rank and a hash of the pair, for the pool to this depth."""
+    pairs = pl.concat(
+        pl.DataFrame(
+            {
+                "document": topic.documents.gather(codes),
+                "code": codes,
+                "best_rank": topic.best_ranks[codes],
+            }
+        ).select(pl.lit(key).alias("topic"), pl.all())
+        for key, topic in topics.items()
+        for codes in [np.flatnonzero(topic.best_ranks <= depth)]
+    )
+    # polars' own hash may change between versions, and a stored seed must not change its meaning.
+    names = pairs.select(pl.concat_str(PAIR, separator="\0").cast(pl.Binary)).to_series()
+    digests = b"".join(blake2b(name, digest_size=8).digest() for name in names)
+    return pairs.with_columns(hash=np.frombuffer(digests, "<u8"))
+
+
+def draw(pairs: pl.DataFrame, design: Design, known: pl.DataFrame = NO_PAIRS) -> pl.DataFrame:
+    """A `population` with each pair's stratum, and whether it is drawn."""
+    lasts = [stratum.last for stratum in design.strata]
+    by_rank = np.searchsorted(lasts, pairs["best_rank"].to_numpy()) + 1
+    percents = dict(enumerate([100.0, *(stratum.percent for stratum in design.strata)]))
+    cell = "topic", "stratum"
+    wanted = pl.len().over(cell) * pl.col("stratum").replace_strict(percents) / 100
+    return (
+        pairs.with_columns(by_rank=by_rank, lot=_lots(pairs["hash"].to_numpy(), design.seed))
+        .join(known.select(*PAIR, known=KNOWN), on=PAIR, how="left", maintain_order="left")
+        .with_columns(stratum=pl.coalesce("known", "by_rank").cast(pl.Int32))
+        .with_columns(
+            drawn=pl.col("lot").rank("ordinal").over(cell)
+            <= wanted.round(9).ceil().clip(LEAST_DRAWN),
+        )
+        .drop("by_rank", "lot", "known", "hash")
+    )
+
+
+def _lots(hashes: np.ndarray, seed: int) -> np.ndarray:
+    """SplitMix64's output for the seed, in the stream that starts at each hash."""
+    lots: np.ndarray = hashes + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        lots = (lots ^ (lots >> np.uint64(shift))) * np.uint64(factor)
+    return lots

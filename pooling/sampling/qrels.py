@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from pooling.sampling.draw import KNOWN, PAIR
+from pooling.sampling.design import KNOWN, PAIR
 
 UNJUDGED = -1
 

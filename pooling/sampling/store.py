@@ -10,17 +10,16 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from campaigns import blobs
-from campaigns.memo import Memo
 from campaigns.models import Campaign
-from campaigns.refusal import Refusal
-from pooling.models import Sample
-from pooling.models.pool import BY_SAMPLE
-from pooling.sampling.draw import PAIR
+from campaigns.storage import blobs
+from campaigns.storage.cache import Cache
+from poolhouse_core.refusal import Refusal
+from pooling.models import BY_SAMPLE, Sample
+from pooling.sampling.design import PAIR
 
 MOST_IMPORTED_STRATA = 100
 
-_frames: Memo[pl.DataFrame] = Memo()
+_frames: Cache[pl.DataFrame] = Cache()
 
 
 def current_sample(campaign: Campaign) -> Sample | None:

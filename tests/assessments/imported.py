@@ -1,8 +1,8 @@
 """Putting grades into a campaign from a few lines of text, and reading its qrels back."""
 
-from assessments.import_qrels import import_qrels
-from assessments.qrels import official_qrels
-from campaigns.formats.files import InputFile
+from assessments.judgments.import_qrels import import_qrels
+from assessments.judgments.qrels import official_qrels
+from poolhouse_core.formats.files import InputFile
 
 
 def bring(campaign, text, name="qrels.txt", **settings):

@@ -7,10 +7,10 @@ import lxml.html
 import polars as pl
 from django.urls import reverse
 
-from assessments.derive import derive_pairs
+from assessments.judgments.derive import derive_pairs
 from assessments.models import Judgment, OfficialGrade, Source
-from campaigns.import_documents import store_documents
-from pooling.entries import NewEntry, change_pool
+from campaigns.documents.importing import store_documents
+from pooling.pools.entries import NewEntry, change_pool
 from tests.cast import client_of
 
 _ids = count()

@@ -3,17 +3,16 @@ from dataclasses import asdict
 import pytest
 from django.urls import reverse
 
-from assessments.plan import set_plan
 from assessments.planning.contributions import contributions
-from assessments.planning.make import make_pool
-from assessments.planning.pace import A_TOPIC, HOURS, recipe_for
-from assessments.planning.preview import preview
-from assessments.progress import summary
-from campaigns.refusal import Refusal
-from pooling.contents import pool_lines
+from assessments.planning.cost import A_TOPIC, HOURS, spec_for
+from assessments.planning.pool import make_pool, preview
+from assessments.queue.plan import set_plan
+from assessments.queue.progress import summary
+from poolhouse_core.refusal import Refusal
 from pooling.models import Pool
-from pooling.priority import late_runs
-from pooling.runs import update_run
+from pooling.pools.entries import pool_lines
+from pooling.pools.priority import late_runs
+from pooling.runs.editing import update_run
 from tests.assessments.judging import Desk, store
 from tests.samples import add_documents, add_qrels, add_run, add_topics
 
@@ -30,12 +29,12 @@ def runs(campaign):
 
 
 def build(campaign, **asked):
-    make_pool(campaign=campaign, **asdict(recipe_for(campaign, **asked)))
+    make_pool(campaign=campaign, **asdict(spec_for(campaign, **asked)))
     return "".join(line[-1] for line in "".join(pool_lines(campaign)).splitlines())
 
 
 def cost(campaign, **asked):
-    [seen] = preview(campaign, [recipe_for(campaign, **asked)])
+    [seen] = preview(campaign, [spec_for(campaign, **asked)])
     return seen.depth, seen.pairs, seen.to_make, round(seen.hours * 3600)
 
 
@@ -63,13 +62,13 @@ def test_hours_allow_for_the_overlap_and_for_grades_already_there(campaign, runs
 
 
 def test_hours_use_the_measured_pace_once_there_is_one(campaign, runs, assessor):
-    assert recipe_for(campaign, amount=1, unit=HOURS).budget == 120
+    assert spec_for(campaign, amount=1, unit=HOURS).budget == 120
     add_documents(campaign, *"aegp")
     build(campaign, depth=1)
     desk = Desk(campaign, assessor)
     for seconds in ("5", "10", "60"):
         desk.press(0, seconds=seconds)
-    assert recipe_for(campaign, amount=1, unit=HOURS).budget == 360
+    assert spec_for(campaign, amount=1, unit=HOURS).budget == 360
     # Four of the five pairs left have no text, and would never be shown.
     assert cost(campaign, depth=2) == (2, 8, 1, 10)
     set_plan(campaign=campaign, queue_without_text=True)
@@ -118,7 +117,7 @@ def test_the_ids_that_a_strategy_passes_over_can_be_downloaded(campaign, runs, a
 
 def test_raising_an_adaptive_budget_keeps_the_warm_up(campaign, runs):
     build(campaign, amount=12, strategy="maxmean")
-    assert recipe_for(campaign, amount=99, strategy="maxmean").warm_up == 1
+    assert spec_for(campaign, amount=99, strategy="maxmean").warm_up == 1
 
 
 @pytest.mark.parametrize(
@@ -170,7 +169,7 @@ def test_the_pools_pages_open_when_empty_and_for_organizers_only(
 def test_identical_texts_count_once_and_pairs_without_text_apart(campaign):
     add_run(campaign, "x", {"1": "a b c d"})
     store(campaign, {"a": "Same", "b": "Same", "c": "Other"})
-    [planned] = preview(campaign, [recipe_for(campaign, depth=4)])
+    [planned] = preview(campaign, [spec_for(campaign, depth=4)])
     assert (planned.pairs, planned.to_make, planned.without_text) == (4, 2, 1)
     make_pool(campaign=campaign, depth=4)
     assert summary(campaign).judgments_owed == 2

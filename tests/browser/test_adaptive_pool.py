@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assessments.models import Judgment
-from assessments.plan import set_plan
+from assessments.queue.plan import set_plan
 from pooling.models import PoolEntry
 from tests.assessments.rivals import by_run, prepare
 from tests.browser.desk_steps import CARD, on_show, open_desk, wait_until_saved

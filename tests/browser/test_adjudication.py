@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from assessments.models import Judgment
-from campaigns.formats.files import InputFile
-from campaigns.import_documents import import_documents
+from campaigns.documents.importing import import_documents
+from poolhouse_core.formats.files import InputFile
 from tests.assessments.imported import grade_in_turn, official
 from tests.browser.steps import accessibility_faults, scrolls_sideways, sign_in
 

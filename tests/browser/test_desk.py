@@ -4,10 +4,10 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from assessments.judgments.rescale import change_scale
 from assessments.models import Judgment
-from assessments.rescale import change_scale
-from campaigns.configure import configure_campaign
-from campaigns.scale import Step
+from campaigns.lifecycle import configure_campaign
+from campaigns.scale import ScaleStep
 from tests.assessments.judging import history, pool, qrels, store
 from tests.browser.desk_steps import (
     CARD,
@@ -238,7 +238,7 @@ def test_tangled_html_stays_inside_its_card(live_server, page, campaign, assesso
 
 
 def test_an_open_desk_keeps_a_buttons_meaning_and_then_shows_the_new_scale(desk, campaign):
-    steps = [Step(0, "Not relevant"), Step(1, "Related"), Step(2, "Relevant")]
+    steps = [ScaleStep(0, "Not relevant"), ScaleStep(1, "Related"), ScaleStep(2, "Relevant")]
     change_scale(campaign=campaign, steps=steps, threshold=2)
     configure_campaign(campaign=campaign, guidelines="Related is not enough.")
     document = press(desk, "1")

@@ -21,7 +21,7 @@ from tests.cast import PASSWORD
 from tests.program import ROOT
 
 SET_UP = """
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 open_database()
 from campaigns.lifecycle import create_campaign
 from tests.assessments.judging import pool

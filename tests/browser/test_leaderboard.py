@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from assessments.models import QueueItem
-from evaluation.leaderboard import choose_measures
-from evaluation.releases import make_release
-from evaluation.topic_scores import exclude_topic
+from evaluation.leaderboard.measures import choose_measures
+from evaluation.leaderboard.topics import exclude_topic
+from evaluation.releases.store import make_release
 from tests.browser.steps import accessibility_faults, scrolls_sideways, sign_in
 from tests.samples import add_qrels, add_run
 

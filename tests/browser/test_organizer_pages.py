@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.configure import configure_campaign
+from campaigns.lifecycle import configure_campaign
 from campaigns.models import Role
-from campaigns.teams import apply_to_take_part, team_named
+from campaigns.people.teams import apply_to_take_part, team_named
 from tests.browser.steps import accessibility_faults, scrolls_sideways, sign_in, sign_up
 from tests.samples import add_documents, add_run, add_topics, run_text
 

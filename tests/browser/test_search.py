@@ -2,14 +2,14 @@ import pytest
 from playwright.sync_api import expect
 
 from assessments.models import Judgment
-from pooling.indexing import on_demand
+from pooling.retrieval import indexes
 from tests.browser.steps import accessibility_faults, scrolls_sideways, sign_in
 from tests.energy import stock
 
 
 @pytest.fixture
 def site(live_server, campaign, monkeypatch):
-    monkeypatch.setattr(on_demand, "FEW_DOCUMENTS", 0)
+    monkeypatch.setattr(indexes, "FEW_DOCUMENTS", 0)
     return f"{live_server.url}{stock(campaign).get_absolute_url()}"
 
 

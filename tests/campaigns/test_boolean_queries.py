@@ -6,9 +6,9 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaigns.boolean_queries import boolean_queries, queries_in_file, save_boolean_queries
-from campaigns.formats.boolean_queries import read_boolean_queries
-from campaigns.refusal import Refusal
+from campaigns.topics import boolean_queries, queries_in_file, save_boolean_queries
+from poolhouse_core.formats.boolean_queries import read_boolean_queries
+from poolhouse_core.refusal import Refusal
 from tests.energy import stock
 from tests.samples import file
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from pooling.build import build_pool
+from pooling.pools.build import build_pool
 from tests.samples import add_qrels, add_run, add_topics
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaigns.language import LANGUAGES, Analyzer, located_terms, words_of
-from campaigns.refusal import Refusal
+from campaigns.language.analyzer import LANGUAGES, Analyzer, located_terms, words_of
+from poolhouse_core.refusal import Refusal
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 import pytest
 
 from assessments.models import Judgment
-from campaigns.csv_output import csv_lines
 from campaigns.models import BlobPart, Campaign, Document
-from campaigns.refusal import Refusal
-from campaigns.scale import Step, name_grades
-from pooling.build import build_pool
+from campaigns.scale import ScaleStep, name_grades
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.tables import csv_lines
+from pooling.pools.build import build_pool
 from tests.samples import add_documents, add_qrels, add_run
 
-GRADED = [Step(0, "No"), Step(1, "Partly"), Step(2, "Fully")]
+GRADED = [ScaleStep(0, "No"), ScaleStep(1, "Partly"), ScaleStep(2, "Fully")]
 
 
 def scale(campaign):
@@ -25,7 +25,7 @@ def test_qrels_extend_the_scale_until_it_is_named(campaign):
 
 
 @pytest.mark.parametrize(
-    ("steps", "threshold"), [(GRADED, 3), (GRADED[1:], 1), ([*GRADED, Step(2, "Again")], 1)]
+    ("steps", "threshold"), [(GRADED, 3), (GRADED[1:], 1), ([*GRADED, ScaleStep(2, "Again")], 1)]
 )
 def test_a_scale_that_cannot_work_is_refused(campaign, steps, threshold):
     with pytest.raises(Refusal):

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from django.forms import model_to_dict
 
 from campaigns.models import Campaign
-from campaigns.sql import instances
+from campaigns.storage.sql import instances
 
 
 def test_instances_are_those_that_the_orm_gives(campaign):

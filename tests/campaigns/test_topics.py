@@ -1,7 +1,7 @@
 import pytest
 
-from campaigns.refusal import Refusal
 from campaigns.topics import ensure_topics, import_topics, topic_lines
+from poolhouse_core.refusal import Refusal
 from tests.samples import file
 
 

@@ -2,12 +2,12 @@ import sys
 
 import polars as pl
 
-from assessments.qrels import official_qrels
-from evaluation.measures import parse_measure
-from evaluation.scoreboard import live_scores
+from assessments.judgments.qrels import official_qrels
+from evaluation.scores.campaign import live_scores
 from poolhouse.demo import corpus
 from poolhouse.demo.build import build_demo
 from poolhouse.demo.topics import GRADES, TOPICS
+from poolhouse_core.measures import parse_measure
 from pooling.models import PoolEntry
 
 

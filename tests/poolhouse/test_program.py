@@ -8,7 +8,7 @@ import pytest
 import requests
 from django.core.management import call_command
 
-from poolhouse.installation import wal_is_safe
+from poolhouse.ops.installation import wal_is_safe
 from tests.program import ROOT, Program
 from tests.samples import run_text
 

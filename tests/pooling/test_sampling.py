@@ -3,10 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaigns.refusal import Refusal
-from pooling.runset import RunSet
-from pooling.sampling.design import Design, parse_strata
-from pooling.sampling.draw import draw, population
+from poolhouse_core.refusal import Refusal
+from pooling.runs.runset import RunSet
+from pooling.sampling.design import Design, draw, parse_strata, population
 
 RUN = pl.DataFrame({"topic": "1", "document": [f"d{n}" for n in range(1, 101)]}).with_columns(
     score=-pl.int_range(100).cast(float)

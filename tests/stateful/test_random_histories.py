@@ -13,30 +13,30 @@ from io import BytesIO
 
 import pytest
 
-from assessments.adjudicate import adjudicate
-from assessments.assignments import free_pairs
-from assessments.changed_texts import keep_grades, outdated_grades
-from assessments.desk.sitting import Card, sit_down
+from assessments.desk.search import judge_find
+from assessments.desk.session import DeskPair, start_session
 from assessments.ids.review import review_ids
-from assessments.judge import Shown, judge, take_back
-from assessments.manage_sources import discount_person, opt_model, withdraw_source
+from assessments.judgments.adjudicate import adjudicate
+from assessments.judgments.changed_texts import keep_grades, outdated_grades
+from assessments.judgments.manage_sources import discount_person, opt_model, withdraw_source
+from assessments.judgments.record import PageVersion, judge, undo
+from assessments.judgments.rescale import change_scale
 from assessments.models import QueueItem, Source
-from assessments.plan import set_plan
-from assessments.planning.make import make_pool
-from assessments.progress import summary
-from assessments.rescale import change_scale
-from assessments.sampling.take import take_sample
-from assessments.search.finds import judge_find
-from campaigns.database import writing
+from assessments.planning.pool import make_pool
+from assessments.planning.sample import take_sample
+from assessments.queue.assignments import free_pairs
+from assessments.queue.plan import set_plan
+from assessments.queue.progress import summary
 from campaigns.models import Role
-from campaigns.scale import Step
-from evaluation.releases import make_release
-from evaluation.top_up import queue_unjudged
-from evaluation.topic_scores import exclude_topic, restore_topic
-from evaluation.viewing import as_organizer
-from poolhouse.exports import Wish, export
+from campaigns.scale import ScaleStep
+from campaigns.storage.database import writing
+from evaluation.leaderboard.topics import exclude_topic, restore_topic
+from evaluation.releases.store import make_release
+from evaluation.scores.context import as_organizer
+from evaluation.scores.queue_unjudged import queue_unjudged
+from poolhouse.exports import ExportOptions, export
 from poolhouse.importing.parts import import_part
-from pooling.runs import update_run
+from pooling.runs.editing import update_run
 from tests.assessments.judging import Desk
 from tests.cast import account
 from tests.samples import add_topics, file
@@ -139,8 +139,8 @@ class History:
         ):
             [user] = (each for each in self.people if each.username == said.source)
             with writing(self.campaign):
-                card = Card(self.topics[said.topic].pk, said.document)
-                take_back(sit_down(self.campaign, user), card)
+                card = DeskPair(self.topics[said.topic].pk, said.document)
+                undo(start_session(self.campaign, user), card)
             free_pairs(campaign=self.campaign, user=user)
             self._said(said.source, "person", said.topic, said.document, UNDONE)
 
@@ -218,7 +218,7 @@ class History:
         self.model.regrade(moves)
 
     def judge_on_a_stale_page(self):
-        shown, place = Shown(self._reloaded().revision), self.chance.randrange(3)
+        shown, place = PageVersion(self._reloaded().revision), self.chance.randrange(3)
         user, (topic, key), grade = self.chance.choice(self.people), self._pair(), self.scale[place]
         self.renumber_scale()
         asked = {"topic_id": self.topics[topic].pk, "document": key, "grade": grade}
@@ -271,7 +271,7 @@ class History:
 
     def _check_scores(self, release, qrels, threshold, ids):
         """Returns what the leaderboard says of each run alone."""
-        wish = Wish(release=release, measures=["AP", "nDCG"], details=True)
+        wish = ExportOptions(release=release, measures=["AP", "nDCG"], details=True)
         rows = list(csv.DictReader(self._export("leaderboard", wish).splitlines()))
         assert {row["run"] for row in rows} == self.model.active_runs.keys()
         for row in rows if qrels else ():
@@ -283,7 +283,9 @@ class History:
 
     def _archive(self, release, qrels):
         """The judged documents' texts, where stored."""
-        chunks = export(as_organizer(self.campaign), "collection", Wish(release=release)).chunks
+        chunks = export(
+            as_organizer(self.campaign), "collection", ExportOptions(release=release)
+        ).chunks
         archive = zipfile.ZipFile(BytesIO(b"".join(chunks)))
         files = {name.split("/", 1)[1]: archive.read(name).decode() for name in archive.namelist()}
         corpus = {
@@ -297,7 +299,7 @@ class History:
         return {("text", key): corpus[key] for key in judged & corpus.keys()} | {"grades": grades}
 
     def _qrels(self, release=""):
-        lines = map(str.split, self._export("qrels", Wish(release=release)).splitlines())
+        lines = map(str.split, self._export("qrels", ExportOptions(release=release)).splitlines())
         return {(topic, key): int(grade) for topic, _, key, grade in lines}
 
     def _export(self, what, wish):
@@ -330,7 +332,7 @@ class History:
             self.model.replace_text(key, text)
 
     def _save_scale(self, regrade):
-        steps = [Step(-1, "Unjudged"), *map(Step, self.scale, NAMES)]
+        steps = [ScaleStep(-1, "Unjudged"), *map(ScaleStep, self.scale, NAMES)]
         change_scale(
             campaign=self.campaign, steps=steps, threshold=self.model.threshold, regrade=regrade
         )

@@ -3,8 +3,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from campaigns.refusal import Refusal
-from evaluation.charts import Band, Line, LineChart, chart_response, render_chart
+from evaluation.charts.lines import Band, Line, LineChart
+from evaluation.charts.render import render_chart
+from poolhouse.web.downloads import chart_response
+from poolhouse_core.refusal import Refusal
 
 
 def chart(*names):

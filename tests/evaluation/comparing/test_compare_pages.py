@@ -1,9 +1,9 @@
 import pytest
 from scipy import stats
 
-from evaluation.publishing import publish
-from evaluation.releases import make_release
-from pooling.submit import import_runs
+from evaluation.releases.publishing import publish
+from evaluation.releases.store import make_release
+from pooling.runs.importing import import_runs
 from tests.evaluation.comparing.contest import PAGES, TOPICS, download, qrels, words
 from tests.samples import add_qrels, add_run, file
 

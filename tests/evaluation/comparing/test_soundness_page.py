@@ -5,12 +5,12 @@ import pytest
 from lxml import html
 from scipy import stats
 
-from assessments.manage_sources import opt_model
-from evaluation.publishing import publish
-from evaluation.soundness.answers import Answer, overall_answer
-from pooling.build import build_pool
-from pooling.contents import pool_lines
-from pooling.submit import import_runs
+from assessments.judgments.manage_sources import opt_model
+from evaluation.diagnostics.soundness import Answer, overall_answer
+from evaluation.releases.publishing import publish
+from pooling.pools.build import build_pool
+from pooling.pools.entries import pool_lines
+from pooling.runs.importing import import_runs
 from tests.evaluation.comparing.contest import PAGES, TOPICS, download, qrels, words
 from tests.samples import add_qrels, add_run
 
@@ -155,5 +155,5 @@ def test_the_overall_answer_follows_the_checks(campaign, as_organizer):
 
 
 def test_the_page_is_sent_before_any_check_is_made(runs, as_organizer, monkeypatch):
-    monkeypatch.setattr("evaluation.soundness.subject.Rescorer", None)
+    monkeypatch.setattr("evaluation.diagnostics.soundness.Rescorer", None)
     assert 'hx-get="/c/rivers/leaderboard/soundness/?table=all"' in words(as_organizer, "soundness")

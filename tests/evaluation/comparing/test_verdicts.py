@@ -6,13 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 import poolhouse
-from assessments.manage_sources import opt_model
+from assessments.judgments.manage_sources import opt_model
 from benchmarks.verdicts import Campaign
-from campaigns.accounts import create_token
-from evaluation.measures import catalogue, parse_measure
-from evaluation.top_up import queue_unjudged
+from campaigns.people.accounts import create_token
+from evaluation.scores.queue_unjudged import queue_unjudged
 from poolhouse.cli import main
-from pooling.build import build_pool
+from poolhouse_core.measures import catalogue, parse_measure
+from pooling.pools.build import build_pool
 from tests.evaluation.comparing.contest import PAGES, download, words
 from tests.evaluation.leaderboard.reading import csv_of, text_of
 from tests.samples import add_qrels, add_run, add_topics, run_text

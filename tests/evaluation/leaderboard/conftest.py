@@ -1,7 +1,7 @@
 import pytest
 
 from campaigns.models import Team
-from evaluation.leaderboard import choose_measures
+from evaluation.leaderboard.measures import choose_measures
 from tests.samples import add_qrels, add_run, add_topics
 
 TOPICS = ["1", "2", "3", "10"]

@@ -7,10 +7,10 @@ import zipfile
 import pytest
 import pytrec_eval
 
-from campaigns.import_documents import import_documents
+from campaigns.documents.importing import import_documents
 from campaigns.models import Role
-from evaluation.publishing import publish
-from evaluation.releases import make_release
+from evaluation.releases.publishing import publish
+from evaluation.releases.store import make_release
 from tests.cast import account, client_of
 from tests.evaluation.leaderboard.reading import body_of
 from tests.samples import add_documents, add_qrels, file

@@ -6,13 +6,13 @@ from lxml import etree
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
-from evaluation import viewing
-from evaluation.leaderboard import leaderboard_measures
 from evaluation.leaderboard.filters import Filters
-from evaluation.leaderboard.page import interval_chart
-from evaluation.leaderboard.standings import rank_runs
-from evaluation.publishing import publish
-from evaluation.releases import make_release
+from evaluation.leaderboard.measures import leaderboard_measures
+from evaluation.leaderboard.table import rank_runs
+from evaluation.releases.publishing import publish
+from evaluation.releases.store import make_release
+from evaluation.scores import context
+from poolhouse.web.leaderboard.layout import interval_chart
 from tests.evaluation.leaderboard.reading import BOARD, body_of, csv_of, runs_of
 from tests.samples import add_qrels, add_run
 
@@ -147,7 +147,9 @@ def test_the_chart_has_the_runs_and_verdicts_of_the_table(contest, as_organizer)
 
 
 def test_the_chart_draws_each_interval(contest):
-    seen = viewing.view_at(viewing.as_organizer(contest), None, leaderboard_measures(contest, None))
+    seen = context.scores_context(
+        context.as_organizer(contest), None, leaderboard_measures(contest, None)
+    )
     axes = Figure().add_subplot()
     interval_chart(rank_runs(seen, Filters()))(axes)
     drawn = [each.get_segments()[0][:, 0].round(3).tolist() for each in axes.collections[:3]]

@@ -3,13 +3,13 @@
 import pytest
 
 from assessments.models import QueueItem
-from campaigns.configure import configure_campaign
-from campaigns.refusal import Refusal
-from evaluation.leaderboard import choose_measures
-from evaluation.measures import catalogue
-from evaluation.publishing import publish
-from evaluation.top_up import queue_unjudged
-from pooling.build import build_pool
+from campaigns.lifecycle import configure_campaign
+from evaluation.leaderboard.measures import choose_measures
+from evaluation.releases.publishing import publish
+from evaluation.scores.queue_unjudged import queue_unjudged
+from poolhouse_core.measures import catalogue
+from poolhouse_core.refusal import Refusal
+from pooling.pools.build import build_pool
 from tests.evaluation.leaderboard.reading import BOARD, body_of, csv_of, table_of, text_of
 from tests.samples import add_qrels, add_run
 

@@ -5,12 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from lxml import html
 
-from assessments.manage_sources import opt_model
-from campaigns.configure import configure_campaign
-from evaluation.leaderboard import choose_measures
-from evaluation.publishing import publish
-from pooling.build import build_pool
-from pooling.submit import import_runs
+from assessments.judgments.manage_sources import opt_model
+from campaigns.lifecycle import configure_campaign
+from evaluation.leaderboard.measures import choose_measures
+from evaluation.releases.publishing import publish
+from pooling.pools.build import build_pool
+from pooling.runs.importing import import_runs
 from tests.evaluation.leaderboard.reading import BOARD, csv_of, runs_of, table_of, text_of
 from tests.samples import add_qrels, add_run, file
 

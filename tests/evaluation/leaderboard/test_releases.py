@@ -7,13 +7,13 @@ import pytest
 
 from campaigns.lifecycle import delete_campaign
 from campaigns.models import BlobPart
-from campaigns.refusal import Refusal
 from campaigns.scale import set_threshold
+from evaluation.leaderboard.topics import exclude_topic
 from evaluation.models import Release
-from evaluation.publishing import publish
-from evaluation.releases import make_release, qrels_at
-from evaluation.topic_scores import exclude_topic
-from pooling.build import build_pool
+from evaluation.releases.publishing import publish
+from evaluation.releases.store import make_release, qrels_at
+from poolhouse_core.refusal import Refusal
+from pooling.pools.build import build_pool
 from tests.evaluation.leaderboard.reading import BOARD, body_of, csv_of, table_of, text_of
 from tests.samples import add_qrels, add_run
 

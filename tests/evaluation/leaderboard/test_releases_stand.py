@@ -7,17 +7,17 @@ from io import BytesIO
 import pytest
 
 from assessments.ids.answer import map_ids
-from assessments.rescale import change_scale
-from assessments.sampling.take import take_sample
-from campaigns.configure import configure_campaign
-from campaigns.import_documents import import_documents
-from campaigns.scale import Step
+from assessments.judgments.rescale import change_scale
+from assessments.planning.sample import take_sample
+from campaigns.documents.importing import import_documents
+from campaigns.lifecycle import configure_campaign
+from campaigns.scale import ScaleStep
 from campaigns.topics import import_topics
-from evaluation.publishing import publish
-from evaluation.releases import make_release
+from evaluation.releases.publishing import publish
+from evaluation.releases.store import make_release
 from poolhouse.importing.parts import import_part
-from pooling.build import build_pool
-from pooling.runs import update_run
+from pooling.pools.build import build_pool
+from pooling.runs.editing import update_run
 from tests.evaluation.leaderboard.reading import BOARD, body_of, csv_of, text_of
 from tests.samples import add_documents, add_qrels, add_run, add_topics, file
 
@@ -123,7 +123,7 @@ def test_wording_names_and_size_are_the_releases_own(release, campaign, as_organ
     add_documents(campaign, "9")
     before = archive(as_organizer)
     import_topics(campaign=campaign, files=[file("topics.tsv", "1\tReworded\n")], replace=True)
-    change_scale(campaign=campaign, steps=[Step(0, "No"), Step(1, "Yes")], threshold=1)
+    change_scale(campaign=campaign, steps=[ScaleStep(0, "No"), ScaleStep(1, "Yes")], threshold=1)
     configure_campaign(campaign=campaign, collection_size=50)
     assert archive(as_organizer) == before
     assert "title of topic 1" in before["queries.jsonl"]

@@ -9,7 +9,7 @@ import io
 
 from django.urls import reverse
 
-from campaigns.configure import configure_campaign
+from campaigns.lifecycle import configure_campaign
 from tests.samples import add_qrels, add_run, add_topics
 
 RELEVANT_RANKS = (1, 2, 3, 4, 5, 8, 11, 14, 17)

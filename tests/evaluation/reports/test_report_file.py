@@ -3,10 +3,10 @@ from base64 import b64decode
 
 import pytest
 
-from assessments.manage_sources import opt_model
-from evaluation.releases import make_release
-from pooling.build import build_pool
-from pooling.runs import update_run
+from assessments.judgments.manage_sources import opt_model
+from evaluation.releases.store import make_release
+from pooling.pools.build import build_pool
+from pooling.runs.editing import update_run
 from tests.evaluation.reports.sample import fetch
 from tests.samples import add_qrels, run_text
 

@@ -3,12 +3,12 @@ import json
 import numpy as np
 import pytest
 
-from campaigns.configure import configure_campaign
-from campaigns.formats.options import ReadOptions
-from evaluation.charts import render_chart
+from campaigns.lifecycle import configure_campaign
 from evaluation.charts.ranges import RangeChart
-from evaluation.releases import make_release
-from pooling.runs import update_run
+from evaluation.charts.render import render_chart
+from evaluation.releases.store import make_release
+from poolhouse_core.formats.options import ReadOptions
+from pooling.runs.editing import update_run
 from tests.evaluation.reports.sample import column, fetch, table
 from tests.samples import add_qrels, add_run
 

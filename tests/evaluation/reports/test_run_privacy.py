@@ -5,11 +5,11 @@ import re
 import pytest
 from django.urls import reverse
 
-from campaigns.configure import configure_campaign
+from campaigns.lifecycle import configure_campaign
 from evaluation.models import Publication
-from evaluation.releases import make_release
+from evaluation.releases.store import make_release
 from pooling.models import Run
-from pooling.runs import update_run
+from pooling.runs.editing import update_run
 from tests.evaluation.reports.sample import address, fetch, table
 from tests.samples import add_documents, add_qrels, add_run
 

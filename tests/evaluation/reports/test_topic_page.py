@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assessments.models import QueueItem
-from campaigns.configure import configure_campaign
-from evaluation.measures import Rankings
-from evaluation.measures.sawtooth import sawtooth
-from pooling.build import build_pool
+from campaigns.lifecycle import configure_campaign
+from evaluation.reports.topic import sawtooth
+from poolhouse_core.measures import Rankings
+from pooling.pools.build import build_pool
 from tests.evaluation.reports.sample import address, column, fetch, table
 from tests.samples import add_documents, add_qrels, add_run
 

@@ -7,23 +7,23 @@ import pytest
 from django.urls import reverse
 
 import poolhouse
-from assessments.import_qrels import import_qrels
-from assessments.manage_sources import withdraw_source
-from assessments.sampling.take import take_sample
-from campaigns.formats.options import ReadOptions
+from assessments.judgments.import_qrels import import_qrels
+from assessments.judgments.manage_sources import withdraw_source
+from assessments.planning.sample import take_sample
 from campaigns.lifecycle import delete_campaign
 from campaigns.models import Campaign
-from campaigns.refusal import Refusal
-from evaluation.leaderboard import choose_measures, leaderboard_measures
-from evaluation.measures import parse_measures
-from evaluation.publishing import publish
-from evaluation.releases import make_release
-from evaluation.scoreboard import live_scores
-from evaluation.viewing import as_organizer as command_line
+from evaluation.leaderboard.measures import choose_measures, leaderboard_measures
+from evaluation.releases.publishing import publish
+from evaluation.releases.store import make_release
+from evaluation.scores.campaign import live_scores
+from evaluation.scores.context import as_organizer as command_line
 from poolhouse import evaluate
-from poolhouse.exports import Wish, export
-from pooling.build import build_pool
+from poolhouse.exports import ExportOptions, export
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.measures import parse_measures
+from poolhouse_core.refusal import Refusal
 from pooling.models import PoolEntry
+from pooling.pools.build import build_pool
 from pooling.sampling.store import rename_in_sample
 from tests.assessments.judging import Desk, label
 from tests.samples import add_documents, add_qrels, add_run, add_topics, run_text
@@ -52,7 +52,7 @@ def judge(topic, relevant=(), others=()):
 
 
 def text(campaign, what, **wish):
-    return "".join(export(command_line(campaign), what, Wish(**wish)).chunks)
+    return "".join(export(command_line(campaign), what, ExportOptions(**wish)).chunks)
 
 
 def first_row(campaign, what, **wish):

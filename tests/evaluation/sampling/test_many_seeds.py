@@ -4,16 +4,15 @@ import numpy as np
 import polars as pl
 import pytest
 
-from campaigns.formats.files import find_files
-from campaigns.formats.qrels import read_qrels
-from campaigns.formats.runs import read_runs
-from evaluation.gather import gather, per_run_and_topic
-from evaluation.measures import parse_measures
-from evaluation.sampling.estimates import Estimates
-from evaluation.sampling.sheet import gather_sampled
-from pooling.runset import RunSet
-from pooling.sampling.design import USUAL_STRATA, Design
-from pooling.sampling.draw import PAIR, draw, population
+from evaluation.reports.estimates import Estimates
+from evaluation.scores.gather import gather, per_run_and_topic
+from evaluation.scores.incremental import gather_sampled
+from poolhouse_core.formats.files import find_files
+from poolhouse_core.formats.qrels import read_qrels
+from poolhouse_core.formats.runs import read_runs
+from poolhouse_core.measures import parse_measures
+from pooling.runs.runset import RunSet
+from pooling.sampling.design import PAIR, USUAL_STRATA, Design, draw, population
 from pooling.sampling.qrels import sampled_qrels
 
 SEEDS = 60

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import hypergeom
 
-from evaluation.statistics.totals import estimate_total
+from evaluation.reports.estimates import estimate_total
 
 
 def estimate(size, judged, found):

@@ -1,7 +1,7 @@
-from assessments.qrels import official_qrels
-from evaluation.measures import parse_measure
-from evaluation.scoreboard import live_scores
+from assessments.judgments.qrels import official_qrels
+from evaluation.scores.campaign import live_scores
 from poolhouse.importing.parts import import_part
+from poolhouse_core.measures import parse_measure
 from tests.samples import file
 
 

@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from assessments.models import Judgment
-from campaigns.documents import stored_documents
+from campaigns.documents.stored import stored_documents
 from campaigns.id_mappings import open_mismatches
-from campaigns.refusal import Refusal
 from poolhouse.importing.collection import import_collection
 from poolhouse.importing.ir_datasets import import_dataset
 from poolhouse.importing.parts import import_part
-from pooling.build import build_pool
+from poolhouse_core.refusal import Refusal
+from pooling.pools.build import build_pool
 from tests.poolhouse.importing.steps import bring, grades, scores, titles
 from tests.samples import add_run, add_topics
 

@@ -3,20 +3,20 @@ from itertools import permutations
 import pytest
 from django.urls import reverse
 
-from assessments.adjudicate import adjudicate
 from assessments.ids.answer import keep_ids, map_ids
-from assessments.judge import judge
+from assessments.judgments.adjudicate import adjudicate
+from assessments.judgments.record import judge
 from assessments.models import Judgment, QueueItem
 from campaigns.id_mappings import open_mismatches
 from campaigns.models import Role
-from campaigns.refusal import Refusal
 from campaigns.scale import extend_scale
-from evaluation.measures import parse_measure
-from evaluation.releases import make_release, qrels_at
-from evaluation.scoreboard import scores_at
+from evaluation.releases.store import make_release, qrels_at
+from evaluation.scores.campaign import scores_at
 from poolhouse.importing.parts import import_part
-from pooling.build import build_pool
-from pooling.contents import pool_lines
+from poolhouse_core.measures import parse_measure
+from poolhouse_core.refusal import Refusal
+from pooling.pools.build import build_pool
+from pooling.pools.entries import pool_lines
 from tests.cast import account
 from tests.energy import rankings
 from tests.poolhouse.importing.steps import bring, grades, scores, titles

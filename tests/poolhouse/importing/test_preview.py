@@ -8,9 +8,9 @@ import polars as pl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaigns.documents import document_count
-from campaigns.formats import glance
+from campaigns.documents.stored import document_count
 from campaigns.models import BlobPart, Job
+from poolhouse.importing import readings
 from poolhouse.importing.wording import for_the_page
 from tests.poolhouse.importing.steps import grades, titles
 from tests.samples import add_topics, run_text
@@ -79,7 +79,7 @@ def test_of_many_runs_a_few_are_shown_and_all_imported(campaign, as_organizer, u
 
 
 def test_only_the_start_of_a_large_upload_is_read(campaign, as_organizer, upload, monkeypatch):
-    monkeypatch.setattr(glance, "ARCHIVE_BYTES", 2**21)
+    monkeypatch.setattr(readings, "ARCHIVE_BYTES", 2**21)
     noise = random.Random(1)
     lines = "".join(f"d{n}\t{noise.randbytes(50).hex()}\n" for n in range(40_000)).encode()
     packed = io.BytesIO()

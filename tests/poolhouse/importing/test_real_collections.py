@@ -2,15 +2,15 @@ from collections import Counter
 
 import pytest
 
-from campaigns.documents import document_count, stored_documents
-from campaigns.formats.options import ReadOptions
+from campaigns.documents.stored import document_count, stored_documents
 from campaigns.id_mappings import open_mismatches
-from campaigns.refusal import Refusal
 from poolhouse.importing.collection import import_collection
 from poolhouse.importing.parts import import_part
-from tests.campaigns.formats.test_real_runs_and_qrels import QRELS, TREC_QRELS
-from tests.campaigns.formats.texts.test_real_texts import DOCUMENTS, TOPICS
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.refusal import Refusal
 from tests.poolhouse.importing.steps import grades, titles
+from tests.poolhouse_core.formats.test_real_runs_and_qrels import QRELS, TREC_QRELS
+from tests.poolhouse_core.formats.texts.test_real_texts import DOCUMENTS, TOPICS
 
 HEAT = "what problems of heat conduction"
 # Topics, documents and judgments; a topic with its words; one of its documents with its grade.

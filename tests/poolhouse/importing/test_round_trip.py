@@ -3,9 +3,9 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from campaigns.formats.records import TopicRecord
 from campaigns.lifecycle import create_campaign
 from campaigns.topics import store_topics, topic_lines
+from poolhouse_core.formats.records import TopicRecord
 from tests.poolhouse.importing.steps import bring, grades
 from tests.samples import qrels_lines
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from assessments.progress import summary
-from campaigns.formats.options import ReadOptions
-from campaigns.refusal import Refusal
-from evaluation.releases import make_release
-from pooling.build import build_pool
-from pooling.contents import pool_lines
-from pooling.reencode import ranked_again
-from pooling.runs import update_run
+from assessments.queue.progress import summary
+from evaluation.releases.store import make_release
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.refusal import Refusal
+from pooling.pools.build import build_pool
+from pooling.pools.entries import pool_lines
+from pooling.runs.editing import update_run
+from pooling.runs.reencode import ranked_again
 from tests.assessments.judging import Desk
 from tests.poolhouse.importing.steps import bring, grades, titles
 from tests.samples import add_run

@@ -12,23 +12,23 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from poolhouse.startup import open_database
+from poolhouse.ops.startup import open_database
 
 
 def fill():
-    from assessments.judge import judge
+    from assessments.judgments.record import judge
     from campaigns.lifecycle import create_campaign
     from campaigns.models import Role
     from campaigns.rules import read_valid_ids, set_valid_ids
-    from campaigns.scale import Step, name_grades
-    from evaluation.publishing import publish
-    from evaluation.releases import make_release
-    from pooling.build import build_pool
+    from campaigns.scale import ScaleStep, name_grades
+    from evaluation.releases.publishing import publish
+    from evaluation.releases.store import make_release
+    from pooling.pools.build import build_pool
     from tests.cast import account
     from tests.samples import add_documents, add_qrels, add_run, add_topics, file
 
     campaign = create_campaign(name="rivers", organizer=account("organizer"))
-    steps = [Step(0, "No"), Step(1, "Partly"), Step(2, "Fully")]
+    steps = [ScaleStep(0, "No"), ScaleStep(1, "Partly"), ScaleStep(2, "Fully")]
     name_grades(campaign=campaign, steps=steps, threshold=1)
     add_topics(campaign, "01", "2")
     add_documents(campaign, "a", "b", "c", "é")

@@ -1,1 +1,0 @@
-"""The organizers' view of the judging, by topic and by assessor."""

@@ -1,0 +1,1 @@
+"""Recording judgments, and deriving the official grades from them."""

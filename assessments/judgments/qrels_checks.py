@@ -1,0 +1,121 @@
+"""What a campaign asks of a qrels file, beyond being readable."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from assessments.judgments.latest import PAIR
+from assessments.models import Source
+from campaigns.models import Campaign
+from campaigns.scale import MAX_GRADES, extend_scale
+from campaigns.topics import ensure_topics
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.findings import Findings, quoted
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Outcome, counted, some_of
+
+
+@dataclass(frozen=True)
+class QrelsFile:
+    """One file's grades (topic, document, grade, line), and what is said of it."""
+
+    file: InputFile
+    frame: pl.DataFrame
+    outcome: Outcome
+
+
+def fit_topics(campaign: Campaign, sheets: list[QrelsFile]) -> list[str]:
+    """Adds the topics that the campaign lacks."""
+    given = {topic for sheet in sheets for topic in sheet.frame["topic"].unique()}
+    if missing := ensure_topics(campaign, given):
+        return [
+            f"Added {counted(len(missing), 'topic')} without words: {some_of(missing)}. Import "
+            "the topics to fill them in."
+        ]
+    return []
+
+
+def fit_scale(campaign: Campaign, sheets: list[QrelsFile], source: Source) -> list[str]:
+    """Refuses grades off a named scale, and otherwise points them out."""
+    scale = list(campaign.grades.values_list("value", flat=True))
+    for sheet in sheets:
+        if campaign.grades_named or source.opted_in:
+            check_scale(sheet, scale)
+        sheet.outcome.notes += _off_scale_notes(sheet, scale)
+    grades = {grade for sheet in sheets for grade in sheet.frame["grade"].unique()}
+    if source.kind != Source.Kind.MODEL:
+        return extend_scale(campaign, grades)
+    if len(grades) > MAX_GRADES:
+        raise Refusal(
+            f"These labels take {len(grades):,} values, and a scale holds at most {MAX_GRADES}. "
+            "Check which column holds the grade."
+        )
+    if grades <= set(scale):
+        return []
+    return [
+        "A model's labels never extend the scale, whose grades are the assessors' buttons. Those "
+        "off it are kept as they are. To correct them, import the file again with --grades."
+    ]
+
+
+def check_scale(sheet: QrelsFile, scale: list[int]) -> None:
+    findings = Findings(sheet.file)
+    findings.add(
+        sheet.frame,
+        ~pl.col("grade").is_in(scale),
+        lambda row: f"Grade {row['grade']} is off the scale ({_listed(scale)}).",
+        lambda row: (
+            "Correct it, add it to the scale, or say which grade it stands for, as in "
+            f"--grades {row['grade']}={min(scale, key=lambda step: abs(step - row['grade']))}."
+        ),
+    )
+    findings.refuse()
+
+
+def _off_scale_notes(sheet: QrelsFile, scale: list[int]) -> list[str]:
+    strays = (
+        sheet.frame.filter(~pl.col("grade").is_in(scale))
+        .group_by("grade")
+        .agg(pl.len(), pl.col("line").head(5))
+        .sort("len", "grade")
+    )
+    notes = []
+    for grade, count, lines in strays.head(8).iter_rows():
+        where = f"line{'s' if count > 1 else ''} {_listed(lines)}"
+        if count > len(lines):
+            where += f" and {count - len(lines):,} more"
+        where = where if lines[0] else counted(count, "pair")
+        notes.append(f"Grade {grade} was not on the scale ({_listed(scale)}): {where}.")
+    if strays.height > len(notes):
+        notes.append(f"Nor were {counted(strays.height - len(notes), 'other grade')}.")
+    return notes
+
+
+def one_grade_a_pair(sheets: list[QrelsFile]) -> pl.DataFrame:
+    """The rows of one source's files, each pair once, with the number of its `sheet`."""
+    rows = pl.concat(sheet.frame.with_columns(sheet=number) for number, sheet in enumerate(sheets))
+    if len(sheets) == 1:
+        return rows
+    first = pl.col("grade", "line", "sheet").first().over(PAIR).name.prefix("first_")
+    clashes = rows.with_columns(first).filter(pl.col("grade") != pl.col("first_grade"))
+    if not clashes.is_empty():
+        number = clashes["sheet"][0]
+        findings = Findings(sheets[number].file)
+        findings.add(
+            clashes,
+            pl.col("sheet") == number,
+            lambda row: (
+                f"Document {quoted(row['document'])} has grade {row['grade']} in topic "
+                f"{quoted(row['topic'])}, but {row['first_grade']} in "
+                f"{sheets[row['first_sheet']].file.name}"
+                + (f", line {row['first_line']}." if row["first_line"] else ".")
+            ),
+            "These files count as one source. Import different assessors' files separately, "
+            "and a revision after the file that it revises.",
+        )
+        findings.refuse()
+    return rows.unique(PAIR, keep="first", maintain_order=True)
+
+
+def _listed(numbers: list[int]) -> str:
+    return some_of([str(number) for number in numbers], 12)

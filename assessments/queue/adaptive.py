@@ -1,0 +1,135 @@
+"""Letting an adaptive strategy grow the pool, just ahead of the assessors.
+
+Each desk asks for itself, in the transaction that deals its cards. So no colleague takes them
+first, and nothing that was lost in a crash has to be made up.
+"""
+
+import logging
+from collections.abc import Callable, Collection
+from functools import partial
+
+import numpy as np
+from django.db import transaction
+
+from assessments.desk import claims
+from assessments.desk.next_pairs import my_topics, position_in
+from assessments.desk.session import DeskSession
+from assessments.planning.adaptive_state import AdaptiveState, allowances, current_state
+from assessments.queue.assignments import topics_for
+from campaigns.models import Campaign
+from campaigns.storage.database import in_chunks, writing
+from campaigns.storage.sql import select
+from poolhouse_core.refusal import Refusal
+from pooling.models import Pool, StoppedTopic
+from pooling.pools.entries import NewEntry, change_pool
+from pooling.strategies.base import NO_RUN, Choice
+
+logger = logging.getLogger(__name__)
+# A desk down to LOW cards is filled to AHEAD. More would make the strategy choose further ahead
+# of the grades; fewer would make a quick assessor wait.
+LOW, AHEAD = 2, 4
+Supply = Callable[[DeskSession], None]
+
+
+def supplier(campaign: Campaign) -> Supply | None:
+    """What a desk calls before dealing, if the pool is adaptive. Get it outside `writing`."""
+    picture = current_state(campaign)
+    return partial(_supply_safely, picture) if picture else None
+
+
+def top_up_topics(campaign: Campaign, topic_id: int | None = None) -> int:
+    """Give work to each topic that is low on it, or just this one. Returns the pairs pooled."""
+    added = 0
+    if picture := current_state(campaign):
+        with writing(campaign):
+            if _is_current(picture):
+                allowed = allowances(picture)
+                for each in allowed if topic_id is None else allowed.keys() & {topic_id}:
+                    if _outstanding(each) <= LOW:
+                        added += _top_up(picture, each, allowed[each], partial(_outstanding, each))
+    return added
+
+
+def keep_topic_going(campaign: Campaign, topic_id: int) -> None:
+    """For judgments that came from no desk."""
+    if not _outstanding(topic_id):
+        top_up_topics(campaign, topic_id)
+
+
+def _is_current(picture: AdaptiveState) -> bool:
+    pool = picture.pool
+    return Pool.objects.filter(pk=pool.pk, build=pool.build, strategy=pool.strategy).exists()
+
+
+def _supply_safely(picture: AdaptiveState, sitting: DeskSession) -> None:
+    """The judgments in this transaction must be saved whatever becomes of the strategy."""
+    try:
+        with transaction.atomic():
+            _supply(picture, sitting)
+    except Exception:
+        logger.exception("Could not choose the next documents")
+
+
+def _supply(picture: AdaptiveState, sitting: DeskSession) -> None:
+    in_hand = sum(not held.waiting for held in claims.on_desk(sitting))
+
+    def ahead(topic_id: int | None) -> int:
+        return in_hand + (position_in(sitting, topic_id).available if topic_id else 0)
+
+    here = sitting.topic_id
+    if ahead(here) > LOW or not _is_current(picture):
+        return
+    allowed = allowances(picture)
+    if not any(allowed.values()):
+        return
+    mine = set(topics_for(sitting.campaign, sitting.user).values_list("pk", flat=True))
+    if here in mine and here in allowed:
+        _top_up(picture, here, allowed[here], partial(ahead, here))
+    if ahead(here) or my_topics(sitting).filter(available__gt=0).exists():
+        return
+    # The desk is about to move, and only moves to a topic that has something for it.
+    for topic_id in sorted(mine & allowed.keys() - {here}, key=lambda each: -allowed[each]):
+        _top_up(picture, topic_id, allowed[topic_id], partial(ahead, topic_id))
+        if ahead(topic_id):
+            return
+
+
+def _top_up(picture: AdaptiveState, topic_id: int, allowed: int, ahead: Callable[[], int]) -> int:
+    """A choice may need nobody, being a copy of a judged text. Then another is made."""
+    added = 0
+    while added < allowed and (count := min(AHEAD - ahead(), allowed - added)) > 0:
+        state = picture.to_change(topic_id)
+        candidates, entries = state.candidates, []
+        for _ in range(count):
+            # Part of the warm-up, if its text came after the pool was built.
+            late = np.flatnonzero(state.free[: candidates.size_at(picture.pool.warm_up)])
+            state.take(
+                choice := Choice(int(late[0])) if len(late) else picture.strategy.choose(state)
+            )
+            document, rank = candidates.ids[choice.document], candidates.best_ranks[choice.document]
+            run_id = None if choice.run == NO_RUN else picture.run_ids[choice.run]
+            entries.append(NewEntry(topic_id, document, picture.pool.strategy, int(rank), run_id))
+        change_pool(picture.campaign, add=entries)
+        added += count
+    return added
+
+
+def _outstanding(topic_id: int) -> int:
+    rows = select("SELECT open + taken FROM assessments_tally WHERE topic_id = %s", topic_id)
+    return int(rows[0][0]) if rows else 0
+
+
+def set_stopped(*, campaign: Campaign, topic_keys: Collection[str] | None, stopped: bool) -> int:
+    """With None, of every topic. Pairs already pooled are still judged. Returns how many topics."""
+    with writing(campaign):
+        pool = Pool.objects.filter(campaign=campaign).first()
+        if not (pool and pool.adaptive):
+            raise Refusal("This pool does not grow by itself, so there is nothing to stop.")
+        known = dict(campaign.topics.values_list("key", "pk"))
+        topic_ids = [pk for key, pk in known.items() if topic_keys is None or key in topic_keys]
+        for chunk in in_chunks(topic_ids):
+            StoppedTopic.objects.filter(pk__in=chunk).delete()
+        if stopped:
+            StoppedTopic.objects.bulk_create(StoppedTopic(topic_id=pk) for pk in topic_ids)
+    top_up_topics(campaign)
+    return len(topic_ids)

@@ -1,1 +1,0 @@
-"""Making a stratified sample a campaign's pool."""

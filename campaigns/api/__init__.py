@@ -1,1 +1,0 @@
-"""The API's endpoints for campaigns, topics and documents."""

@@ -1,0 +1,103 @@
+"""Documents made ready to read: safe markup, highlighted words and the best passage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from campaigns.documents.highlighting import HighlightTerms, Parts, mark, terms_to_mark
+from campaigns.documents.pieces import Piece, html_pieces, plain_pieces
+from campaigns.documents.stored import documents_by_key
+from campaigns.models import Campaign, Document, DocumentContent, Topic
+
+LONG = 30_000
+
+
+@dataclass(frozen=True)
+class RenderedDocument:
+    """What documents/document_body.html shows. The title, fields' values and body are safe HTML."""
+
+    key: str
+    title: str = ""
+    url: str = ""
+    fields: list[tuple[str, str]] = field(default_factory=list)
+    body: str = ""
+    is_html: bool = False
+    hits: int = 0
+    has_passage: bool = False
+    digest: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.title or self.url or self.fields or self.body)
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.body) > LONG
+
+    @property
+    def link(self) -> str:
+        """The address, if it is safe to follow. A result that is only an address has it as id."""
+        address = self.url or self.key
+        return address if address.lower().startswith(("http://", "https://")) else ""
+
+
+class DocumentToRender(NamedTuple):
+    key: str
+    # None if the campaign has no text for it.
+    document: DocumentContent | None
+    topic: Topic | None
+    own_terms: str
+
+
+def render_stored(campaign: Campaign, key: str, topic: Topic | None = None) -> RenderedDocument:
+    return render_document(campaign, key, documents_by_key(campaign, [key]).get(key), topic)
+
+
+def render_document(
+    campaign: Campaign,
+    key: str,
+    document: DocumentContent | None,
+    topic: Topic | None = None,
+    own_terms: str = "",
+) -> RenderedDocument:
+    return render_documents(campaign, [DocumentToRender(key, document, topic, own_terms)])[0]
+
+
+def render_documents(
+    campaign: Campaign, wanted: Sequence[DocumentToRender]
+) -> list[RenderedDocument]:
+    documents = [each.document or Document() for each in wanted]
+    fields = [
+        {name: value for name, value in document.titled_fields.items() if value.strip()}
+        for document in documents
+    ]
+    parts = map(_parts, documents, fields)
+    terms = (_terms(campaign, each) for each in wanted)
+    marks = mark(list(zip(parts, terms, strict=True)))
+    return [
+        RenderedDocument(
+            key=each.key,
+            title=marked.parts[0],
+            url=document.url,
+            fields=list(zip(names, marked.parts[1:-1], strict=True)),
+            body=marked.parts[-1],
+            is_html=document.is_html,
+            hits=marked.hits,
+            has_passage=marked.has_passage,
+            digest=document.digest,
+        )
+        for each, document, names, marked in zip(wanted, documents, fields, marks, strict=True)
+    ]
+
+
+def _parts(document: DocumentContent, fields: dict[str, str]) -> Parts:
+    body = (html_pieces if document.is_html else plain_pieces)(document.text)
+    if not any(piece.text.strip() for piece in body):
+        body = []
+    return [*([Piece(text.strip())] for text in (document.title, *fields.values())), body]
+
+
+def _terms(campaign: Campaign, wanted: DocumentToRender) -> HighlightTerms:
+    topic = wanted.topic
+    title, description = (topic.title, topic.description) if topic else ("", "")
+    return terms_to_mark(campaign.language, title, description, wanted.own_terms)

@@ -1,0 +1,1 @@
+"""Accounts, invitations, teams, and who may do what."""

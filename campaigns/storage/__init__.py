@@ -1,0 +1,1 @@
+"""Transactions, plain SQL, blobs and caches."""

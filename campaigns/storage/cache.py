@@ -1,0 +1,31 @@
+"""Keeping a few costly things in memory."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Cache(Generic[T]):
+    """The latest value of each of a few subjects.
+
+    The version must come from the database, so that no process can serve a stale value.
+    """
+
+    def __init__(self, subjects: int = 4) -> None:
+        self._subjects = subjects
+        self._kept: OrderedDict[Hashable, tuple[Hashable, T]] = OrderedDict()
+        # Ten readers who arrive together wait for one load instead of making ten.
+        self._lock = threading.RLock()
+
+    def get(self, subject: Hashable, version: Hashable, make: Callable[[], T]) -> T:
+        with self._lock:
+            if subject not in self._kept or self._kept[subject][0] != version:
+                self._kept.pop(subject, None)
+                self._kept[subject] = version, make()
+            self._kept.move_to_end(subject)
+            while len(self._kept) > self._subjects:
+                self._kept.popitem(last=False)
+            return self._kept[subject][1]

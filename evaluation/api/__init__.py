@@ -1,1 +1,0 @@
-"""The API's endpoints for pools, qrels, scores and comparisons."""

@@ -1,1 +1,0 @@
-"""Comparing a campaign's runs."""

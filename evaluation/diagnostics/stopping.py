@@ -1,0 +1,259 @@
+"""Whether more judging would still change anything. It is advice: the organizer decides."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from django.db.models import Exists, OuterRef
+
+from assessments.judgments.qrels import IS_FIRM
+from assessments.models import QueueItem, Tally
+from assessments.planning.adaptive_state import budget_use, current_state, stopped_topics
+from campaigns.models import Campaign, Topic
+from campaigns.storage.cache import Cache
+from evaluation.diagnostics.rescoring import Rescorer
+from evaluation.diagnostics.simulation import AP
+from evaluation.scores.campaign import Scores, live_scores
+from poolhouse_core.measures.hits import Floats
+from poolhouse_core.statistics.correlation import kendall_tau, ranks
+from pooling.models import Pool, PoolEntry
+from pooling.runs.runset import NEVER, topic_numbers
+from pooling.strategies import BY_DEPTH, adaptive_names
+
+FEWEST_JUDGED = 20
+# The share of recent judgments that were relevant, below which a topic is drying up.
+LOW_YIELD = 0.05
+# Kendall's tau between the runs' order now and before the recent judgments.
+SETTLED = 0.95
+
+CHOSEN = pl.Schema({"topic": pl.String, "document": pl.String, "chosen": pl.Int64})
+
+# The curves have a point at each tenth of the judgments, and the last fifth of them is "lately".
+POINTS, RECENT_POINTS = 10, 2
+
+
+class Advice(NamedTuple):
+    stop: bool
+    why: str
+
+
+def advise_topic(judged: int, relevant: int, recent_yield: float, unfinished: bool) -> Advice:
+    if unfinished:
+        return Advice(False, "Finish what is pooled")
+    if judged < FEWEST_JUDGED:
+        return Advice(False, "Too early to tell")
+    if 3 * relevant > judged:
+        return Advice(False, "Over a third are relevant")
+    if recent_yield >= LOW_YIELD:
+        return Advice(False, "Still finding relevant documents")
+    return Advice(True, "Little is turning up" if relevant else "Nothing relevant found")
+
+
+def advise_campaign(*, unfinished: int, early: int, tau: float, recent_yield: float) -> Advice:
+    """`unfinished` and `early` count topics. `tau` is NaN where the runs have no order."""
+    if unfinished:
+        return Advice(
+            False,
+            "Go on. Pairs of a fixed pool are still unjudged. They are judged in random order, "
+            "so stopping now would leave holes at the top of every run.",
+        )
+    if early:
+        return Advice(
+            False, f"Go on. With under {FEWEST_JUDGED} judgments in some topics, it is too early."
+        )
+    if tau < SETTLED:
+        return Advice(False, "Go on. The order of the runs is still moving.")
+    order = "The order of the runs has settled" if tau >= SETTLED else "The runs have no order"
+    if recent_yield < LOW_YIELD:
+        return Advice(True, f"You can stop. {order}, and few relevant documents are turning up.")
+    if tau >= SETTLED:
+        return Advice(
+            False,
+            f"Go on if the qrels are to score other runs later. {order}, so you can stop if "
+            "comparing these is all you need; but relevant documents are still turning up.",
+        )
+    return Advice(False, "Go on. Relevant documents are still turning up.")
+
+
+# A fixed pool is judged in random order and imported qrels have none, so the clock says nothing of
+# what going deeper would find. Best rank does, and after it the order of an adaptive strategy's
+# choices.
+
+
+def in_pooling_order(campaign: Campaign, scores: Scores) -> tuple[Rescorer, pl.DataFrame]:
+    """For each line of the rescorer: topic, relevant, its 1-based `step` in the topic and the
+    topic's `steps`. A pair that no run returned, found by search perhaps, has step 0."""
+    qrels = scores.qrels.filter(pl.col("grade") >= 0, IS_FIRM)
+    topics = sorted(qrels["topic"].unique())
+    rescorer = Rescorer(scores.runset, qrels, topics, threshold=scores.threshold)
+    entries = PoolEntry.objects.filter(topic__campaign=campaign, reason__in=adaptive_names())
+    chosen = pl.DataFrame(
+        list(entries.values_list("topic__key", "document", "pk")), CHOSEN, orient="row"
+    )
+    best_ranks = rescorer.best_ranks(np.full(len(scores.runs), NEVER))
+    returned = pl.col("best_rank") < NEVER
+    return rescorer, (
+        rescorer.qrels.with_row_index("line")
+        .with_columns(
+            pl.col("topic").cast(str),
+            best_rank=pl.Series(best_ranks),
+            relevant=pl.Series(rescorer.relevant),
+        )
+        .join(chosen, on=["topic", "document"], how="left")
+        # A hash breaks ties, because ids often follow a document's source or date.
+        .sort("chosen", "best_rank", pl.col("document").hash())
+        .with_columns(
+            step=returned.cum_sum().over("topic") * returned, steps=returned.sum().over("topic")
+        )
+        .sort("line")
+        .select("topic", "relevant", pl.col("step", "steps").cast(pl.Int64))
+    )
+
+
+@dataclass(frozen=True)
+class Point:
+    judged: int
+    relevant: int
+    # Between the order of the runs by AP then and now. Tau is NaN where every run ties.
+    tau: float
+    largest_move: int
+
+
+@dataclass(frozen=True)
+class Trend:
+    points: list[Point]
+
+    @property
+    def now(self) -> Point:
+        return self.points[-1]
+
+    @property
+    def before(self) -> Point:
+        return self.points[-1 - RECENT_POINTS]
+
+    @property
+    def recent_judged(self) -> int:
+        return self.now.judged - self.before.judged
+
+    @property
+    def recent_relevant(self) -> int:
+        return self.now.relevant - self.before.relevant
+
+    @property
+    def recent_yield(self) -> float:
+        return self.recent_relevant / self.recent_judged if self.recent_judged else 0.0
+
+
+@dataclass(frozen=True)
+class Trends:
+    version: Hashable
+    overall: Trend
+    topics: dict[str, Trend]
+
+
+_trends: Cache[Trends | None] = Cache()
+
+
+def trends_of(campaign: Campaign) -> Trends | None:
+    """None until there are runs, and grades other than a model's."""
+    version = (
+        campaign.uid,
+        campaign.threshold,
+        *campaign.runs.filter(withdrawn=False).values_list("rankings_blob", flat=True),
+        *campaign.topics.values_list("pk", "revision", "excluded_because"),
+        *Pool.objects.filter(campaign=campaign).values_list("build", flat=True),
+    )
+    return _trends.get(campaign.uid, version, lambda: _measure(campaign, version))
+
+
+def _measure(campaign: Campaign, version: Hashable) -> Trends | None:
+    scores = live_scores(campaign, [])
+    if not (scores.runs and scores.qrels.height):
+        return None
+    rescorer, lines = in_pooling_order(campaign, scores)
+    if lines.is_empty():
+        return None
+    keys = sorted(lines["topic"].unique())
+    topic = topic_numbers(lines, keys).to_numpy()
+    final = rescorer.per_topic(AP)[scores.runset.ranked]
+    overall, by_topic = [], {key: Trend([]) for key in keys}
+    for point in range(1, POINTS + 1):
+        kept = (lines["step"] * POINTS <= lines["steps"] * point).to_numpy()
+        then = rescorer.per_topic(AP, kept)[scores.runset.ranked]
+        judged, relevant = (
+            np.bincount(topic[each], minlength=len(keys))
+            for each in (kept, kept & rescorer.relevant)
+        )
+        overall.append(_point(judged.sum(), relevant.sum(), then.sum(axis=1), final.sum(axis=1)))
+        for trend, *figures in zip(
+            by_topic.values(), judged, relevant, then.T, final.T, strict=True
+        ):
+            trend.points.append(_point(*figures))
+    return Trends(version, Trend(overall), by_topic)
+
+
+def _point(judged: int, relevant: int, then: Floats, now: Floats) -> Point:
+    moves = np.abs(ranks(then) - ranks(now))
+    return Point(int(judged), int(relevant), kendall_tau(now, then), int(moves.max(initial=0)))
+
+
+NOTHING_YET = Trend([Point(0, 0, float("nan"), 0)] * POINTS)
+
+
+@dataclass(frozen=True)
+class TopicReview:
+    topic: Topic
+    trend: Trend
+    unfinished: bool
+    # What an adaptive strategy has yet to choose, and whether the organizer has stopped it.
+    to_come: int
+    stopped: bool
+
+    @property
+    def advice(self) -> Advice:
+        now = self.trend.now
+        return advise_topic(now.judged, now.relevant, self.trend.recent_yield, self.unfinished)
+
+
+@dataclass(frozen=True)
+class StoppingReview:
+    adaptive: bool
+    advice: Advice
+    topics: list[TopicReview]
+
+
+def review(campaign: Campaign, trends: Trends) -> StoppingReview:
+    picture = current_state(campaign)
+    to_come = budget_use(picture).to_come if picture else {}
+    stopped = stopped_topics(campaign) if picture else set()
+    tallies = {each.pk: each for each in Tally.objects.filter(topic__campaign=campaign)}
+    warming_up = _with_warm_up_unjudged(campaign) if picture else set()
+    topics = []
+    for topic in campaign.topics.filter(excluded_because=""):
+        tally = tallies.get(topic.pk, Tally())
+        waiting = tally.open + tally.taken + tally.held_back
+        if waiting or topic.key in trends.topics:
+            unfinished = topic.pk in warming_up if picture else bool(waiting)
+            trend = trends.topics.get(topic.key, NOTHING_YET)
+            standing = unfinished, to_come.get(topic.pk, 0), topic.pk in stopped
+            topics.append(TopicReview(topic, trend, *standing))
+    going = [each for each in topics if not each.stopped]
+    advice = advise_campaign(
+        unfinished=sum(each.unfinished for each in topics),
+        # A topic that is small and finished does not hold up the rest, unless most are like it.
+        early=sum(each.trend.now.judged < FEWEST_JUDGED for each in going if each.to_come)
+        or trends.overall.now.judged < FEWEST_JUDGED * len(going),
+        tau=trends.overall.before.tau,
+        recent_yield=trends.overall.recent_yield,
+    )
+    return StoppingReview(bool(picture), advice, topics)
+
+
+def _with_warm_up_unjudged(campaign: Campaign) -> set[int]:
+    in_warm_up = PoolEntry.objects.filter(
+        topic=OuterRef("topic"), document=OuterRef("document"), reason=BY_DEPTH
+    )
+    waiting = QueueItem.objects.filter(Exists(in_warm_up), topic__campaign=campaign, owed__gt=0)
+    return set(waiting.values_list("topic", flat=True).distinct())

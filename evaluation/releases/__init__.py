@@ -1,0 +1,1 @@
+"""Frozen qrels, and what the public may read."""

@@ -1,1 +1,0 @@
-"""What a campaign's stratified sample lets one estimate."""

@@ -1,0 +1,1 @@
+"""A campaign's scores, kept current, and who may read them at which release."""

@@ -1,1 +1,0 @@
-"""Whether more judging would still change anything. It is advice: the organizer decides."""

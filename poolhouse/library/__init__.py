@@ -1,1 +1,0 @@
-"""What `import poolhouse` offers: scoring and pooling with no database or settings."""

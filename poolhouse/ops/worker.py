@@ -1,0 +1,90 @@
+"""The process that runs background jobs, and the server's watch over it."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from ctypes import c_int
+from itertools import count
+
+from campaigns.jobs.pausing import give_way_while
+from poolhouse.ops.startup import collect_cycles_rarely, start_django
+
+logger = logging.getLogger(__name__)
+
+CHORE_SECONDS = 3
+CHORES_A_SWEEP = 1200
+
+
+def keep_worker_alive(requests_under_way: c_int) -> None:
+    while threading.main_thread().is_alive():
+        worker = multiprocessing.get_context("spawn").Process(
+            target=_work_for_server, args=[requests_under_way], daemon=True
+        )
+        worker.start()
+        worker.join()
+        time.sleep(1)
+
+
+def work() -> None:
+    """Run jobs until stopped. Any number of workers can share a database."""
+    from django.db import DatabaseError
+    from django_tasks_db.management.commands.db_worker import Worker
+
+    threading.Thread(target=_do_chores, daemon=True).start()
+    worker = Worker(
+        queue_names=["*"],
+        excluded_queue_names=[],
+        interval=0.25,
+        batch=False,
+        backend_name="default",
+        startup_delay=False,
+        max_tasks=None,
+        worker_id=str(os.getpid()),
+    )
+    while True:
+        try:
+            worker.run()
+        except DatabaseError:
+            logger.exception("Could not look for jobs")
+            time.sleep(CHORE_SECONDS)
+
+
+def _work_for_server(requests_under_way: c_int) -> None:
+    def leave_with_server() -> None:
+        if server := multiprocessing.parent_process():
+            server.join()
+            os._exit(0)
+
+    threading.Thread(target=leave_with_server, daemon=True).start()
+    # Ctrl-C reaches the whole process group; the server decides when the worker stops.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Assessors come before imports. One request alone, such as a slow report, has a core anyway.
+    give_way_while(lambda: requests_under_way.value > 1)
+    if sys.platform != "win32":
+        os.nice(5)
+    collect_cycles_rarely()
+    start_django()
+    work()
+
+
+def _do_chores() -> None:
+    from django.db import close_old_connections
+
+    from campaigns.jobs.cleanup import clean_up
+    from campaigns.jobs.running import recover_jobs
+    from pooling.retrieval.index_folders import remove_outdated_indexes
+
+    for turn in count():
+        try:
+            close_old_connections()
+            recover_jobs()
+            if turn % CHORES_A_SWEEP == 0:
+                clean_up()
+                remove_outdated_indexes()
+        except Exception:
+            logger.exception("Could not look after interrupted work")
+        time.sleep(CHORE_SECONDS)

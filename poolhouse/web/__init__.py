@@ -1,0 +1,1 @@
+"""Whatever takes a request: a folder for each tab of the site, and the API."""

@@ -1,0 +1,169 @@
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from ninja import Field, Path, Query, Router, Schema
+from ninja.pagination import LimitOffsetPagination
+
+from campaigns.people.access import May
+from evaluation.leaderboard.filters import Filters
+from evaluation.leaderboard.measures import leaderboard_measures
+from evaluation.leaderboard.table import rank_runs
+from evaluation.reports.comparison import compare_scores
+from evaluation.scores.context import ScoreContext, readable_release, scores_context
+from poolhouse.web.access import authorize
+from poolhouse.web.leaderboard.choices import readable_measure
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.statistics.comparison import Comparison
+from poolhouse_core.statistics.method import Method
+
+router = Router(tags=["scores"])
+
+MOST_MEASURES = 40
+
+
+class AtRelease(LimitOffsetPagination.Input):
+    release: str | None = Field(None, description="Organizers may name any release.")
+
+
+class Scoring(AtRelease):
+    measure: list[str] = Field([], description="By default, the leaderboard's.")
+
+
+class Comparing(AtRelease):
+    run: list[int] = Field(min_length=2, description="Run ids. Every pair is tested, in order.")
+    measure: str = Field("", description="By default, the leaderboard's first.")
+    topics: str = Field("", description="Only these topics, as in 401-410,415.")
+    test: str = Field(Method.test, description="t, randomization or tukey")
+    correction: str = Field(Method.correction, description="holm, bonferroni or none.")
+    alpha: float = Field(Method.alpha, description="The significance level.")
+    trials: int = Field(Method.trials, description="For the randomized tests.")
+    seed: int = Field(Method.seed, description="For the randomized tests.")
+
+
+class Page(Schema):
+    count: int
+    release: str | None = Field(description="The release that was read; null for the live qrels.")
+    provisional: bool = Field(description="Whether more judging could change this answer.")
+    caveats: list[str] = Field(description="Sentences that should go wherever these figures go.")
+
+
+class RunScoresOut(Schema):
+    id: int = Field(description="The run's number.")
+    run: str = Field(description="Its name.")
+    team: str | None = Field(description="Its team's name.")
+    scores: dict[str, float | None] = Field(description="By measure; null where it has none.")
+    judged: float | None = Field(description="The share graded of what the first measure reads.")
+    needs_judging: bool = Field(
+        description="Whether that could change how it compares with the best."
+    )
+
+
+class TopicScores(Schema):
+    topic: str = Field(description="The topic's id.")
+    scores: dict[str, float | None] = Field(description="By measure; null where it has none.")
+
+
+class Leaderboard(Page):
+    items: list[RunScoresOut]
+
+
+class PerTopic(Page):
+    items: list[TopicScores]
+
+
+class ComparisonsOut(Page):
+    items: list[Comparison]
+
+
+@router.get("/scores", response=Leaderboard)
+def list_scores(request: HttpRequest, slug: Path[str], asked: Query[Scoring]) -> dict[str, Any]:
+    """The leaderboard, best first by the first measure."""
+    standings = rank_runs(_view(request, slug, asked), Filters())
+    first = standings.ranking
+    rows = [
+        {
+            "id": run.pk,
+            "run": run.name,
+            "team": run.team.name if run.team else None,
+            "scores": {each.measure.name: _number(each.values[row]) for each in standings.columns},
+            "judged": _number(first.judged[row]),
+            "needs_judging": first.verdicts[row] == "needs_judging",
+        }
+        for row, run in enumerate(standings.runs)
+    ]
+    return _page(standings.viewing, rows, asked)
+
+
+@router.get("/runs/{int:run_id}/scores", response=PerTopic)
+def list_topic_scores(
+    request: HttpRequest, slug: Path[str], run_id: int, asked: Query[Scoring]
+) -> dict[str, Any]:
+    viewing = _view(request, slug, asked)
+    scores, (place,) = viewing.scores, _places(viewing, [run_id])
+    ranked = scores.runs[place].ranked
+    rows = [
+        {
+            "topic": topic,
+            "scores": {
+                measure.name: _number(scores.per_topic[measure][place, number])
+                if ranked or measure.is_set_measure
+                else None
+                for measure in viewing.measures
+            },
+        }
+        for number, topic in enumerate(scores.topics)
+    ]
+    return _page(viewing, rows, asked)
+
+
+@router.get("/comparisons", response=ComparisonsOut)
+def compare(request: HttpRequest, slug: Path[str], asked: Query[Comparing]) -> dict[str, Any]:
+    """Significance tests. A difference is run_a's mean minus run_b's."""
+    access = authorize(request, slug, May.READ_SCORES)
+    release = readable_release(access, asked.release)
+    measure, _ = readable_measure(access, release, asked.measure)
+    method = Method(**asked.model_dump(include={"test", "correction", "alpha", "trials", "seed"}))
+    if len(set(asked.run)) < len(asked.run):
+        raise Refusal("Name each run once.")
+    viewing = scores_context(access, release, [measure])
+    viewing = viewing.over(asked.topics)
+    rows = compare_scores(viewing, _places(viewing, asked.run), measure, method)
+    page = _page(viewing, list(rows), asked)
+    provisional = viewing.provisional or bool(rows.needing_judging)
+    return page | {"provisional": provisional, "caveats": viewing.caveats + rows.caveats}
+
+
+def _view(request: HttpRequest, slug: str, asked: Scoring) -> ScoreContext:
+    access = authorize(request, slug, May.READ_SCORES)
+    release = readable_release(access, asked.release)
+    measures = leaderboard_measures(access.campaign, release, asked.measure)
+    if asked.measure and len(measures) > MOST_MEASURES:
+        raise Refusal(f"Ask for at most {MOST_MEASURES} measures at a time.")
+    if asked.measure:
+        # This refuses a measure that is not published, except to an organizer.
+        for measure in measures:
+            readable_measure(access, release, measure.name)
+    return scores_context(access, release, measures)
+
+
+def _places(viewing: ScoreContext, run_ids: Sequence[int]) -> list[int]:
+    places = {run.pk: place for place, run in enumerate(viewing.scores.runs)}
+    if not places.keys() >= set(run_ids):
+        raise Http404
+    return [places[run_id] for run_id in run_ids]
+
+
+def _page(viewing: ScoreContext, rows: Sequence[object], asked: AtRelease) -> dict[str, Any]:
+    return {
+        "count": len(rows),
+        "items": rows[asked.offset : asked.offset + asked.limit],
+        "release": viewing.release.name if viewing.release else None,
+        "provisional": viewing.provisional,
+        "caveats": viewing.caveats,
+    }
+
+
+def _number(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)

@@ -1,0 +1,147 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from assessments.desk.actions import LONGEST_READ_SECONDS
+from assessments.desk.display import DocumentCard, topic_panels
+from assessments.desk.search import (
+    READ,
+    judge_find,
+    own_judgments,
+    results_for,
+    searchable_topics,
+    words_to_mark,
+)
+from assessments.desk.session import now_in_milliseconds, start_session
+from assessments.judgments.record import PageVersion
+from campaigns.documents.rendering import render_document
+from campaigns.documents.stored import document_count, stored_documents
+from campaigns.models import Topic
+from campaigns.people.access import Access, May
+from campaigns.storage.database import writing
+from poolhouse.web.access import authorize
+from poolhouse.web.forms import refuse_and_keep_typed
+from poolhouse.web.judge.desk import carry_out_form, form_context
+from poolhouse_core.refusal import Refusal
+from pooling.retrieval.indexes import index_or_progress
+from pooling.retrieval.search import SearchIndex, as_boolean, as_plain_words
+from pooling.retrieval.stored_texts import is_partial
+
+PAGE_SIZE = 10
+DEEPEST = 10_000
+
+
+class VerdictForm(forms.Form):
+    """What the desk's buttons send."""
+
+    do = forms.RegexField(r"(?s)^([0-9]{1,9}|cannot(:.*)?)$")
+    id = forms.CharField(required=False, max_length=50)
+    note = forms.CharField(required=False)
+    reason = forms.CharField(required=False)
+    shown = forms.IntegerField(required=False, min_value=0, max_value=2**53)
+
+    def verdict(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise Refusal("That was not saved. Choose a grade again.")
+        sent = self.cleaned_data
+        deed, _, reason = sent["do"].partition(":")
+        grade = int(deed) if deed.isdecimal() else None
+        note = sent["note"] if grade is not None else f"{reason or sent['reason']}\n{sent['note']}"
+        seconds = (now_in_milliseconds() - (sent["shown"] or 0)) / 1000
+        return {
+            "grade": grade,
+            "note": note.replace("\r\n", "\n"),
+            "seconds": seconds if seconds <= LONGEST_READ_SECONDS else None,
+            "receipt": sent["id"] and f"{sent['id']} {deed}",
+        }
+
+
+def search_topic(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
+    access = authorize(request, slug, May.JUDGE)
+    topic = get_object_or_404(searchable_topics(access), pk=topic_id)
+    query = request.GET.get("q", as_plain_words(topic.title)).replace("\0", "").strip()
+    if "boolean" in request.GET:
+        query = as_boolean(query)
+    context: dict[str, Any] = {"topic": topic, "query": query}
+    context["count"] = document_count(access.campaign)
+    if context["count"]:
+        context["is_partial"] = is_partial(access.campaign)
+        index = index_or_progress(access.campaign)
+        if not isinstance(index, SearchIndex):
+            context["building"] = index
+        elif query:
+            context |= _found(access, topic, index, query, request.GET.get("page", ""))
+    part = "#results" if "HX-Request" in request.headers else ""
+    return render(request, f"judge/search.html{part}", context)
+
+
+def read_find(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
+    access = authorize(request, slug, May.JUDGE)
+    campaign, topic = access.campaign, get_object_or_404(searchable_topics(access), pk=topic_id)
+    key, query = (request.GET.get(name, "").replace("\0", "") for name in ("id", "q"))
+    document = get_object_or_404(stored_documents(campaign), key=key)
+    kept = {name: request.GET[name] for name in ("q", "page") if name in request.GET}
+    results = f"{reverse('topic-search', args=[slug, topic.pk])}?{urlencode(kept)}"
+    if request.method == "POST":
+        saved = _carry_out(request, access, topic, key)
+        return redirect(results if saved else request.get_full_path())
+    with writing(campaign):
+        sitting = start_session(campaign, access.user)
+    brief = topic_panels(sitting, [topic.pk])[topic.pk]
+    sought = words_to_mark(query, f"{document.title} {document.text[: 10 * READ]}")
+    reading = render_document(campaign, key, document, topic, f"{brief.terms} {sought}")
+    said = own_judgments(access.user, topic, [key]).get(key)
+    note = said.note if said and said.grade is not None else ""
+    context = form_context(access) | {
+        "briefs": [brief],
+        "faces": [DocumentCard(ticket="", topic=topic, reading=reading, training=False, note=note)],
+        "revising": said,
+        "said": said and _grade_names(access)[said.grade],
+        "results": results,
+    }
+    return render(request, "judge/search_read.html", context)
+
+
+def _found(
+    access: Access, topic: Topic, index: SearchIndex, query: str, page_number: str
+) -> dict[str, Any]:
+    try:
+        hits = index.search(query, PAGE_SIZE)
+        page = Paginator(range(min(hits.total, DEEPEST)), PAGE_SIZE).get_page(page_number)
+        if page.number > 1:
+            hits = index.search(query, PAGE_SIZE, page.start_index() - 1)
+    except Refusal as refusal:
+        return {"fault": str(refusal)}
+    said, names = own_judgments(access.user, topic, hits.ids), _grade_names(access)
+    rows = [
+        (result, names[said[result.key].grade] if result.key in said else "")
+        for result in results_for(access.campaign, hits.ids, query)
+    ]
+    return {"total": hits.total, "page": page, "rows": rows}
+
+
+def _carry_out(request: HttpRequest, access: Access, topic: Topic, key: str) -> bool:
+    """Whether a judgment was saved."""
+    if request.POST.get("do") == "notes":
+        carry_out_form(request, access)
+        return False
+    try:
+        verdict = VerdictForm(request.POST).verdict()
+        shown = PageVersion.of(request.POST)
+        judge_find(user=access.user, topic=topic, document=key, shown=shown, **verdict)
+    except Refusal as refusal:
+        refuse_and_keep_typed(request, refusal)
+        return False
+    if saved := own_judgments(access.user, topic, [key]).get(key):
+        messages.success(request, f"Saved {key}: {_grade_names(access)[saved.grade]}.")
+    return True
+
+
+def _grade_names(access: Access) -> dict[int | None, str]:
+    return {None: "Cannot judge", **{g.value: g.name for g in access.campaign.grades.all()}}

@@ -1,0 +1,225 @@
+"""Comparing runs: the page, its charts, and one topic side by side."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils.http import urlencode
+
+from campaigns.people.access import May
+from campaigns.storage.cache import Cache
+from evaluation.leaderboard.measures import best_first
+from evaluation.reports.comparison import (
+    READERS_RUNS,
+    ChosenRuns,
+    Curves,
+    check_comparison,
+    compare_scores,
+    comparison_table,
+    require_scores,
+)
+from evaluation.reports.latex import latex_document
+from evaluation.reports.run import CURVE
+from evaluation.reports.two_runs import SideBySide, TwoRuns
+from evaluation.scores.context import ScoreContext, read_scores
+from evaluation.scores.headings import figure, heading
+from poolhouse.web.access import authorize
+from poolhouse.web.downloads import download, score_chart, score_table
+from poolhouse.web.leaderboard.choices import chosen_measure, chosen_method, chosen_runs
+from poolhouse_core.measures import Measure
+from poolhouse_core.measures.coverage import coverage_depth
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.statistics.method import TESTS, Method
+from poolhouse_core.statistics.results import COLUMNS, Comparisons, verdict
+from poolhouse_core.tables import Table
+
+PAIRS_A_PAGE = 50
+# More than this, about a twentieth of a second, follows the page instead of holding it up.
+QUICK_WORK = 6_000_000
+CORRECTIONS = {"holm": "Holm", "bonferroni": "Bonferroni", "none": "None"}
+# Its lock also makes slow tests take turns, so that they cannot crowd out other pages.
+_slow_tests: Cache[Comparisons] = Cache(subjects=8)
+
+RANKS_A_PAGE = 50
+MOST_DECIDING = 10
+
+
+def compare(request: HttpRequest, slug: str) -> HttpResponseBase:
+    access = authorize(request, slug, May.READ_SCORES)
+    measure, offered = chosen_measure(access, request.GET)
+    method = chosen_method(request.GET)
+    viewing = read_scores(request, access, [measure, *CURVE]).over(request.GET.get("topics", ""))
+    scores = viewing.scores
+    context: dict[str, Any] = {"viewing": viewing, "measure": measure, "measures": offered}
+    if (len(scores.runs) < 2 or not scores.topics) and "format" not in request.GET:
+        return render(request, "leaderboard/compare/nothing.html", context)
+    chosen = chosen_runs(scores, measure, request.GET)
+    if (format := request.GET.get("format")) in ("latex", "latex-table"):
+        results = _tested(viewing, measure, method, chosen)
+        source = comparison_table(viewing, measure, chosen.places, results)
+        source = latex_document(source) if format == "latex" else source
+        return download([source], f"{viewing.file_stem('comparison')}.tex")
+    if format:
+        name = request.GET.get("table", "tests")
+        table = _table(name, viewing, measure, method, chosen)
+        return score_table(viewing, table, format, viewing.file_stem(f"comparison-{name}"))
+    context |= _form(viewing, measure, method, chosen)
+    try:
+        work = check_comparison(viewing, chosen.places, measure, method, chosen.baseline)
+        if work <= QUICK_WORK or request.htmx or "wait" in request.GET:  # type: ignore[attr-defined]
+            context |= _results(request, viewing, measure, method, chosen)
+    except Refusal as refusal:
+        context["refusal"] = refusal
+    else:
+        duel, curves = TwoRuns(viewing, measure, chosen.pair), Curves(scores, chosen)
+        pair = {"a": duel.a.pk, "b": duel.b.pk, "measure": measure.name}
+        context |= {
+            "duel": duel,
+            "curves": curves,
+            "pair_query": _query(viewing, pair),
+            "curves_query": _query(viewing, pair | {"run": [run.pk for run in curves.runs]}),
+        }
+    return render(request, "leaderboard/compare/page.html", context)
+
+
+def draw_differences(request: HttpRequest, slug: str) -> HttpResponse:
+    viewing, measure = _viewing(request, slug, [])
+    duel = TwoRuns(viewing, measure, _chosen(request, viewing, measure).pair)
+    name = viewing.file_stem("differences")
+    return score_chart(request, viewing, lambda: duel.draw, name)
+
+
+def draw_curves(request: HttpRequest, slug: str) -> HttpResponse:
+    viewing, measure = _viewing(request, slug, CURVE)
+    curves = Curves(viewing.scores, _chosen(request, viewing, measure))
+    name = viewing.file_stem("curves")
+    return score_chart(request, viewing, curves.chart, name)
+
+
+def _viewing(
+    request: HttpRequest, slug: str, also: Sequence[Measure]
+) -> tuple[ScoreContext, Measure]:
+    access = authorize(request, slug, May.READ_SCORES)
+    measure, _ = chosen_measure(access, request.GET)
+    return read_scores(request, access, [measure, *also]).over(
+        request.GET.get("topics", "")
+    ), measure
+
+
+def _chosen(request: HttpRequest, viewing: ScoreContext, measure: Measure) -> ChosenRuns:
+    chosen = chosen_runs(viewing.scores, measure, request.GET)
+    require_scores(viewing.scores, chosen.pair, measure)
+    return chosen
+
+
+def _tested(
+    viewing: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
+) -> Comparisons:
+    asked = viewing, chosen.places, measure, method, chosen.baseline
+    if check_comparison(*asked) <= QUICK_WORK:
+        return compare_scores(*asked)
+    subject = viewing.access.campaign.uid, tuple(chosen.places), measure, method, chosen.baseline
+    return _slow_tests.get(subject, viewing.version, lambda: compare_scores(*asked))
+
+
+def _table(
+    name: str, viewing: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
+) -> Table:
+    require_scores(viewing.scores, chosen.pair, measure)
+    match name:
+        case "tests":
+            results = _tested(viewing, measure, method, chosen)
+            return Table(COLUMNS, (list(vars(row).values()) for row in results))
+        case "topics":
+            return TwoRuns(viewing, measure, chosen.pair).table()
+        case "curves":
+            return Curves(viewing.scores, chosen).table()
+    raise Refusal(f"This page has no table {name}. Choose tests, topics or curves.")
+
+
+def _form(
+    viewing: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
+) -> dict[str, Any]:
+    runs, summary = viewing.scores.runs, viewing.scores.summary(measure)
+    places = set(chosen.places)
+    return {
+        "runs": [
+            (runs[place], figure(measure, summary[place]), place in places)
+            for place in best_first(measure, summary, viewing.scores.runs)
+        ],
+        "chosen": [runs[place] for place in chosen.places],
+        "baseline": None if chosen.baseline is None else runs[chosen.baseline],
+        "may_choose_all": viewing.access.allows(May.ORGANIZE) or len(runs) <= READERS_RUNS,
+        "method": method,
+        "tests": TESTS,
+        "corrections": CORRECTIONS,
+    }
+
+
+def _results(
+    request: HttpRequest,
+    viewing: ScoreContext,
+    measure: Measure,
+    method: Method,
+    chosen: ChosenRuns,
+) -> dict[str, Any]:
+    results = _tested(viewing, measure, method, chosen)
+    runs = viewing.scores.runs
+    keys = {run.name: run.pk for run in runs}
+    pair = {runs[place].name for place in chosen.pair}
+    focus = next((row for row in results if {row.run_a, row.run_b} == pair), results[0])
+    page = Paginator(results, PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    return {
+        "results": results,
+        "focus": focus,
+        "decided": sum(row.verdict in ("a_better", "b_better") for row in results),
+        "judged_depth": coverage_depth(measure),
+        "to_queue": {
+            keys[name] for row in results.needing_judging for name in (row.run_a, row.run_b)
+        },
+        "queue_depth": max((row.judging_depth for row in results.needing_judging), default=0),
+        "verdict": verdict(focus, method, heading(measure)),
+        "page": page,
+        "rows": [(row, keys[row.run_a], keys[row.run_b], row is focus) for row in page],
+    }
+
+
+def _query(viewing: ScoreContext, values: dict[str, Any]) -> str:
+    values = values | {"topics": viewing.topics} if viewing.topics else values
+    return "&".join(filter(None, [urlencode(values, doseq=True), viewing.query]))
+
+
+def compare_topic(request: HttpRequest, slug: str) -> HttpResponseBase:
+    access = authorize(request, slug, May.READ_RANKINGS)
+    measure, offered = chosen_measure(access, request.GET)
+    viewing = read_scores(request, access, [measure]).over(request.GET.get("topics", ""))
+    pair = chosen_runs(viewing.scores, measure, request.GET).pair
+    require_scores(viewing.scores, pair, measure)
+    duel = TwoRuns(viewing, measure, pair)
+    key = request.GET.get("topic")
+    topic = next((each for each in duel.topics if key in (each.topic, None)), None)
+    if not topic:
+        raise Refusal(f"That topic has no {measure.name} here. Go back and choose another.")
+    both = SideBySide(viewing, measure, pair, topic.topic)
+    if format := request.GET.get("format"):
+        return score_table(viewing, both.table(), format, viewing.file_stem("side-by-side"))
+    ranks = range(max(map(len, both.rankings)))
+    page = Paginator(ranks, RANKS_A_PAGE).get_page(request.GET.get("page"))
+    shown = slice(max(page.start_index() - 1, 0), page.end_index())
+    context = {
+        "viewing": viewing,
+        "measure": measure,
+        "measures": offered,
+        "duel": duel,
+        "topic": topic,
+        "lengths": [len(ranking) for ranking in both.rankings],
+        "in_both": both.in_both,
+        "deciding": both.shown(each.code for each in both.deciding[:MOST_DECIDING]),
+        "more_deciding": max(0, len(both.deciding) - MOST_DECIDING),
+        "page": page,
+        "rows": list(zip_longest(*(both.shown(ranking[shown]) for ranking in both.rankings))),
+    }
+    return render(request, "leaderboard/compare/topic.html", context)

@@ -1,0 +1,170 @@
+"""The leaderboard as its page lays it out."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from evaluation.charts.intervals import IntervalChart, IntervalRow
+from evaluation.leaderboard.filters import team_name, team_names
+from evaluation.leaderboard.table import NEEDS_JUDGING, TIED, LeaderboardTable, MeasureColumn
+from evaluation.scores.headings import figure, heading
+from poolhouse_core.figures import percent
+from poolhouse_core.measures.coverage import (
+    DEEPEST_COVERAGE,
+    coverage_depth,
+    coverage_of,
+    is_coverage,
+)
+from pooling.models import Run
+
+MARKS = {
+    TIED: '<abbr title="Cannot be told apart from the best">†</abbr>',
+    NEEDS_JUDGING: '<abbr title="Needs judging: it may or may not be behind the best">?</abbr>',
+}
+
+FORMATS = {"csv": "CSV", "json": "JSON", "markdown": "Markdown", "latex-table": "LaTeX"}
+
+
+# The leaderboard's cells as HTML, a column at a time. A template's loop is far slower.
+
+
+def rows(columns: Sequence[Sequence[str]]) -> SafeString:
+    return SafeString("".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*columns, strict=True)))
+
+
+def ranks(column: MeasureColumn) -> list[str]:
+    places = (int(rank) if rank > 0 else "" for rank in column.ranks.tolist())
+    return [f'<td class="rank">{place}</td>' for place in places]
+
+
+def names(standings: LeaderboardTable) -> list[str]:
+    viewing = standings.viewing
+    start, _, end = reverse("run", args=[viewing.access.campaign.slug, 0]).rpartition("/0/")
+    start, end = escape(start), escape(end + (viewing.query and f"?{viewing.query}"))
+    some_pooled = any(run.pooled_depth for run in standings.scores.runs)
+
+    def cell(run: Run) -> str:
+        name = escape(run.name)
+        tags = [
+            "" if run.kind == Run.Kind.AUTOMATIC else run.kind,
+            "" if run.ranked else "set",
+            "not pooled" if some_pooled and not run.pooled_depth else "",
+        ]
+        shown = "".join(f' <span class="tag">{escape(tag)}</span>' for tag in tags if tag)
+        return (
+            f'<th scope="row"><input type="checkbox" name="run" value="{run.pk}" '
+            f'id="choose-{run.pk}" aria-label="Choose {name}">'
+            f'<a id="run-{run.pk}" href="{start}/{run.pk}/{end}"><bdi>{name}</bdi></a>{shown}</th>'
+        )
+
+    return list(map(cell, standings.runs))
+
+
+def teams(standings: LeaderboardTable) -> list[str]:
+    shown = (escape(team_name(run)) for run in standings.runs)
+    return [f'<td class="team" title="{name}"><bdi>{name}</bdi></td>' for name in shown]
+
+
+def scores(column: MeasureColumn, *, with_ties: bool) -> list[str]:
+    cells = [figure(column.measure, value) for value in column.values.tolist()]
+    if column.is_contest:
+        for row in (column.ranks == 1).nonzero()[0]:
+            cells[row] = f"<b>{cells[row]}</b>"
+        for row, mark in enumerate(column.marks if with_ties else ()):
+            cells[row] += MARKS.get(mark, "")
+    if column.at_most is not None:
+        for row in (column.at_most > column.values).nonzero()[0]:
+            cells[row] += f"<small>up to {column.at_most[row]:.4f}</small>"
+    return [f"<td>{cell}</td>" for cell in cells]
+
+
+def intervals(column: MeasureColumn) -> list[str]:
+    digits = 0 if column.measure.is_count else 3
+    ends = zip(*(end.tolist() for end in column.interval), strict=True)
+    spans = (f"{low:,.{digits}f}–{high:,.{digits}f}" if low <= high else "–" for low, high in ends)
+    return [f'<td class="aside">{span}</td>' for span in spans]
+
+
+def judged(column: MeasureColumn) -> list[str]:
+    return [f'<td class="aside end">{percent(share)}</td>' for share in column.judged.tolist()]
+
+
+class Header(NamedTuple):
+    text: str
+    style: str = ""
+    explanation: str = ""
+    # The sort that a click asks for, and the value of aria-sort.
+    sort: str = ""
+    direction: str = ""
+
+
+def page_context(standings: LeaderboardTable) -> dict[str, Any]:
+    ranking = standings.ranking
+    marks = ranking.marks if ranking.is_contest else []
+    headers, columns = zip(*_laid_out(standings), strict=True)
+    return {
+        "standings": standings,
+        "viewing": standings.viewing,
+        "headers": headers,
+        "rows": rows([ranks(ranking), *columns]),
+        "deepest_coverage": DEEPEST_COVERAGE,
+        "has_ranges": any(column.at_most is not None for column in standings.columns),
+        "tested": bool(marks and ranking.against_best),
+        "shared_first": int((ranking.ranks == 1).sum()) > 1,
+        "tied": marks.count(TIED),
+        "needing_judging": marks.count(NEEDS_JUDGING),
+        "teams": team_names(standings.scores.runs),
+        "kinds": Run.Kind.choices,
+        "formats": FORMATS,
+    }
+
+
+def interval_chart(standings: LeaderboardTable) -> IntervalChart:
+    """The ranking measure, in the table's order."""
+    column = standings.ranking
+    names = [run.name for run in standings.runs]
+    rows = standings.listed(
+        map(IntervalRow, names, column.values, *column.interval, column.verdicts)
+    )
+    return IntervalChart(
+        heading(column.measure),
+        [row for row in rows if not math.isnan(row.score)],
+        tested=column.is_contest and bool(column.against_best),
+    )
+
+
+def _laid_out(standings: LeaderboardTable) -> list[tuple[Header, list[str]]]:
+    """The ranking measure comes first, so that a narrow screen shows it without scrolling."""
+    ranking = standings.ranking
+    sort = standings.filters.sort or ranking.measure.name
+    is_reversed, key = sort.startswith("-"), sort.removeprefix("-")
+
+    def sortable(header: Header, name: str, descending: bool = False) -> Header:
+        if key not in (name, header.text):
+            return header._replace(sort=name)
+        direction = "descending" if descending != is_reversed else "ascending"
+        return header._replace(sort=name if is_reversed else f"-{name}", direction=direction)
+
+    table = [(sortable(Header("Run", "run"), "run"), names(standings))]
+    if any(run.team_id for run in standings.runs):
+        table.append((sortable(Header("Team", "team"), "team"), teams(standings)))
+    # Measures that read the same ranks share one column for how much of them is judged.
+    covered = {column.measure.meaning for column in standings.columns}
+    for column in sorted(standings.columns, key=lambda column: column is not ranking):
+        measure, coverage = column.measure, coverage_of(column.measure)
+        header = Header(heading(measure), explanation=measure.explanation)
+        header = sortable(header, measure.name, measure.higher_is_better)
+        table.append((header, scores(column, with_ties=column is ranking)))
+        if is_coverage(measure):
+            continue
+        if column is ranking:
+            table.append((Header("95% interval", "aside"), intervals(column)))
+        if column is ranking or coverage.meaning not in covered:
+            covered.add(coverage.meaning)
+            text = f"top\N{NO-BREAK SPACE}{coverage_depth(measure)} judged"
+            table.append((Header(text, "aside end", coverage.explanation), judged(column)))
+    return table

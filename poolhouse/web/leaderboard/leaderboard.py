@@ -1,0 +1,119 @@
+import hashlib
+from dataclasses import replace
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.jobs.running import draft_job, start_job
+from campaigns.people.access import May
+from evaluation.leaderboard.files import SUFFIXES, leaderboard_lines
+from evaluation.leaderboard.filters import Filters
+from evaluation.leaderboard.measures import leaderboard_measures, main_measures
+from evaluation.leaderboard.table import LeaderboardTable, rank_leniently, rank_runs
+from evaluation.scores.context import ScoreContext, readable_release, scores_context
+from evaluation.scores.queue_unjudged import queue_unjudged
+from poolhouse.web.access import authorize
+from poolhouse.web.downloads import download, score_chart
+from poolhouse.web.leaderboard.layout import interval_chart, page_context
+from poolhouse_core.refusal import Refusal
+from pooling.models import Run
+
+
+class FilterForm(forms.Form):
+    kind = forms.ChoiceField(choices=Run.Kind.choices, required=False)
+    pooled = forms.NullBooleanField(required=False)
+    topics = forms.CharField(required=False, max_length=2000)
+    best_per_team = forms.BooleanField(required=False)
+    sort = forms.CharField(required=False)
+
+
+def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
+    viewing = _viewing(request, slug)
+    version = hashlib.sha256(repr((viewing.version, viewing.measures)).encode()).hexdigest()[:16]
+    # A page that follows the judging says what it shows, and gets only what is newer.
+    if (seen := request.headers.get("Poolhouse-Seen")) == version:
+        return HttpResponse(status=204)
+    filters, faults = _filters(request.GET)
+    every_measure, format = viewing.measures, request.GET.get("format")
+    main = main_measures(viewing.access.campaign, every_measure, filters)
+    # Files for programs have every measure. A table for a paper has those on the page.
+    if request.GET.get("columns") != "all" and format in (None, "", "latex-table"):
+        viewing = replace(viewing, measures=main)
+    if format:
+        lines = leaderboard_lines(_ticked(request, viewing), format)
+        return download(lines, f"{viewing.file_stem('leaderboard')}.{SUFFIXES[format]}")
+    standings, more_faults = rank_leniently(viewing, filters)
+    context = {
+        "version": version,
+        "filters": filters,
+        "faults": faults + more_faults,
+        "valid": _valid_query(request.GET, standings.filters),
+        "measure_count": len(every_measure),
+        "has_more_measures": main != every_measure,
+    }
+    template = "leaderboard/leaderboard.html" + ("#board" if seen else "")
+    return render(request, template, context | page_context(standings))
+
+
+def draw_leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
+    viewing = _viewing(request, slug)
+    name = viewing.file_stem("leaderboard")
+    return score_chart(request, viewing, lambda: interval_chart(_ticked(request, viewing)), name)
+
+
+def _viewing(request: HttpRequest, slug: str) -> ScoreContext:
+    access = authorize(request, slug, May.READ_SCORES)
+    release = readable_release(access, request.GET.get("release"))
+    return scores_context(access, release, leaderboard_measures(access.campaign, release))
+
+
+def _filters(query: QueryDict) -> tuple[Filters, list[str]]:
+    """Those that are well formed, and what is wrong with the others."""
+    form = FilterForm(query)
+    faults = [f"{name}: {error}" for name, errors in form.errors.items() for error in errors]
+    team, only = (list(filter(None, query.getlist(name))) for name in ("team", "only"))
+    return Filters(team=team, only=only, **form.cleaned_data), faults
+
+
+def _ticked(request: HttpRequest, viewing: ScoreContext) -> LeaderboardTable:
+    """For a file or a chart, which has no place to say that a filter was left out."""
+    filters, faults = _filters(request.GET)
+    if faults:
+        raise Refusal(" ".join(faults))
+    return rank_runs(viewing, filters).with_ticked(request.GET.getlist("run"))
+
+
+def _valid_query(query: QueryDict, filters: Filters) -> QueryDict:
+    """The address of what the page shows, for its chart and its downloads."""
+    valid = query.copy()
+    for name, value in vars(filters).items():
+        if isinstance(value, list):
+            valid.setlist(name, value)
+        elif value in ("", None):
+            valid.pop(name, None)
+    valid.pop("run", None)
+    return valid
+
+
+@require_POST
+def top_up(request: HttpRequest, slug: str) -> HttpResponse:
+    access = authorize(request, slug, May.ORGANIZE)
+    try:
+        run_ids = [int(pk) for pk in request.POST.getlist("run")]
+        depth = int(request.POST.get("depth", ""))
+    except ValueError:
+        raise Refusal("Choose runs, and a whole number for the depth.") from None
+    if not run_ids:
+        raise Refusal("No run is chosen. Go back and tick the runs to queue.")
+    job = draft_job(
+        campaign=access.campaign,
+        user=access.user,
+        title="Queue unjudged documents",
+        action=queue_unjudged,
+        arguments={"run_ids": run_ids, "depth": depth},
+        next_url=reverse("leaderboard", args=[slug]),
+    )
+    return redirect(start_job(job))

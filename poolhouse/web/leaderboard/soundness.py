@@ -1,0 +1,79 @@
+"""The page that checks the collection. The checks follow it in a request of their own."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from campaigns.people.access import May
+from evaluation.diagnostics.depth_check import DepthCheck, depth_chart
+from evaluation.diagnostics.label_check import LabelCheck
+from evaluation.diagnostics.soundness import CheckInput, overall_answer
+from evaluation.diagnostics.team_check import TeamCheck
+from evaluation.diagnostics.topic_check import TopicCheck
+from evaluation.scores.context import read_scores
+from poolhouse.web.access import authorize
+from poolhouse.web.downloads import score_chart, score_table
+from poolhouse.web.leaderboard.choices import chosen_measure
+from poolhouse_core.measures import Measure, estimated_by
+from poolhouse_core.refusal import Refusal
+
+CHECKS: dict[str, tuple[str, type[TeamCheck | DepthCheck | TopicCheck | LabelCheck]]] = {
+    "teams": ("Is it fair to a system that was not pooled?", TeamCheck),
+    "depth": ("Was the pool deep enough?", DepthCheck),
+    "topics": ("Are there enough topics?", TopicCheck),
+    "labels": ("Would other labels give the same order?", LabelCheck),
+}
+
+
+def check_soundness(request: HttpRequest, slug: str) -> HttpResponseBase:
+    subject, offered = _subject(request, slug)
+    context: dict[str, Any] = {
+        "viewing": subject.viewing,
+        "subject": subject,
+        "measure": subject.measure,
+        "measures": offered,
+    }
+    if not (asked := request.GET.get("table")):
+        return render(request, "leaderboard/soundness/page.html", context)
+    format = request.GET.get("format")
+    if asked not in CHECKS and (asked != "all" or format):
+        raise Refusal(f"This page has no table {asked}. Choose from {', '.join(CHECKS)}.")
+    _require_scores(subject)
+    if format:
+        stem = subject.viewing.file_stem(f"soundness-{asked}")
+        return score_table(subject.viewing, CHECKS[asked][1](subject).table(), format, stem)
+    context["checks"] = checks = [
+        (name, question, make(subject))
+        for name, (question, make) in CHECKS.items()
+        if asked in (name, "all")
+    ]
+    if asked == "all":
+        answers = [check.answer for *_, check in checks]
+        context["overall"] = overall_answer(answers, subject.lack_of_judging)
+    part = "#checks" if request.htmx else ""  # type: ignore[attr-defined]
+    return render(request, f"leaderboard/soundness/page.html{part}", context)
+
+
+def draw_depths(request: HttpRequest, slug: str) -> HttpResponse:
+    subject, _ = _subject(request, slug)
+    _require_scores(subject)
+    name = subject.viewing.file_stem("relevant-by-depth")
+    return score_chart(request, subject.viewing, lambda: depth_chart(subject), name)
+
+
+def _subject(request: HttpRequest, slug: str) -> tuple[CheckInput, list[Measure]]:
+    access = authorize(request, slug, May.ORGANIZE)
+    measure, offered = chosen_measure(access, request.GET)
+    # The checks take lines out of the qrels, and what is left of a sample is no longer random.
+    measure, offered = estimated_by(measure), list(dict.fromkeys(map(estimated_by, offered)))
+    depth = request.GET.get("depth", "").strip()
+    if depth and not (depth.isdecimal() and len(depth) < 8 and int(depth)):
+        raise Refusal(f"The pool's depth must be a whole number such as 100, not {depth!r}.")
+    viewing = read_scores(request, access, [measure])
+    return CheckInput(viewing, measure, int(depth) if depth else None), offered
+
+
+def _require_scores(subject: CheckInput) -> None:
+    if len(subject.per_topic) < 2:
+        raise Refusal(f"These checks need at least two runs with a score in {subject.measure}.")

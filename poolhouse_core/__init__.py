@@ -1,0 +1,1 @@
+"""All that `import poolhouse` needs. Nothing here imports Django or an app."""

@@ -1,0 +1,186 @@
+"""A file of topics or documents as it is being read, and choosing its format."""
+
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from poolhouse_core.formats.entries import Entries
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.findings import quoted
+from poolhouse_core.formats.grids.grid import GridRow
+from poolhouse_core.formats.headers import SKIP, ColumnRole, Needs, claims, named_columns
+from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID, Limit
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.formats.problems import InputError
+
+Names = tuple[str, ...]
+BLOCK = 2**18
+LAYOUTS_KEPT = 1000
+TEXT_LENGTH = Limit(
+    "POOLHOUSE_MAX_TEXT_LENGTH", 2**25, "One topic or document is longer than {} characters."
+)
+
+_RUN_OR_QRELS_LINE = re.compile(
+    r"\s*\S+\s+(Q0\s+\S+\s+-?\d\S*(\s+-?\d\S*\s+\S+)?|\d+\s+\S+\s+-?\d+)\s*"
+)
+
+
+@dataclass(frozen=True)
+class EntryKind:
+    noun: str
+    roles: tuple[ColumnRole, ...]
+    # What a header must name.
+    needs: Needs
+    # The roles of the columns of a table without a header, given its first rows.
+    name_columns: Callable[[list[list[str]]], list[str]]
+
+    def assign(self, names: Sequence[str], named: dict[str, str]) -> dict[str, str]:
+        """From each role to the name that plays it. A name plays one role at most."""
+        roles_by_name: dict[str, str] = {}
+        for role, places in claims(GridRow(0, list(names)), self.roles, named).items():
+            roles_by_name.setdefault(names[places[0]], role)
+        return {role: name for name, role in roles_by_name.items()}
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(name[:40] for name in names[:20]) + (" and more" if len(names) > 20 else "")
+
+
+@dataclass
+class TextSource:
+    file: InputFile
+    options: ReadOptions
+    kind: EntryKind
+    size_limit: Limit
+    notes: list[str] = field(default_factory=list)
+    _layouts: dict[Names, dict[str, str]] = field(default_factory=dict)
+
+    @cached_property
+    def head(self) -> str:
+        """The first block, which is enough to tell the form."""
+        head = next(self.blocks(), "")
+        if head.count("\0") > len(head) // 8:
+            raise self.error(
+                None,
+                "This is not text, or not in the encoding given.",
+                "If it is text, name its encoding with --encoding (such as utf-16-le).",
+            )
+        return head
+
+    @cached_property
+    def first_lines(self) -> list[str]:
+        lines = self.head.split("\n", 200)
+        if len(lines) > 200 or (len(lines) > 1 and len(self.head) == BLOCK):
+            lines.pop()
+        return [line for line in lines if line.strip()]
+
+    @cached_property
+    def longest(self) -> int:
+        return TEXT_LENGTH.value
+
+    @cached_property
+    def named(self) -> dict[str, str]:
+        """The name that the user gave for each role, if any."""
+        return named_columns(self.file, self.options.columns, self.kind.roles)
+
+    def blocks(self) -> Iterator[str]:
+        """A block may end anywhere."""
+        with self.file.open(self.options.encoding, self.size_limit) as stream:
+            text = io.TextIOWrapper(stream, "utf-8", newline="\n")
+            while block := text.read(BLOCK):
+                yield block
+
+    def lines(self) -> Iterator[str]:
+        rest, count = "", 0
+        for block in self.blocks():
+            *lines, rest = (rest + block).split("\n")
+            yield from lines
+            count += len(lines)
+            self.check_length(count + 1, len(rest))
+        if rest:
+            yield rest
+
+    def assign(self, names: Names) -> dict[str, str]:
+        layout = self._layouts.get(names)
+        if layout is None:
+            if len(self._layouts) == LAYOUTS_KEPT:
+                self._layouts.clear()
+            layout = self._layouts[names] = self.kind.assign(names, self.named)
+        return layout
+
+    def check_named(self, seen: Iterable[str]) -> None:
+        """At the end, since an entry may lack a field that others have."""
+        names = tuple(seen)
+        for role, name in self.named.items():
+            if name and role not in (*self.assign(names), SKIP):
+                cause = f"Nothing is named {quoted(name)}, or it has another role too."
+                raise self.error(None, cause, f"Choose from {listed(names)}.")
+
+    def checked_id(self, id: str | None, names: Names, line: int) -> str:
+        if id and (word := id.strip()).isprintable() and word and " " not in word:
+            if len(word.encode()) <= ID_BYTES:
+                return word
+            cause, fix = f"The id {quoted(word)} {ID_TOO_LONG}", SHORTEN_ID
+        elif id is None:
+            cause = f"The {self.kind.noun} has no id; it has {listed(names) or 'nothing'}."
+            fix = "Add one named id, or say which it is with --columns id=NAME."
+        elif not id.strip():
+            cause, fix = f"The {self.kind.noun}'s id is empty.", "Give it one."
+        else:
+            cause = f"The id {quoted(id)} holds a space or a control character."
+            fix = "Runs and qrels cannot name it: change it, or choose another with --columns."
+        raise self.error(line, cause, fix)
+
+    def check_length(self, line: int, characters: int) -> None:
+        if characters > self.longest:
+            raise TEXT_LENGTH.refusal(self.file.name, line)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def error(self, line: int | None, cause: str, fix: str) -> InputError:
+        return self.file.refusal(cause, fix, line)
+
+
+@dataclass(frozen=True)
+class EntryFormat:
+    name: str
+    label: str
+    recognises: Callable[[TextSource], bool]
+    read: Callable[[TextSource], Entries]
+    # Plain enough that a run or qrels would pass for it.
+    is_plain: bool = False
+
+
+def choose_format(source: TextSource, forms: Sequence[EntryFormat]) -> EntryFormat:
+    """The form that the user named, or else the first that recognises the file."""
+    noun = source.kind.noun
+    names = ", ".join(form.name for form in forms)
+    if named := source.options.form:
+        for form in forms:
+            if form.name == named:
+                return form
+        raise source.error(None, f"{named!r} is not a form of {noun}s.", f"Choose from {names}.")
+    for form in forms:
+        if form.recognises(source):
+            if form.is_plain and _is_run_or_qrels(source):
+                raise source.error(
+                    None,
+                    f"This looks like a run or qrels, not {noun}s.",
+                    f"Import it as that, or insist with --form {form.name}.",
+                )
+            return form
+    raise source.error(
+        None,
+        f"This does not look like a file of {noun}s." if source.head.strip() else "It is empty.",
+        f"Give each {noun} an id and its text, such as ID<TAB>TEXT on a line of its own, "
+        f"or name the form with --form ({names}).",
+    )
+
+
+def _is_run_or_qrels(source: TextSource) -> bool:
+    lines = source.first_lines
+    return len(lines) > 2 and all(_RUN_OR_QRELS_LINE.fullmatch(line) for line in lines)

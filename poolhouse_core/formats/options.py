@@ -1,0 +1,44 @@
+"""What the user may say about a file, where it cannot speak for itself."""
+
+import re
+from dataclasses import dataclass, field
+
+from poolhouse_core.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Survives JSON: `ReadOptions(**json.loads(json.dumps(asdict(options))))` is equal to it."""
+
+    encoding: str = "utf-8"
+    form: str | None = None
+    # Roles in column order ("-" skips a column), or "role=header" for each that needs saying.
+    columns: tuple[str, ...] = ()
+    # From a grade as the file spells it to the grade meant.
+    grade_map: dict[str, int] = field(default_factory=dict)
+    sheet: str | None = None
+    split_by_tag: bool = False
+    keep_ranks: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", tuple(self.columns))
+
+
+DEFAULTS = ReadOptions()
+
+
+def parse_columns(text: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in text.split(",")) if text.strip() else ()
+
+
+def parse_grade_map(text: str) -> dict[str, int]:
+    grade_map = {}
+    for part in filter(str.strip, text.split(",")):
+        match = re.fullmatch(r"\s*(.*\S)\s*=\s*([-+]?[0-9]{1,9})\s*", part)
+        if not match:
+            raise Refusal(
+                f"{part.strip()!r} does not say which grade is meant. Write the grade as it is in "
+                "the file, then = and a whole number, as in yes=1,no=0."
+            )
+        grade_map[match[1]] = int(match[2])
+    return grade_map

@@ -1,0 +1,183 @@
+"""What runs and qrels share: rows that each name a topic and a document."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import polars as pl
+
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.findings import Findings, quoted
+from poolhouse_core.formats.grids.grid import Grid
+from poolhouse_core.formats.grids.opening import open_grids, plainest
+from poolhouse_core.formats.headers import SKIP, ColumnRole, PairFormat, unknown_header
+from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID
+from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.formats.tables import InputTable, find_table, in_order, no_header
+
+PAIR = ["topic", "document"]
+NEEDS = (("topic", "query"), ("document", "url"))
+# How a spreadsheet saves a long numeric id, after dropping its last digits.
+ROUNDED_ID = r"^[0-9][.,][0-9]+[eE]\+[0-9]{2}$"
+
+# In memory. A file of ordinary size ends before this.
+FIRST_BYTES = 2**24
+CELL_BYTES = 16
+
+
+def chosen_format(
+    file: InputFile, options: ReadOptions, forms: Sequence[PairFormat]
+) -> PairFormat | None:
+    if not options.form:
+        return None
+    for form in forms:
+        if form.name == options.form.lower():
+            return form
+    names = ", ".join(form.name for form in forms)
+    raise file.refusal(f"There is no form called {options.form!r} here.", f"Choose from {names}.")
+
+
+def open_pairs(
+    file: InputFile, options: ReadOptions, roles: Sequence[ColumnRole], form: PairFormat | None
+) -> InputTable | Grid:
+    """A table if the header or the user gives the columns; else a grid, to be recognised."""
+    grids = open_grids(file, options)
+    if table := find_table(file, grids, options, roles, NEEDS):
+        return table
+    grid = plainest(file, grids)
+    if form and form.columns:
+        return in_order(file, grid, form.columns)
+    if unknown_header(grid) or (form and not grid.nested):
+        raise no_header(file, grid, NEEDS)
+    return grid
+
+
+def check_filled(
+    table: InputTable, frame: pl.DataFrame, roles: Sequence[str], findings: Findings
+) -> pl.DataFrame:
+    names = " ".join(table.columns).replace(f"topic {SKIP} document", "topic Q0 document")
+    for role in roles:
+        if role in frame and frame[role].null_count():
+            cause, fix = f"The {role} is missing.", "Fill it in, or remove the row."
+            if table.grid.separator == " ":
+                cause = f"The line has fewer than {len(table.columns)} columns."
+                fix = f"Each line needs: {names}."
+            frame = findings.add(frame, frame[role].is_null(), cause, fix)
+    return frame
+
+
+def with_ids(table: InputTable, frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+    """Where a query or a URL stands for an id, the same one always gives the same id."""
+    if "topic" not in frame:
+        frame = frame.with_columns(topic=topic_id(pl.col("query")))
+    elif "url" in frame and "query" not in frame:
+        frame = frame.with_columns(query="topic", topic=topic_id(pl.col("topic")))
+    if "document" not in frame:
+        frame = frame.with_columns(document=pl.col("url").str.replace_all(r"\s", "%20"))
+    if table.grid.separator == " ":
+        return frame
+    for role in PAIR:
+        frame = _check_ids(frame, role, findings)
+    return findings.add(
+        frame,
+        frame["topic"].str.starts_with("#"),
+        lambda row: f"The topic id {quoted(row['topic'])} starts with #.",
+        "In qrels that marks a comment: remove it, in every file.",
+    )
+
+
+def check_id_lengths(frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+    for role in PAIR:
+        frame = _check_length(frame, role, findings)
+    return frame
+
+
+def _check_length(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFrame:
+    return findings.add(
+        frame,
+        frame[role].str.len_bytes() > ID_BYTES,
+        lambda row: f"The {role} id {quoted(row[role])} {ID_TOO_LONG}",
+        SHORTEN_ID,
+    )
+
+
+def tidy(name: pl.Expr) -> pl.Expr:
+    """Names that look the same on a screen become the same."""
+    return name.str.normalize("NFC").str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
+
+
+def topic_id(query: pl.Expr) -> pl.Expr:
+    # A line of qrels that starts with # is a comment.
+    return tidy(query).str.replace_all(" ", "_").str.replace("^#", "%23")
+
+
+def _check_ids(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFrame:
+    frame = findings.add(
+        frame,
+        pl.col(role).str.contains(r"[\s\p{Cc}]|^$"),
+        lambda row: f"The {role} id {quoted(row[role])} has a space or a control character.",
+        "Qrels cannot hold such an id: remove it or write _ for it, in every file.",
+    )
+    return findings.add(
+        frame,
+        pl.col(role).str.contains(ROUNDED_ID),
+        lambda row: f"The {role} id {quoted(row[role])} was rounded by a spreadsheet.",
+        "Bring the original file, or format the column as text before filling it.",
+    )
+
+
+def repeated_hashes(frame: pl.DataFrame) -> np.ndarray:
+    """Sorted hashes show cheaply that no row is repeated."""
+    hashes = frame.hash_rows().to_numpy(writable=True)
+    hashes.sort()
+    twice: np.ndarray = hashes[1:][hashes[1:] == hashes[:-1]]
+    return twice
+
+
+def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
+    """The rows whose key another row has too."""
+    twice = repeated_hashes(frame.select(key))
+    if not len(twice):
+        return frame.clear()
+    suspects = frame.filter(np.isin(frame.select(key).hash_rows().to_numpy(), twice))
+    return suspects.filter(pl.struct(key).is_duplicated())
+
+
+def counts_upwards(frame: pl.DataFrame, column: str) -> bool:
+    """Whether the column runs 0, 1, 2... or 1, 2, 3... down the rows of every topic."""
+    start = (pl.col(column) - pl.int_range(pl.len()).over("topic")).unique()
+    return frame.select(start).to_series().to_list() in ([0], [1])
+
+
+# Gathering a file's rows, with checks on the way for faults that no one block of them shows.
+
+
+def gathered(
+    frames: Iterable[pl.DataFrame], check: Callable[[pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """Whenever the rows held have doubled, `check` refuses them or gives those to keep.
+
+    So a file never takes much more memory than its sound part needs. The caller checks the whole.
+    """
+    held: list[pl.DataFrame] = []
+    size, checkpoint = 0, FIRST_BYTES
+    for frame in frames:
+        if size > checkpoint:
+            held = [check(pl.concat(held))]
+            size = _size(held[0])
+            checkpoint = max(FIRST_BYTES, 2 * size)
+        if frame.height:
+            held.append(frame)
+            size += _size(frame)
+    return pl.concat(held) if held else pl.DataFrame()
+
+
+def without_copies(rows: pl.DataFrame) -> pl.DataFrame:
+    """For a table in which a line may be repeated any number of times."""
+    cells = rows.drop("line")
+    if not len(repeated_hashes(cells)):
+        return rows
+    return rows.unique(cells.columns, keep="first", maintain_order=True)
+
+
+def _size(frame: pl.DataFrame) -> int:
+    return int(frame.estimated_size()) + CELL_BYTES * frame.width * frame.height

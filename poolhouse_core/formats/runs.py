@@ -1,0 +1,331 @@
+"""Reading runs, in every form."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from poolhouse_core.formats import limits
+from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.findings import Findings, quoted
+from poolhouse_core.formats.headers import PairFormat, plain
+from poolhouse_core.formats.numbers import with_numbers
+from poolhouse_core.formats.options import DEFAULTS, ReadOptions
+from poolhouse_core.formats.pairs import (
+    PAIR,
+    check_filled,
+    check_id_lengths,
+    counts_upwards,
+    gathered,
+    repeated,
+    tidy,
+    with_ids,
+)
+from poolhouse_core.formats.records import DocumentRecord, TopicRecord
+from poolhouse_core.formats.run_formats import (
+    COLBERT,
+    LIST,
+    MSMARCO,
+    SET,
+    TREC,
+    open_run,
+)
+from poolhouse_core.formats.tables import InputTable
+from poolhouse_core.formats.web_results import (
+    documents_of,
+    filled_down,
+    is_web_sheet,
+    lookalike_notes,
+    topics_of,
+)
+
+# Not among the role's own headers, since a "provider" may as well be each result's publisher.
+RUN_HEADERS = (
+    "provider searchprovider service searchservice enginename systemname modelname "
+    "ranker method algorithm backend variant"
+)
+MOST_RUNS = 100
+
+SHIFTED = "Check that the columns are in order and that no id has a space in it."
+
+
+# Noticing a column that tells runs apart, under a header that does not say so.
+
+
+def is_run_header(title: str) -> bool:
+    return plain(title) in RUN_HEADERS.split()
+
+
+def possible_run_columns(table: InputTable) -> list[str]:
+    """The unused columns, but for those that change from row to row, as a text or an id does."""
+    samples = {column: table.sample(column) for column in table.others}
+    return [column for column, cells in samples.items() if len(set(cells)) <= 10 + len(cells) // 2]
+
+
+def find_run_column(table: InputTable, frame: pl.DataFrame) -> tuple[str, bool] | None:
+    """Its header, and whether both that and the rows speak for it."""
+    for column in (column for column in table.others if column in frame):
+        # People write an engine once, above its results.
+        rows = frame.with_columns(pl.col(column).forward_fill())
+        if not 1 < (values := rows[column].drop_nulls().n_unique()) <= MOST_RUNS:
+            continue
+        title = table.others[column]
+        by_header = is_run_header(title)
+        by_rows = 4 * _clashes(rows, ["topic", column]) < _clashes(rows, ["topic"])
+        # Any column with a value for each document would end the clashes too.
+        if by_header or (by_rows and 2 * values <= rows["document"].n_unique()):
+            return title, by_header and by_rows
+    return None
+
+
+def _clashes(frame: pl.DataFrame, key: list[str]) -> int:
+    """The rows that do not fit one ranking for each key."""
+    clash = ~pl.struct(*key, "document").is_first_distinct()
+    if "rank" in frame:
+        clash |= ~pl.struct(*key, "rank").is_first_distinct()
+    if "score" in frame:
+        clash |= pl.col("score").diff().over(key) > 0
+    return int(frame.select(clash.sum()).item())
+
+
+# Checking a run's rows as they stream in, and keeping only what is needed of them.
+
+
+def read_lines(
+    table: InputTable, options: ReadOptions, findings: Findings, tags: dict[str, None], is_new: bool
+) -> Iterator[pl.DataFrame]:
+    """The sound rows, up to the first block that has others. Their tags are added to `tags`."""
+    is_spaced = table.grid.separator == " "
+    is_trec = table.columns == TREC.columns and is_spaced and not table.header
+    order = next((role for role in ("score", "rank") if role in table.columns), None)
+    kept = ["line", "topic", "document", "score", "run"]
+    kept += ["rank"] * (options.keep_ranks or order == "rank" or "tag" not in table.columns)
+    # Beside a topic id, a retrieval program's query may be one that it has rewritten.
+    kept += ["query"] * (is_web_sheet(table) or "topic" not in table.columns)
+    kept += ["url", "title", "snippet"] * is_web_sheet(table)
+    said = any("=" not in part or part.lower().startswith("run") for part in options.columns)
+    if is_new and not (said or options.split_by_tag or "run" in table.columns):
+        kept += possible_run_columns(table)
+    needed = ["run", "topic" if "topic" in table.columns else "query"]
+    needed += ["document" if "document" in table.columns else "url", order or "line"]
+    needed += ["tag"] * (is_trec or options.split_by_tag)
+    for frame in filled_down(table, table.cells(limits.ROWS)):
+        frame = _check_extras(frame, findings) if is_trec else table.check_width(frame, findings)
+        frame = with_ids(table, check_filled(table, frame, needed, findings), findings)
+        if is_new:
+            frame = check_id_lengths(frame, findings)
+        if order:
+            frame = with_numbers(frame, order, findings, SHIFTED if is_spaced else "Correct it.")
+        if "rank" in kept and order == "score" and "rank" in frame:
+            frame = frame.with_columns(frame["rank"].cast(pl.Float64, strict=False))
+        if "run" in frame:
+            frame = frame.with_columns(tidy(pl.col("run")))
+        if "tag" in frame and frame.height:
+            tags |= dict.fromkeys(_distinct(frame["tag"]))
+            if options.split_by_tag and "run" not in frame:
+                frame = frame.rename({"tag": "run"})
+        yield pl.DataFrame([frame[name] for name in kept if name in frame])
+        if findings.count:
+            return
+
+
+def _distinct(tags: pl.Series) -> list[str]:
+    if not tags.null_count() and (tags == tags[0]).all():
+        return [tags[0]]
+    return tags.drop_nulls().unique(maintain_order=True).to_list()
+
+
+def _check_extras(frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+    """Anything may follow the tag, unless it shows that the columns have slipped."""
+    if frame["extra"].null_count() == frame.height:
+        return frame
+    frame = findings.add(
+        frame,
+        pl.col("extra") == "Q0",
+        "Two lines have run together.",
+        "Put a line break between them.",
+    )
+    tag, rank = (
+        pl.col(role).str.replace(",", ".").cast(pl.Float64, strict=False)
+        for role in ("tag", "rank")
+    )
+    varies = pl.col("tag").n_unique() > 1
+    return findings.add(
+        frame,
+        pl.col("extra").is_not_null() & tag.is_not_null() & (rank.is_null() | varies),
+        lambda row: (
+            "The line has more than 6 columns and a number for a tag, so the id "
+            f"{quoted(row['document'] + ' ' + row['rank'])} seems to have a space in it."
+        ),
+        "Write _ for the space, or name every column with --columns.",
+    )
+
+
+@dataclass(frozen=True)
+class RunTable:
+    # topic, document and score in the file's order. `keep_ranks` adds line, and rank if stated.
+    frame: pl.DataFrame
+    # In order of appearance. A run or engine column gives each run its one tag.
+    tags: list[str]
+    ranked: bool
+    form: str
+    notes: list[str] = field(default_factory=list)
+    documents: list[DocumentRecord] = field(default_factory=list)
+    topics: list[TopicRecord] = field(default_factory=list)
+    # The role that each of the file's columns was given.
+    columns: tuple[str, ...] = ()
+    # With these, `read_runs` gives the same runs.
+    options: ReadOptions = DEFAULTS
+
+
+class _HasRunColumn(Exception):
+    """Holds the column's header."""
+
+
+def read_runs(file: InputFile, options: ReadOptions = DEFAULTS) -> list[RunTable]:
+    """One run, unless the file has a run or engine column or is to be split by tag.
+
+    Stored files are read again with this, so it must go on accepting all that it ever has.
+    """
+    return _read(file, options, is_new=False)
+
+
+def read_new_runs(
+    file: InputFile, options: ReadOptions = DEFAULTS, depth: int | None = None
+) -> list[RunTable]:
+    """Also limits the ids' length and each topic's `depth`, and looks for runs that would merge."""
+    try:
+        return _read(file, options, is_new=True, depth=depth)
+    except _HasRunColumn as found:
+        said = replace(options, columns=(*options.columns, f"run={found}"))
+        return _read(file, said, is_new=True, depth=depth)
+
+
+def _read(
+    file: InputFile, options: ReadOptions, is_new: bool, depth: int | None = None
+) -> list[RunTable]:
+    table, form = open_run(file, options)
+    findings = Findings(file)
+    tags: dict[str, None] = {}
+
+    def check(frame: pl.DataFrame) -> pl.DataFrame:
+        if frame.height:
+            if not options.form and not findings.count and form in (MSMARCO, COLBERT):
+                _require_plain_ranks(file, frame, form)
+            _check_one_run(table, frame)
+            _check_repeats(frame, list(tags), findings)
+            if depth:
+                _check_depth(frame, depth, findings)
+        findings.refuse()
+        return frame
+
+    frame = check(gathered(read_lines(table, options, findings, tags, is_new), check))
+    if frame.is_empty():
+        raise file.refusal("The file holds no results.", "Check that it is the right file.")
+
+    notes = [*table.notes, *lookalike_notes(frame)]
+    documents = documents_of(frame)
+    parts = frame.partition_by("run", maintain_order=True) if "run" in frame else [frame]
+    return [
+        RunTable(
+            frame=_scored(part, form, options),
+            tags=[part["run"][0]] if "run" in part else list(tags),
+            ranked=form is not SET,
+            form=form.name,
+            notes=[*notes, *_order_notes(part, form, options)],
+            documents=[documents[id] for id in part["document"].unique(maintain_order=True)]
+            if documents
+            else [],
+            topics=topics_of(part),
+            columns=table.columns,
+            options=options,
+        )
+        for part in parts
+    ]
+
+
+def _require_plain_ranks(file: InputFile, frame: pl.DataFrame, form: PairFormat) -> None:
+    if counts_upwards(frame, "rank"):
+        return
+    cause = "The third column does not count up from 0 or 1 in every topic, "
+    if form is MSMARCO:
+        raise file.refusal(
+            cause + "so it could be a rank or a score.",
+            "Pass --form scores if the highest is best, or --form msmarco if the lowest is.",
+        )
+    raise file.refusal(
+        cause + "so the four columns are not plainly topic, document, rank and score.",
+        "If they are, pass --form colbert; if not, name them with --columns.",
+    )
+
+
+def _check_one_run(table: InputTable, frame: pl.DataFrame) -> None:
+    if not (found := find_run_column(table, frame)):
+        return
+    title, is_certain = found
+    if is_certain:
+        raise _HasRunColumn(title)
+    raise table.file.refusal(
+        f"The column {quoted(title)} seems to tell several runs apart.",
+        f"Pass --columns 'run={title}' if it does, or --columns 'run=' if all rows are one run.",
+        table.header.line or None if table.header else None,
+    )
+
+
+def _check_repeats(frame: pl.DataFrame, tags: list[str], findings: Findings) -> None:
+    key = [*PAIR, "run"] if "run" in frame else PAIR
+    repeats = repeated(frame, key)
+    if repeats.is_empty():
+        return
+    fix = "Keep one of the two."
+    if len(tags) > 1 and "run" not in frame:
+        fix = "The file has several tags: pass --split-by-tag if each is a run of its own."
+    findings.add(
+        repeats.with_columns(first=pl.col("line").first().over(key)),
+        ~pl.struct(key).is_first_distinct(),
+        lambda row: (
+            f"Document {quoted(row['document'])} is repeated in topic "
+            f"{quoted(row['topic'])}"
+            + (f" (first on line {row['first']})." if row["first"] else ".")
+        ),
+        fix,
+    )
+
+
+def _check_depth(frame: pl.DataFrame, depth: int, findings: Findings) -> None:
+    findings.add(
+        frame,
+        pl.int_range(pl.len()).over(["topic", "run"] if "run" in frame else "topic") == depth,
+        lambda row: f"Topic {quoted(row['topic'])} has more than {depth:,} documents.",
+        f"Keep the best {depth:,}.",
+    )
+
+
+def _scored(frame: pl.DataFrame, form: PairFormat, options: ReadOptions) -> pl.DataFrame:
+    if form is SET:
+        frame = frame.with_columns(score=pl.lit(0.0))
+    elif form is LIST:
+        frame = frame.with_columns(score=-1.0 - pl.int_range(pl.len()).over("topic"))
+    elif "score" not in frame:
+        frame = frame.with_columns(score=0.0 - pl.col("rank"))
+    columns = [frame[name] for name in (*PAIR, "score")]
+    if options.keep_ranks:
+        columns.append(frame["line"])
+        if "rank" in frame:
+            columns.append(frame["rank"].cast(pl.Int64, strict=False))
+    return pl.DataFrame(columns)
+
+
+def _order_notes(frame: pl.DataFrame, form: PairFormat, options: ReadOptions) -> list[str]:
+    if form is SET and not options.form:
+        return [
+            "With no rank or score, this is an unranked set. If its rows stand best first, "
+            "pass --form list."
+        ]
+    if form is LIST and not options.form:
+        return ["Each list was read as a ranking, best first. If it is not, pass --form set."]
+    if form in (SET, LIST) or "score" in frame:
+        return []
+    if shared := repeated(frame, ["topic", "rank"]).height:
+        return [f"{shared:,} documents share a rank with another; such ties go by document id."]
+    return []

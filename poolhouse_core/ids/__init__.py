@@ -1,0 +1,1 @@
+"""Noticing ids that are written differently in two files."""

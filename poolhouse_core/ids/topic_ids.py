@@ -1,0 +1,100 @@
+"""Noticing that two files number the same topics differently."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from poolhouse_core.ids.near_misses import near_misses, unpadded
+
+SPELLING, POSITION = "spelling", "position"
+
+
+@dataclass(frozen=True)
+class IdMappingProposal:
+    """A mapping that the user may accept. It is never applied unasked."""
+
+    what: str
+    why: str
+    # From the id as given to the id meant. By position it lists every topic, changed or not.
+    pairs: dict[str, str]
+
+    @property
+    def changes(self) -> dict[str, str]:
+        return {given: meant for given, meant in self.pairs.items() if given != meant}
+
+    def reversed(self) -> "IdMappingProposal":
+        return IdMappingProposal(
+            self.what, self.why, {meant: given for given, meant in self.pairs.items()}
+        )
+
+    def describe(self, whose: str) -> str:
+        changes = list(self.changes.items())
+        if self.why == POSITION:
+            # The first ids often differ by padding alone, which hides what is going on.
+            changes = [pair for pair in changes if unpadded(pair[0]) != unpadded(pair[1])]
+        shown = changes if len(changes) < 4 else [*changes[:2], changes[-1]]
+        examples = ", ".join(f"{given} (not {meant})" for given, meant in shown)
+        if self.why == POSITION:
+            return (
+                f"The topic ids in {whose} do not line up with the campaign's: one side seems to "
+                f"count the topics by their position in the topic file, as Cranfield's qrels do, "
+                f"and has {examples}. Ids that both have may then mean different topics."
+            )
+        ids = f"{len(changes):,} {self.what} id{'s' * (len(changes) > 1)}"
+        match = "match" if len(changes) > 1 else "matches"
+        return f"{ids} in {whose} only nearly {match} the campaign's: {examples}."
+
+
+def propose_topic_mapping(
+    listed: Sequence[str], given: Collection[str], earlier: Iterable[Mapping[str, str]] = ()
+) -> IdMappingProposal | None:
+    """From the `given` ids to those `listed`, in the topic file's order, if they seem to be them.
+
+    `earlier` are the mappings by position that were accepted before.
+    """
+    ours, theirs = set(listed), set(given)
+    strangers = theirs - ours
+    if not strangers or not ours:
+        return None
+    for pairs in earlier:
+        if theirs <= pairs.keys() and ours.issuperset(pairs.values()):
+            return IdMappingProposal("topic", POSITION, dict(pairs))
+    misses = near_misses(ours, theirs)
+    if unexplained := len(strangers) - len(misses):
+        # Before near misses: Cranfield's 4 nearly matches 004, and yet it is 008.
+        if _are_positions(theirs, len(listed), unexplained):
+            spelled = {_number(id): id for id in theirs}
+            pairs = {spelled.get(place, str(place)): id for place, id in enumerate(listed, 1)}
+            return _by_position(pairs) or _by_spelling(misses)
+        has_gaps = len(theirs) == len(ours) > unexplained and all(map(_number, theirs))
+        if has_gaps and _are_positions(ours, len(ours), unexplained):
+            pairs = dict(zip(sorted(theirs, key=_number), sorted(ours, key=_number), strict=True))
+            return _by_position(pairs) or _by_spelling(misses)
+    return _by_spelling(misses)
+
+
+def _by_spelling(misses: dict[str, str]) -> IdMappingProposal | None:
+    in_order = sorted(misses, key=lambda id: (len(id), id))
+    return (
+        IdMappingProposal("topic", SPELLING, {id: misses[id] for id in in_order})
+        if misses
+        else None
+    )
+
+
+def _by_position(pairs: dict[str, str]) -> IdMappingProposal | None:
+    moved = sum(unpadded(given) != unpadded(meant) for given, meant in pairs.items())
+    # One odd id among many is a topic that was swapped for another.
+    return IdMappingProposal("topic", POSITION, pairs) if moved * 4 >= len(pairs) else None
+
+
+def _are_positions(ids: Collection[str], count: int, unexplained: int) -> bool:
+    """All of 1 to `count`; or most of the first so many, with more than a stray unexplained."""
+    numbers = set(map(_number, ids))
+    if len(numbers) < len(ids) or 0 in numbers or max(numbers) > count:
+        return False
+    is_dense = len(numbers) >= max(10, 0.8 * max(numbers)) and unexplained * 10 >= len(numbers)
+    return is_dense or len(numbers) == count > 2
+
+
+def _number(id: str) -> int:
+    return int(id) if id.isascii() and id.isdecimal() and len(id) < 19 else 0

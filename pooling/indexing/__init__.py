@@ -1,1 +1,0 @@
-"""The engines of `pooling.baselines`, at work on a campaign's stored documents."""

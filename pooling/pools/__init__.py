@@ -1,0 +1,1 @@
+"""Choosing and storing the pairs to judge."""

@@ -1,0 +1,43 @@
+"""Which runs are pooled. Taking a few from each team stops any buying coverage by volume."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from campaigns.models import Campaign
+from poolhouse_core.report import some_of
+from pooling.models import Pool, Run
+from pooling.runs.store import active_runs
+
+
+def top_priority(runs: Sequence[Run], runs_per_team: int | None) -> list[int]:
+    """The places of each team's first runs: by priority, then arrival. A run without a team is
+    always taken."""
+    seen: Counter[int | None] = Counter()
+    taken = []
+    for place, run in sorted(enumerate(runs), key=lambda each: (each[1].priority, each[1].pk)):
+        seen[run.team_id] += 1
+        if run.team_id is None or runs_per_team is None or seen[run.team_id] <= runs_per_team:
+            taken.append(place)
+    return sorted(taken)
+
+
+def late_runs(campaign: Campaign) -> list[Run]:
+    """The runs that the pool lacks, and would take if it were built again."""
+    if not (pool := Pool.objects.filter(campaign=campaign).first()):
+        return []
+    runs = active_runs(campaign)
+    wanted = (runs[place] for place in top_priority(runs, pool.runs_per_team))
+    return [run for run in wanted if not run.pooled_depth]
+
+
+def pool_changes(campaign: Campaign) -> list[str]:
+    """Why the pool is no longer what building it again would give."""
+    late = [run.name for run in late_runs(campaign)]
+    withdrawn = campaign.runs.filter(withdrawn=True, pooled_depth__gt=0)
+    topics = campaign.topics.filter(excluded_because="", pooled=False)
+    changes = (
+        ("Runs added or changed since it was built", late),
+        ("Runs withdrawn since it was built", list(withdrawn.values_list("name", flat=True))),
+        ("Topics added since it was built", list(topics.values_list("key", flat=True))),
+    )
+    return [f"{what}: {some_of(names, 5)}." for what, names in changes if names]

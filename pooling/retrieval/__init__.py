@@ -1,0 +1,1 @@
+"""Baseline runs from a campaign's own documents, and search within them."""

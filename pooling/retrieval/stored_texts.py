@@ -1,0 +1,101 @@
+"""A campaign's documents as texts to index, and whether they are the whole collection."""
+
+from collections.abc import Iterator
+
+import polars as pl
+from django.db.models import Max, Min
+
+from campaigns.documents.stored import document_count, stored_documents
+from campaigns.models import Campaign, Document
+from campaigns.storage.cache import Cache
+from campaigns.storage.database import in_chunks
+from poolhouse_core.refusal import Refusal
+from poolhouse_core.report import Progress, counted
+from pooling.models import Run
+from pooling.retrieval.corpus import texts_of
+from pooling.retrieval.index_folders import documents_version
+from pooling.runs.store import load_runs
+
+COLUMNS = pl.Schema({"id": pl.String, "title": pl.String, "text": pl.String, "is_html": pl.Boolean})
+FIRST_ROWS, MOST_ROWS, FRAME_BYTES = 100, 10_000, 4_000_000
+
+# Of the documents that runs name, at most this many are looked up.
+SAMPLE = 20_000
+_lacking: Cache[bool] = Cache(subjects=50)
+
+
+def require_documents(campaign: Campaign) -> int:
+    if not (count := document_count(campaign)):
+        raise Refusal("The campaign has no documents to index. Import some first.")
+    return count
+
+
+def stored_texts(campaign: Campaign, progress: Progress) -> Iterator[pl.DataFrame]:
+    """Frames of `id` and `text`. It ends in a refusal if the documents changed meanwhile."""
+    version, total, done = documents_version(campaign), require_documents(campaign), 0
+    for batch in list(campaign.document_batches.filter(complete=True).order_by("pk")):
+        for frame in _frames(batch.pk):
+            progress(f"Indexed {done:,} of {counted(total, 'document')}", done / total)
+            done += frame.height
+            yield texts_of(frame)
+    if documents_version(campaign) != version:
+        raise Refusal("The documents changed while they were being indexed. Try again.")
+    progress(f"Finishing the index of {counted(total, 'document')}", 1)
+
+
+def _frames(batch_id: int) -> Iterator[pl.DataFrame]:
+    """A query a frame, each sized by the one before: an open cursor would keep writers waiting."""
+    documents = Document.objects.filter(batch=batch_id)
+    # Asked together, the two would cost a scan.
+    start = documents.aggregate(pk=Min("pk"))["pk"]
+    last, size = documents.aggregate(pk=Max("pk"))["pk"], FIRST_ROWS
+    while start is not None and start <= last:
+        some = documents.filter(pk__gte=start, pk__lt=start + size)
+        rows = list(some.values_list("key", "title", "text", "is_html"))
+        start += size
+        if rows:
+            frame = pl.DataFrame(list(zip(*rows, strict=True)), COLUMNS, orient="col")
+            fitting = int(FRAME_BYTES * frame.height / (frame.estimated_size() + 1))
+            size = min(fitting + 1, 4 * size, MOST_ROWS)
+            yield frame
+
+
+def is_partial(campaign: Campaign) -> bool:
+    return (campaign.collection_size or 0) > document_count(campaign) or _runs_name_more(campaign)
+
+
+def partial_corpus_note(campaign: Campaign) -> str:
+    """For organizers, since it speaks of runs. Empty where nothing is known to be missing."""
+    if not is_partial(campaign):
+        return ""
+    stored = document_count(campaign)
+    if (size := campaign.collection_size or 0) > stored:
+        cause = f"Only {stored:,} of the collection's {counted(size, 'document')} are stored."
+    else:
+        cause = f"Other runs name documents that are not among the {stored:,} stored here."
+    return (
+        f"{cause} A baseline searches this part alone, so its scores cannot be compared with "
+        "those of runs over the whole collection."
+    )
+
+
+def _runs_name_more(campaign: Campaign) -> bool:
+    brought = campaign.runs.filter(withdrawn=False).exclude(
+        kind=Run.Kind.BASELINE, settings__has_key="method"
+    )
+    if not (blobs := tuple(brought.values_list("rankings_blob", flat=True))):
+        return False
+    version = blobs, documents_version(campaign)
+    return _lacking.get(campaign.uid, version, lambda: _looks_up_short(campaign))
+
+
+def _looks_up_short(campaign: Campaign) -> bool:
+    _, runset = load_runs(campaign)
+    returned = [pl.Series([], dtype=pl.String)]
+    for topic in runset.topics.values():
+        codes = topic.codes[:: 1 + len(topic.codes) * len(runset.topics) // (50 * SAMPLE)]
+        returned.append(topic.documents.gather(codes).unique())
+    named = pl.concat(returned).unique().sort()
+    sample = named.gather_every(1 + len(named) // SAMPLE).to_list()
+    stored = stored_documents(campaign)
+    return any(stored.filter(key__in=keys).count() < len(keys) for keys in in_chunks(sample, 2000))

@@ -1,0 +1,1 @@
+"""Importing, encoding and storing runs."""
