@@ -31,15 +31,15 @@ SCHEMA = pl.Schema(
 
 
 # Of a row of assessments_judgment: its source has said nothing later of the pair for this purpose.
-# Any organizer's adjudication replaces another's. The arithmetic keeps SQLite on the pair's index.
+# Any organizer's adjudication replaces another's. The arithmetic keeps both databases on the pair's
+# index. NOT EXISTS would be planned as a join, which is quadratic where statistics are out of date.
 IS_LATEST = """
-    assessments_judgment.copied_from = '' AND NOT EXISTS (
-        SELECT 1 FROM assessments_judgment later
-        WHERE later.topic_id = assessments_judgment.topic_id
-        AND later.document = assessments_judgment.document
-        AND later.id + 0 > assessments_judgment.id
-        AND later.purpose = assessments_judgment.purpose AND later.copied_from = ''
-        AND (later.source_id + 0 = assessments_judgment.source_id OR later.purpose = 'adjudication')
+    assessments_judgment.id = (
+        SELECT MAX(same.id + 0) FROM assessments_judgment same
+        WHERE same.topic_id = assessments_judgment.topic_id
+        AND same.document = assessments_judgment.document
+        AND same.purpose = assessments_judgment.purpose AND same.copied_from = ''
+        AND (same.source_id + 0 = assessments_judgment.source_id OR same.purpose = 'adjudication')
     )"""
 IS_CURRENT = f"assessments_judgment.verdict <> 'undone' AND {IS_LATEST}"
 # It is of a text that has been replaced, and no organizer has said that it still holds.
