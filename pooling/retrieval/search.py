@@ -29,6 +29,9 @@ _WRITER_BYTES = 128_000_000
 # positions serves stemmed, exact and truncated words, even within one phrase. The word's first
 # letter goes in front, so that a truncated word need not be sought in the whole dictionary.
 _fields = tantivy.SchemaBuilder()
+_fields.add_text_field("terms", tokenizer_name="whitespace")
+_fields.add_text_field("words", tokenizer_name="whitespace")
+_fields.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
 SCHEMA = _fields.build()
 
 _WILDCARDS = {"*": "[^|]*", "?": "[^|]"}
@@ -38,11 +41,6 @@ _LOOKS_BOOLEAN = re.compile(r'\b(AND|OR|NOT|NEAR)\b|["“”„«»]|^\((?s:.*)\
 
 
 # What a search index holds on disk, and writing it in bounded memory.
-
-
-_fields.add_text_field("terms", tokenizer_name="whitespace")
-_fields.add_text_field("words", tokenizer_name="whitespace")
-_fields.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
 
 
 def write_index(frames: Iterable[pl.DataFrame], folder: Path, analyzer: Analyzer) -> None:
