@@ -28,7 +28,7 @@ LATENCY_MS, KEY_EVERY_MS, KEYS = 200, 300, 100
 CROWD, CROWD_SECONDS = 100, 15
 # From the key to the first frame painted with another document, even across a page load.
 STOPWATCH = """
-const shown = () => document.querySelector(".card:not([hidden])")?.dataset.document;
+const shown = () => document.querySelector(".pair:not([hidden])")?.dataset.document;
 addEventListener("keydown", ({ timeStamp }) => {
   sessionStorage.pressed ||= JSON.stringify([performance.timeOrigin + timeStamp, shown()]);
 }, true);
@@ -53,26 +53,30 @@ class Judge:
     def __init__(self, port: int, slug: str, assessor: Assessor) -> None:
         self.connection, self.path = HTTPConnection("127.0.0.1", port), f"/c/{slug}/judge/sync/"
         self.number, self.cookies = assessor
-        self.hand: list[str] = []
+        self.batch: list[str] = []
         self.topic = ""
         self.send([])
 
-    def send(self, acts: list[dict[str, str]]) -> None:
-        fields = {"assessor": self.number, "acts": json.dumps(acts), "cards": " ".join(self.hand)}
+    def send(self, actions: list[dict[str, str]]) -> None:
+        fields = {
+            "assessor": self.number,
+            "actions": json.dumps(actions),
+            "pairs": " ".join(self.batch),
+        }
         headers = {
             "Cookie": "; ".join(map("=".join, self.cookies.items())),
             "X-CSRFToken": self.cookies["csrftoken"],
             "Content-Type": "application/x-www-form-urlencoded",
         }
-        body = urlencode(fields | {"briefs": self.topic}).encode()
+        body = urlencode(fields | {"panels": self.topic}).encode()
         self.connection.request("POST", self.path, body, headers)
         reply = self.connection.getresponse().read().decode()
-        self.hand = re.findall(r'data-hand="(.*?)"', reply)[0].split()
+        self.batch = re.findall(r'data-batch="(.*?)"', reply)[0].split()
         self.topic = next(iter(re.findall(r'data-version="(.*?)"', reply)), self.topic)
 
     def judge(self) -> float:
         start = time.perf_counter()
-        self.send([{"id": str(time.time_ns()), "card": self.hand[0], "do": "1", "seconds": "1"}])
+        self.send([{"id": str(time.time_ns()), "pair": self.batch[0], "do": "1", "seconds": "1"}])
         return (time.perf_counter() - start) * 1000
 
 

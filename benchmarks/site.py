@@ -16,7 +16,7 @@ from poolhouse.ops.startup import open_database
 from tests.program import Program, new_postgres_database
 
 CSRF = "b" * 32
-CARD = re.compile(r'data-card="([^"]+)"[^>]*?data-topic-key="([^"]+)"[^>]*?data-document="([^"]+)"')
+PAIR = re.compile(r'data-pair="([^"]+)"[^>]*?data-topic-key="([^"]+)"[^>]*?data-document="([^"]+)"')
 
 
 @contextmanager
@@ -80,32 +80,34 @@ class Person:
 class Assessor(Person):
     def __init__(self, campaign, name: str, port: int) -> None:
         super().__init__(campaign, name, "assessor", port)
-        self.hand: list[str] = []
-        self.pairs: dict[str, tuple[str, str]] = {}
-        self.briefs: set[str] = set()
+        self.batch: list[str] = []
+        self.by_token: dict[str, tuple[str, str]] = {}
+        self.panels: set[str] = set()
         self.unsent: list[dict[str, str]] = []
         # (name, topic, document, grade) for each judgment that the server has acknowledged.
         self.saved: list[tuple[str, str, str, int]] = []
 
     def judge(self, grade: int) -> None:
         """Judge the document on show, or send again what was never acknowledged."""
-        if self.hand and not self.unsent:
-            self.unsent = [{"id": uuid.uuid4().hex, "card": self.hand[0], "do": str(grade)}]
+        if self.batch and not self.unsent:
+            self.unsent = [{"id": uuid.uuid4().hex, "pair": self.batch[0], "do": str(grade)}]
         self.sync()
 
     def sync(self) -> None:
-        form = {"assessor": self.user.pk, "acts": json.dumps(self.unsent)}
-        form |= {"cards": " ".join(self.hand), "briefs": " ".join(self.briefs)}
+        form = {"assessor": self.user.pk, "actions": json.dumps(self.unsent)}
+        form |= {"pairs": " ".join(self.batch), "panels": " ".join(self.panels)}
         response, text = self.ask("judge/sync/", form)
         if response.headers["Desk-Received"] != str(len(self.unsent)) or "notice error" in text:
             raise RuntimeError(f"The desk refused {self.unsent}")
-        for act in self.unsent:
-            self.saved.append((self.user.username, *self.pairs[act["card"]], int(act["do"])))
+        for action in self.unsent:
+            self.saved.append(
+                (self.user.username, *self.by_token[action["pair"]], int(action["do"]))
+            )
         self.unsent = []
-        for ticket, topic, document in CARD.findall(text):
-            self.pairs[ticket] = html.unescape(topic), html.unescape(document)
-        self.briefs.update(re.findall(r'data-version="([^"]+)"', text))
-        self.hand = re.search(r'data-hand="([^"]*)"', text)[1].split()
+        for token, topic, document in PAIR.findall(text):
+            self.by_token[token] = html.unescape(topic), html.unescape(document)
+        self.panels.update(re.findall(r'data-version="([^"]+)"', text))
+        self.batch = re.search(r'data-batch="([^"]*)"', text)[1].split()
 
 
 def lost_and_doubled(campaign, assessors: list[Assessor]) -> tuple[int, int]:

@@ -26,15 +26,15 @@ from poolhouse.ops.startup import open_database
 from pooling.strategies import BY_DEPTH, STRATEGIES, adaptive_names
 
 DEPTH, BUDGET, TOPICS, PRESSES = 100, 150, 50, 300
-REPLAY_LIMIT_SECONDS, CHOICE_LIMIT_MILLISECONDS = 10, 20
+SIMULATION_LIMIT_SECONDS, CHOICE_LIMIT_MILLISECONDS = 10, 20
 
 
-def replays(track: Track) -> Iterator[list[str]]:
+def simulations(track: Track) -> Iterator[list[str]]:
     for name in STRATEGIES:
         options = ["--strategy", name, "--depth", DEPTH, "--budget", BUDGET]
         command = [sys.executable, "-m", "poolhouse", "simulate", *options, track.qrels]
         timing = time_process([*command, *track.runs], repeats=2, budget=5)
-        figures = timing.seconds, timing.cpu_seconds, REPLAY_LIMIT_SECONDS / timing.seconds
+        figures = timing.seconds, timing.cpu_seconds, SIMULATION_LIMIT_SECONDS / timing.seconds
         yield [name, *(f"{each:.1f}" for each in figures), f"{timing.megabytes:.0f}"]
 
 
@@ -56,10 +56,10 @@ def live(track: Track) -> Iterator[list[str]]:
     choosing: list[float] = []
     choose = _supply
 
-    def timed(picture, sitting):
-        spent, start = sum(each.spent for each in picture.states), time.perf_counter()
-        choose(picture, sitting)
-        if sum(each.spent for each in picture.states) > spent:
+    def timed(state, session):
+        spent, start = sum(each.spent for each in state.states), time.perf_counter()
+        choose(state, session)
+        if sum(each.spent for each in state.states) > spent:
             choosing.append(time.perf_counter() - start)
 
     _supply = timed
@@ -68,16 +68,16 @@ def live(track: Track) -> Iterator[list[str]]:
         import_runs(campaign=campaign, files=track.runs)
         set_plan(campaign=campaign, queue_without_text=True)
         make_pool(campaign=campaign, strategy=name, depth=DEPTH, budget=BUDGET * TOPICS)
-        keys, tickets = dict(campaign.topics.values_list("pk", "key")), PairTokens(campaign, user)
-        outcome = apply_actions(campaign=campaign, user=user, hand_size=12)
+        keys, tokens = dict(campaign.topics.values_list("pk", "key")), PairTokens(campaign, user)
+        outcome = apply_actions(campaign=campaign, user=user, batch_size=12)
         saving = []
         choosing.clear()
         for _ in range(PRESSES):
-            card = outcome.hand[0].card
-            grade = grades.get((keys[card.topic_id], card.document), 0)
-            act = {"card": tickets.issue(card), "do": str(grade)}
+            pair = outcome.batch[0].pair
+            grade = grades.get((keys[pair.topic_id], pair.document), 0)
+            action = {"pair": tokens.issue(pair), "do": str(grade)}
             start = time.perf_counter()
-            outcome = apply_actions(campaign=campaign, user=user, acts=[act], hand_size=12)
+            outcome = apply_actions(campaign=campaign, user=user, actions=[action], batch_size=12)
             saving.append(time.perf_counter() - start)
         yield [name, *_spread(choosing), *_spread(saving)]
 
@@ -90,8 +90,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         track = generate(Path(folder), topics=TOPICS)
         title = f"Replay of {BUDGET} a topic"
-        limit = f"Times under {REPLAY_LIMIT_SECONDS} s"
-        print_table([title, "Seconds", "CPU seconds", limit, "MB"], replays(track))
+        limit = f"Times under {SIMULATION_LIMIT_SECONDS} s"
+        print_table([title, "Seconds", "CPU seconds", limit, "MB"], simulations(track))
         os.environ.update(POOLHOUSE_DATA=str(Path(folder, "data")), DATABASE_URL="")
         title = f"Live, ms (limit for choosing: {CHOICE_LIMIT_MILLISECONDS})"
         print_table([title, "Choose, median", "95%", "Save, median", "95%"], live(track))

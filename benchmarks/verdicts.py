@@ -64,8 +64,8 @@ class Campaign:
         # As for a run that was pooled, if only to depth 5.
         top_five = self.compared(parse_measure("P@5"), self.qrels)
         judged = [min(row.judged_a, row.judged_b) >= 0.95 for row in top_five]
-        standing = [row.verdict != "needs_judging" for row in whole]
-        counts = Counter(judged_pairs=sum(judged), stand=int(np.sum(standing, where=judged)))
+        decided = [row.verdict != "needs_judging" for row in whole]
+        counts = Counter(judged_pairs=sum(judged), stand=int(np.sum(decided, where=judged)))
         for run in range(len(self.runset)):
             for row in self.compared(measure, self.top_ten_of(run), baseline=run):
                 misleads = row.difference * (truth[row.run_a] - truth[row.run_b]) < 0

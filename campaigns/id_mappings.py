@@ -46,24 +46,26 @@ def proposal_for_topic_file(
     accepted = accepted_mappings(campaign).filter(what="topic")
     if to_any and any(each.pairs.items() >= to_any.pairs.items() for each in accepted):
         return to_any
-    if offer := propose_topic_mapping(given, [key for key, worded in topics.items() if not worded]):
-        return offer.reversed()
+    if proposal := propose_topic_mapping(
+        given, [key for key, worded in topics.items() if not worded]
+    ):
+        return proposal.reversed()
     return to_any if eager else None
 
 
 def record_accepted(
-    campaign: Campaign, offer: IdMappingProposal, whose: str, runs: Collection[int] = ()
+    campaign: Campaign, proposal: IdMappingProposal, whose: str, runs: Collection[int] = ()
 ) -> str:
-    changes = offer.changes
+    changes = proposal.changes
     given, meant = list(changes.items())[-1]
-    ids = f"{len(changes):,} {offer.what} id{'s' * (len(changes) > 1)}"
-    how = " by position" * (offer.why == POSITION)
+    ids = f"{len(changes):,} {proposal.what} id{'s' * (len(changes) > 1)}"
+    how = " by position" * (proposal.why == POSITION)
     summary = f"Mapped {ids} in {whose}{how}: {given} is now {meant}"
     summary += ", and so on." if len(changes) > 1 else "."
     campaign.id_mappings.create(
         state=IdMapping.State.ACCEPTED,
         summary=summary,
         runs=sorted(runs),
-        **vars(offer),
+        **vars(proposal),
     )
     return summary

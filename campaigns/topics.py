@@ -41,14 +41,14 @@ def import_topics(
         outcomes.append(Outcome(file.name, counted(len(table.topics), "topic"), list(table.notes)))
     whose = some_of([outcome.subject for outcome in outcomes], 3)
     given = [*dict.fromkeys(record.id for record in records)]
-    offer = proposal_for_topic_file(campaign, given, eager=ids == MAP)
-    require_answer(ids, [offer.describe(whose)] if offer else [])
-    pairs = offer.pairs if offer and ids == MAP else {}
+    proposal = proposal_for_topic_file(campaign, given, eager=ids == MAP)
+    require_answer(ids, [proposal.describe(whose)] if proposal else [])
+    pairs = proposal.pairs if proposal and ids == MAP else {}
     records = [TopicRecord(**vars(each) | {"id": pairs.get(each.id, each.id)}) for each in records]
     with writing(campaign):
         report = store_topics(campaign=campaign, records=records, replace=replace)
-        if offer and pairs:
-            report.notes.append(record_accepted(campaign, offer, whose))
+        if proposal and pairs:
+            report.notes.append(record_accepted(campaign, proposal, whose))
     report.outcomes = outcomes
     return report
 

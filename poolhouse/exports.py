@@ -52,23 +52,27 @@ class Export(NamedTuple):
 class Exported(NamedTuple):
     chunks: Chunks
     file_name: str
-    viewing: ScoreContext
+    scoring: ScoreContext
 
 
 def _lines(write: Callable[[Campaign], Iterator[str]], suffix: str) -> Export:
-    return Export(lambda viewing, _: write(viewing.access.campaign), [suffix])
+    return Export(lambda scoring, _: write(scoring.access.campaign), [suffix])
 
 
 def _table(make: Callable[[Campaign], Table]) -> Export:
-    return Export(lambda seen, wish: table_lines(make(seen.access.campaign), wish.format), TABLE)
+    return Export(
+        lambda seen, options: table_lines(make(seen.access.campaign), options.format), TABLE
+    )
 
 
 def _estimated(make: Callable[[ScoreContext], Table]) -> Export:
-    return Export(lambda seen, wish: _scores(make(seen), seen, wish), TABLE, takes=["release"])
+    return Export(
+        lambda seen, options: _scores(make(seen), seen, options), TABLE, takes=["release"]
+    )
 
 
-def _scores(table: Table, viewing: ScoreContext, wish: ExportOptions) -> Chunks:
-    return table_lines(marked_table(table, footnotes(viewing) * wish.marked), wish.format)
+def _scores(table: Table, scoring: ScoreContext, options: ExportOptions) -> Chunks:
+    return table_lines(marked_table(table, footnotes(scoring) * options.marked), options.format)
 
 
 def _missing_text(campaign: Campaign) -> Iterator[str]:
@@ -76,25 +80,25 @@ def _missing_text(campaign: Campaign) -> Iterator[str]:
     return (f"{document}\n" for document in sorted(missing))
 
 
-def _qrels(viewing: ScoreContext, wish: ExportOptions) -> Chunks:
-    return trec_lines(qrels_at(viewing.access.campaign, viewing.release))
+def _qrels(scoring: ScoreContext, options: ExportOptions) -> Chunks:
+    return trec_lines(qrels_at(scoring.access.campaign, scoring.release))
 
 
-def _leaderboard(viewing: ScoreContext, wish: ExportOptions) -> Chunks:
-    standings = rank_runs(viewing, wish.filters)
+def _leaderboard(scoring: ScoreContext, options: ExportOptions) -> Chunks:
+    leaderboard = rank_runs(scoring, options.filters)
     # A column of the campaign's own may be blank, but one that is asked for by name may not.
-    if wish.measures and (reasons := list(standings.scores.unavailable.values())):
+    if options.measures and (reasons := list(leaderboard.scores.unavailable.values())):
         raise Refusal(reasons[0])
-    if wish.format in TABLE and not wish.details:
-        return _scores(leaderboard_table(standings), viewing, wish)
-    return leaderboard_lines(standings, wish.format)
+    if options.format in TABLE and not options.details:
+        return _scores(leaderboard_table(leaderboard), scoring, options)
+    return leaderboard_lines(leaderboard, options.format)
 
 
-def _topic_scores(viewing: ScoreContext, wish: ExportOptions) -> Chunks:
-    if len(wish.measures) > 1:
+def _topic_scores(scoring: ScoreContext, options: ExportOptions) -> Chunks:
+    if len(options.measures) > 1:
         raise Refusal("The topics are scored by one measure at a time. Give -m once.")
-    measure = viewing.measures[0]
-    return _scores(topic_table(viewing, measure, topic_rows(viewing, measure)), viewing, wish)
+    measure = scoring.measures[0]
+    return _scores(topic_table(scoring, measure, topic_rows(scoring, measure)), scoring, options)
 
 
 EXPORTS = {
@@ -120,23 +124,23 @@ EXPORTS = {
 }
 
 
-def export(access: Access, what: str, wish: ExportOptions) -> Exported:
+def export(access: Access, what: str, options: ExportOptions) -> Exported:
     """The caller has checked that the reader has what `EXPORTS[what]` needs."""
     if not (chosen := EXPORTS.get(what)):
         raise Refusal(f"There is no export called {what}. Choose from: {', '.join(EXPORTS)}.")
     for part, default in vars(ExportOptions()).items():
-        if part not in ("format", "marked", *chosen.takes) and getattr(wish, part) != default:
+        if part not in ("format", "marked", *chosen.takes) and getattr(options, part) != default:
             takers = ", ".join(name for name, each in EXPORTS.items() if part in each.takes)
             raise Refusal(f"The export {what} takes no {part}. Those that do: {takers}.")
-    wish = replace(wish, format=wish.format or chosen.formats[0])
-    if wish.format not in chosen.formats:
+    options = replace(options, format=options.format or chosen.formats[0])
+    if options.format not in chosen.formats:
         raise Refusal(
-            f"The export {what} comes as {' or '.join(chosen.formats)}, not {wish.format}."
+            f"The export {what} comes as {' or '.join(chosen.formats)}, not {options.format}."
         )
-    campaign, release = access.campaign, readable_release(access, wish.release)
+    campaign, release = access.campaign, readable_release(access, options.release)
     scored = "measures" in chosen.takes
-    viewing = scores_context(
-        access, release, leaderboard_measures(campaign, release, wish.measures) if scored else []
+    scoring = scores_context(
+        access, release, leaderboard_measures(campaign, release, options.measures) if scored else []
     )
-    name = f"{viewing.file_stem(what)}.{SUFFIXES.get(wish.format, wish.format)}"
-    return Exported(chosen.write(viewing, wish), name, viewing)
+    name = f"{scoring.file_stem(what)}.{SUFFIXES.get(options.format, options.format)}"
+    return Exported(chosen.write(scoring, options), name, scoring)

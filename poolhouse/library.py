@@ -47,8 +47,8 @@ class Results(Mapping[str, RunScores]):
 
     def __init__(self, runs: Sequence[RunScores], qrels_notes: Sequence[str] = ()) -> None:
         self._runs = {scores.name: scores for scores in runs}
-        said = (note for scores in runs for note in (*scores.notes, *scores.warnings))
-        self.notes = list(dict.fromkeys([*qrels_notes, *said]))
+        run_notes = (note for scores in runs for note in (*scores.notes, *scores.warnings))
+        self.notes = list(dict.fromkeys([*qrels_notes, *run_notes]))
 
     def __getitem__(self, name: str) -> RunScores:
         if name not in self._runs:

@@ -149,13 +149,13 @@ class Sample(models.Model):
         return Design.of(self.strata, self.seed, self.runs_per_team)
 
 
-class Replay(models.Model):
+class Simulation(models.Model):
     """What some strategies would have found in a campaign's qrels, as they stood then."""
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="replays")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="simulations")
     depth = models.PositiveIntegerField()
     warm_up = models.PositiveIntegerField()
-    # One for each strategy and budget, with the fields of `evaluation.replay.Result`.
+    # One for each strategy and budget, with the fields of `SimulationResult`.
     results = models.JSONField()
     notes = models.JSONField()
     created = models.DateTimeField(default=timezone.now)

@@ -25,22 +25,22 @@ def judged_twice(grades: pl.DataFrame, threshold: int) -> pl.DataFrame:
 
 
 def disagreements(campaign: Campaign) -> pl.DataFrame:
-    """In the order of the queue, by topic and document. `ruling` is null until adjudicated.
+    """In the order of the queue, by topic and document. `adjudication` is null until adjudicated.
 
     A pair stays listed while it has a ruling, so that every ruling can be found and revised.
     """
     discounted = list(campaign.sources.filter(discounted=True).values_list("pk", flat=True))
     grades = own_grades(campaign, Source.Kind.PERSON).filter(~pl.col("source").is_in(discounted))
-    rulings = (
+    adjudications = (
         latest_grades(campaign, Source.Kind.PERSON, Judgment.Purpose.ADJUDICATION.value)
         .filter(outdated=False)
-        .select(*PAIR, ruling="grade", ruling_id="id")
+        .select(*PAIR, adjudication="grade", adjudication_id="id")
     )
     return (
         judged_twice(grades, campaign.threshold)
-        .join(rulings, on=PAIR, how="full", coalesce=True)
-        .filter(pl.col("differ") | pl.col("ruling").is_not_null())
-        .with_columns(judged_since=pl.col("last_id") > pl.col("ruling_id"))
+        .join(adjudications, on=PAIR, how="full", coalesce=True)
+        .filter(pl.col("differ") | pl.col("adjudication").is_not_null())
+        .with_columns(judged_since=pl.col("last_id") > pl.col("adjudication_id"))
         .sort(PAIR)
     )
 
@@ -60,7 +60,7 @@ def by_topic(grades: pl.DataFrame, threshold: int) -> pl.DataFrame:
 def narrowed(
     pairs: pl.DataFrame, *, settled: bool, topic: int | None, relevance_only: bool
 ) -> pl.DataFrame:
-    pairs = pairs.filter(pl.col("ruling").is_not_null() == settled)
+    pairs = pairs.filter(pl.col("adjudication").is_not_null() == settled)
     if topic is not None:
         pairs = pairs.filter(topic=topic)
     return pairs.filter("crosses") if relevance_only else pairs
@@ -97,7 +97,7 @@ class History:
         return [entry for entry in real if entry.judgment.source.kind == Source.Kind.PERSON]
 
     @property
-    def ruling(self) -> HistoryEntry | None:
+    def adjudication(self) -> HistoryEntry | None:
         return next(iter(self._current(Judgment.Purpose.ADJUDICATION)), None)
 
     def _current(self, purpose: str) -> list[HistoryEntry]:

@@ -96,17 +96,19 @@ def compare_source_pairs(grades: pl.DataFrame, threshold: int) -> SourcePairs:
     met = (marks.T @ marks).tocoo()
     (a, a_step), (b, b_step) = np.divmod(met.row, size), np.divmod(met.col, size)
     keep = a < b
-    couples, couple = np.unique(np.stack([a[keep], b[keep]], 1), axis=0, return_inverse=True)
-    graded = np.zeros((len(couples), len(values), len(values)))
-    graded[couple.ravel(), a_step[keep], b_step[keep]] = met.data[keep]
+    source_pairs, source_pair = np.unique(
+        np.stack([a[keep], b[keep]], 1), axis=0, return_inverse=True
+    )
+    graded = np.zeros((len(source_pairs), len(values), len(values)))
+    graded[source_pair.ravel(), a_step[keep], b_step[keep]] = met.data[keep]
     sides = _sides(values, threshold)
     binary = sides.T @ graded @ sides
     coincidence = graded + graded.swapaxes(1, 2)
     pairs = graded.sum((1, 2))
     figures = pl.DataFrame(
         {
-            "a": couples[:, 0],
-            "b": couples[:, 1],
+            "a": source_pairs[:, 0],
+            "b": source_pairs[:, 1],
             "pairs": pairs.astype(int),
             "cohen_kappa": cohen_kappa(graded),
             "cohen_kappa_binary": cohen_kappa(binary),

@@ -26,7 +26,7 @@ TOGETHER = {"id": 0, "name": "People's official grade", "kind": "people"}
 @dataclass(frozen=True)
 class AgreementStudy:
     group: dict[str, float]
-    couples: SourcePairs
+    source_pairs: SourcePairs
     # The couples' figures with each source's id, name and kind; `row` indexes the confusions.
     table: pl.DataFrame
     people_grades: pl.DataFrame
@@ -49,17 +49,17 @@ def study_agreement(campaign: Campaign, purpose: str = REAL) -> AgreementStudy:
     sources = _in_order(campaign)
     places = {source["id"]: place for place, source in enumerate(sources)}
     numbered = pl.concat(grades).with_columns(pl.col("source").replace_strict(places))
-    couples = compare_source_pairs(numbered, campaign.threshold)
+    source_pairs = compare_source_pairs(numbered, campaign.threshold)
     named = pl.DataFrame(sources)
-    table = couples.figures.with_row_index("row").with_columns(
-        named[column].gather(couples.figures[side]).alias(f"{column}_{side}")
+    table = source_pairs.figures.with_row_index("row").with_columns(
+        named[column].gather(source_pairs.figures[side]).alias(f"{column}_{side}")
         for side in "ab"
         for column in named.columns
     )
     # A person is part of the people's grade, so the two would agree with themselves.
     table = table.filter((pl.col("kind_a") != TOGETHER["kind"]) | (pl.col("kind_b") != "person"))
     table = table.sort(pl.col("kind_b") != "person", maintain_order=True)
-    return AgreementStudy(compare_group(people, campaign.threshold), couples, table, people)
+    return AgreementStudy(compare_group(people, campaign.threshold), source_pairs, table, people)
 
 
 def _in_order(campaign: Campaign) -> list[dict[str, Any]]:
@@ -92,17 +92,17 @@ class Confusion:
     totals: list[int]
 
 
-def confusion_tables(campaign: Campaign, couples: SourcePairs, row: int) -> list[Confusion]:
+def confusion_tables(campaign: Campaign, source_pairs: SourcePairs, row: int) -> list[Confusion]:
     """By grade, over the grades that either gave; and binary, where that says something new."""
     names = dict(campaign.grades.values_list("value", "name"))
-    counts = couples.confusions[row]
+    counts = source_pairs.confusions[row]
     used = np.flatnonzero(counts.sum(0) + counts.sum(1))
-    grades = [couples.grades[step] for step in used]
+    grades = [source_pairs.grades[step] for step in used]
     labels = [grade_label(grade, names) for grade in grades]
     tables = [_table("By grade", list(map(str, grades)), labels, counts[np.ix_(used, used)])]
     if len(names) > 2 or len(grades) > 2:
         sides = ["Not relevant", "Relevant"]
-        tables.append(_table("Binary", sides, sides, couples.binary_confusions[row]))
+        tables.append(_table("Binary", sides, sides, source_pairs.binary_confusions[row]))
     return tables
 
 

@@ -14,7 +14,7 @@ from assessments.desk import claims
 from assessments.desk.next_pairs import claim_next, count_elsewhere, move_on
 from assessments.desk.session import DeskSession, PairTokens, now_in_milliseconds, start_session
 from assessments.judgments.record import LONGEST_NOTE, LONGEST_RECEIPT, PageVersion, record, undo
-from assessments.models import Desk, Seat
+from assessments.models import Desk, TopicState
 from assessments.queue.adaptive import Supply, supplier
 from campaigns.models import Campaign, User
 from campaigns.storage.database import writing
@@ -81,30 +81,30 @@ def _commit_together(campaign: Campaign, jobs: list[Save]) -> None:
 
 @dataclass
 class DeskUpdate:
-    sitting: DeskSession
-    held: list[claims.ClaimedPair] = field(default_factory=list)
+    session: DeskSession
+    claimed: list[claims.ClaimedPair] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     # An adaptive pool is chosen as the judging goes, so nobody knows how much of a topic is left.
     growing: bool = False
 
     @property
-    def hand(self) -> list[claims.ClaimedPair]:
-        return [held for held in self.held if not held.waiting]
+    def batch(self) -> list[claims.ClaimedPair]:
+        return [claimed for claimed in self.claimed if not claimed.waiting]
 
 
 def apply_actions(
-    *, campaign: Campaign, user: User, acts: Sequence[Action] = (), hand_size: int = 1
+    *, campaign: Campaign, user: User, actions: Sequence[Action] = (), batch_size: int = 1
 ) -> DeskUpdate:
     """An act that is refused does not stop those after it."""
-    supply = supplier(campaign) if hand_size else None
+    supply = supplier(campaign) if batch_size else None
     outcome = committed(
-        campaign, partial(_apply_and_refill, campaign, user, acts, hand_size, supply)
+        campaign, partial(_apply_and_refill, campaign, user, actions, batch_size, supply)
     )
-    if acts and hand_size and not outcome.hand:
+    if actions and batch_size and not outcome.batch:
         # Only now have the receivers of `judged` had their chance to pool more of this topic.
         refusals = outcome.refusals
         outcome = committed(
-            campaign, partial(_apply_and_refill, campaign, user, (), hand_size, supply)
+            campaign, partial(_apply_and_refill, campaign, user, (), batch_size, supply)
         )
         outcome.refusals = refusals
     return outcome
@@ -114,7 +114,7 @@ def open_desk(*, campaign: Campaign, user: User) -> DeskUpdate:
     supply = supplier(campaign)
     with writing(campaign):
         outcome = DeskUpdate(start_session(campaign, user))
-        count_elsewhere(outcome.sitting)
+        count_elsewhere(outcome.session)
         _refill(outcome, 1, supply, may_move=True)
     return outcome
 
@@ -126,84 +126,90 @@ def leave_desk(*, campaign: Campaign, user: User, seen: int) -> None:
 
 
 def _apply_and_refill(
-    campaign: Campaign, user: User, acts: Sequence[Action], hand_size: int, supply: Supply | None
+    campaign: Campaign,
+    user: User,
+    actions: Sequence[Action],
+    batch_size: int,
+    supply: Supply | None,
 ) -> DeskUpdate:
     outcome = DeskUpdate(start_session(campaign, user))
-    for act in acts:
+    for action in actions:
         try:
-            _carry_out_once(outcome.sitting, act)
+            _carry_out_once(outcome.session, action)
         except Refusal as refusal:
             outcome.refusals.append(str(refusal))
-    _refill(outcome, hand_size, supply, may_move=not acts)
+    _refill(outcome, batch_size, supply, may_move=not actions)
     return outcome
 
 
-def _refill(outcome: DeskUpdate, hand_size: int, supply: Supply | None, *, may_move: bool) -> None:
-    sitting = outcome.sitting
+def _refill(outcome: DeskUpdate, batch_size: int, supply: Supply | None, *, may_move: bool) -> None:
+    session = outcome.session
     if supply:
         outcome.growing = True
-        supply(sitting)
-    outcome.held = claims.on_desk(sitting)
-    in_hand = len(outcome.hand)
+        supply(session)
+    outcome.claimed = claims.on_desk(session)
+    in_batch = len(outcome.batch)
     # Dealing several pairs costs hardly more than dealing one.
-    if hand_size and in_hand <= hand_size // 2:
-        if not claim_next(sitting, hand_size - in_hand) and may_move and not in_hand:
-            move_on(sitting, hand_size)
-        outcome.held = claims.on_desk(sitting)
+    if batch_size and in_batch <= batch_size // 2:
+        if not claim_next(session, batch_size - in_batch) and may_move and not in_batch:
+            move_on(session, batch_size)
+        outcome.claimed = claims.on_desk(session)
     # An empty desk asks every few seconds, and must not cost a write each time.
-    if outcome.held or not may_move:
-        sitting.save()
+    if outcome.claimed or not may_move:
+        session.save()
 
 
-def _carry_out_once(sitting: DeskSession, act: Action) -> None:
-    deed, _, detail = act.get("do", "").partition(":")
+def _carry_out_once(session: DeskSession, action: Action) -> None:
+    kind, _, detail = action.get("do", "").partition(":")
     # One plain form may be sent again with another button, after Back.
-    receipt = f"{act['id']} {deed}"[:LONGEST_RECEIPT] if act.get("id") else ""
+    receipt = f"{action['id']} {kind}"[:LONGEST_RECEIPT] if action.get("id") else ""
     try:
-        if sitting.first_time(receipt):
-            _carry_out(sitting, act, deed, detail)
+        if session.first_time(receipt):
+            _carry_out(session, action, kind, detail)
     except Refusal:
-        sitting.forget(receipt)
+        session.forget(receipt)
         raise
 
 
-def _carry_out(sitting: DeskSession, act: Action, deed: str, detail: str) -> None:
+def _carry_out(session: DeskSession, action: Action, kind: str, detail: str) -> None:
     """Nothing is rolled back on a refusal, so each deed refuses before it writes."""
     # A plain form names the card on show, and its Undo button the card before.
-    ticket = detail if deed == "undo" and detail else act.get("card", "")
-    card = PairTokens(sitting.campaign, sitting.user).read(ticket)
-    note = act.get("note", "")
+    token = detail if kind == "undo" and detail else action.get("pair", "")
+    pair = PairTokens(session.campaign, session.user).read(token)
+    note = action.get("note", "")
     try:
-        match deed:
+        match kind:
             case "undo":
-                undo(sitting, card)
+                undo(session, pair)
             case "later":
-                claims.put_off(sitting, card, note[:LONGEST_NOTE])
+                claims.put_off(session, pair, note[:LONGEST_NOTE])
             case "notes":
-                _keep_notes(sitting, card.topic_id, act)
+                _keep_notes(session, pair.topic_id, action)
             case "cannot":
-                why = f"{detail or act.get('reason', '')}\n{note}"
-                record(sitting, card, None, why, _seconds(act), PageVersion.of(act))
-            case _ if deed.isdecimal() and len(deed) < 12:
-                record(sitting, card, int(deed), note, _seconds(act), PageVersion.of(act))
+                why = f"{detail or action.get('reason', '')}\n{note}"
+                record(session, pair, None, why, _seconds(action), PageVersion.of(action))
+            case _ if kind.isdecimal() and len(kind) < 12:
+                record(session, pair, int(kind), note, _seconds(action), PageVersion.of(action))
             case _:
                 raise Refusal("No grade was chosen.")
     except Refusal as refusal:
-        raise Refusal(f"Document {card.document} was not saved. {refusal}") from refusal
+        raise Refusal(f"Document {pair.document} was not saved. {refusal}") from refusal
 
 
-def _keep_notes(sitting: DeskSession, topic_id: int, act: Action) -> None:
+def _keep_notes(session: DeskSession, topic_id: int, action: Action) -> None:
     kept = {
-        "notes": act.get("notes", "")[:LONGEST_NOTE],
-        "terms": act.get("terms", "")[:LONGEST_TERMS],
+        "notes": action.get("notes", "")[:LONGEST_NOTE],
+        "terms": action.get("terms", "")[:LONGEST_TERMS],
     }
-    Seat.objects.update_or_create(source_id=sitting.source_id, topic_id=topic_id, defaults=kept)
+    TopicState.objects.update_or_create(
+        source_id=session.source_id, topic_id=topic_id, defaults=kept
+    )
 
 
-def _seconds(act: Action) -> float | None:
+def _seconds(action: Action) -> float | None:
     with suppress(KeyError, ValueError):
-        if "seconds" in act:
-            return float(act["seconds"])
-        since = (now_in_milliseconds() - float(act["shown"])) / 1000
+        if "seconds" in action:
+            return float(action["seconds"])
+        since = (now_in_milliseconds() - float(action["shown"])) / 1000
         return round(since, 2) if since <= LONGEST_READ_SECONDS else None
     return None

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from assessments.desk.session import DeskPair, DeskSession
 from assessments.judgments.derive import derive_pairs
-from assessments.models import Claim, Seat
+from assessments.models import Claim, TopicState
 from campaigns.models import Campaign
 from campaigns.storage.database import insert_rows
 from campaigns.storage.sql import execute, places, select
@@ -21,21 +21,21 @@ NOT_WANTED = (
 
 
 class ClaimedPair(NamedTuple):
-    card: DeskPair
+    pair: DeskPair
     position: int
     waiting: bool
     note: str
 
 
-def purposes(card: DeskPair) -> tuple[str, ...]:
-    return ("training",) if card.training else ("real", "check")
+def purposes(pair: DeskPair) -> tuple[str, ...]:
+    return ("training",) if pair.training else ("real", "check")
 
 
-def on_desk(sitting: DeskSession) -> list[ClaimedPair]:
+def on_desk(session: DeskSession) -> list[ClaimedPair]:
     rows = select(
         "SELECT topic_id, document, purpose, position, waiting, note FROM assessments_claim "
         "WHERE source_id = %s ORDER BY position, id",
-        sitting.source_id,
+        session.source_id,
     )
     return [
         ClaimedPair(DeskPair(topic_id, document, purpose == "training"), *rest)
@@ -43,18 +43,18 @@ def on_desk(sitting: DeskSession) -> list[ClaimedPair]:
     ]
 
 
-def add(sitting: DeskSession, pairs: Sequence[tuple[int, str, str]]) -> None:
+def add(session: DeskSession, pairs: Sequence[tuple[int, str, str]]) -> None:
     """Put these (topic, document, purpose) at the end of the hand."""
-    last = max((held.position for held in on_desk(sitting)), default=0)
+    last = max((claimed.position for claimed in on_desk(session)), default=0)
     rows = [(*pair, position) for position, pair in enumerate(pairs, last + 1)]
     columns = ["topic_id", "document", "purpose", "position"]
-    insert_rows(Claim, columns, rows, source_id=sitting.source_id)
+    insert_rows(Claim, columns, rows, source_id=session.source_id)
 
 
-def remove_claim(sitting: DeskSession, card: DeskPair) -> str | None:
+def remove_claim(session: DeskSession, pair: DeskPair) -> str | None:
     """Take the card off the desk. Returns the purpose that it was dealt for, if it was there."""
-    mine, values = _mine(sitting, card)
-    for purpose in purposes(card):
+    mine, values = _mine(session, pair)
+    for purpose in purposes(pair):
         if execute(
             f"DELETE FROM assessments_claim WHERE {mine} AND purpose = %s", *values, purpose
         ):
@@ -62,8 +62,8 @@ def remove_claim(sitting: DeskSession, card: DeskPair) -> str | None:
     return None
 
 
-def put_off(sitting: DeskSession, card: DeskPair, note: str) -> None:
-    mine, values = _mine(sitting, card)
+def put_off(session: DeskSession, pair: DeskPair, note: str) -> None:
+    mine, values = _mine(session, pair)
     execute(
         "UPDATE assessments_claim SET waiting = %s, times_put_off = times_put_off + 1, note = %s "
         f"WHERE {mine}",
@@ -71,20 +71,20 @@ def put_off(sitting: DeskSession, card: DeskPair, note: str) -> None:
     )
 
 
-def put_first(sitting: DeskSession, card: DeskPair, purpose: str, note: str) -> None:
+def put_first(session: DeskSession, pair: DeskPair, purpose: str, note: str) -> None:
     Claim.objects.update_or_create(
-        source_id=sitting.source_id,
-        topic_id=card.topic_id,
-        document=card.document,
+        source_id=session.source_id,
+        topic_id=pair.topic_id,
+        document=pair.document,
         purpose=purpose,
         defaults={"position": 0, "returned": True, "note": note},
     )
-    move_first(sitting, card)
+    move_first(session, pair)
 
 
-def move_first(sitting: DeskSession, card: DeskPair) -> None:
-    mine, values = _mine(sitting, card)
-    first = min((held.position for held in on_desk(sitting)), default=0)
+def move_first(session: DeskSession, pair: DeskPair) -> None:
+    mine, values = _mine(session, pair)
+    first = min((claimed.position for claimed in on_desk(session)), default=0)
     execute(
         f"UPDATE assessments_claim SET waiting = %s, position = %s WHERE {mine}",
         *(False, first - 1, *values),
@@ -100,12 +100,12 @@ def release(campaign: Campaign, claims: QuerySet[Claim]) -> bool:
     if documents:
         claims.delete()
     for topic_id, released in documents.items():
-        Seat.objects.filter(topic=topic_id, source__in=holders[topic_id]).update(last_turn=-1)
+        TopicState.objects.filter(topic=topic_id, source__in=holders[topic_id]).update(last_turn=-1)
         derive_pairs(campaign, topic_id, released)
     return bool(documents)
 
 
-def _mine(sitting: DeskSession, card: DeskPair) -> tuple[str, list[int | str]]:
-    kinds = purposes(card)
+def _mine(session: DeskSession, pair: DeskPair) -> tuple[str, list[int | str]]:
+    kinds = purposes(pair)
     condition = f"topic_id = %s AND document = %s AND source_id = %s AND purpose IN {places(kinds)}"
-    return condition, [card.topic_id, card.document, sitting.source_id, *kinds]
+    return condition, [pair.topic_id, pair.document, session.source_id, *kinds]

@@ -37,7 +37,7 @@ class TopicPanel(NamedTuple):
     topic: Topic
     notes: str
     terms: str
-    ticket: str
+    token: str
 
     @property
     def version(self) -> str:
@@ -45,8 +45,8 @@ class TopicPanel(NamedTuple):
         return f"{self.topic.pk}-{crc32(repr(self.topic.wording).encode())}"
 
 
-class DocumentCard(NamedTuple):
-    ticket: str
+class ShownDocument(NamedTuple):
+    token: str
     topic: Topic
     reading: RenderedDocument
     training: bool
@@ -54,7 +54,7 @@ class DocumentCard(NamedTuple):
 
 
 class SavedJudgment(NamedTuple):
-    ticket: str
+    token: str
     document: str
     grade_name: str | None
 
@@ -73,77 +73,77 @@ class DeskProgress:
         return self.judged + self.left
 
 
-def topic_panels(sitting: DeskSession, topic_ids: Collection[int]) -> dict[int, TopicPanel]:
-    tickets = PairTokens(sitting.campaign, sitting.user)
+def topic_panels(session: DeskSession, topic_ids: Collection[int]) -> dict[int, TopicPanel]:
+    tokens = PairTokens(session.campaign, session.user)
     rows = select(
         "SELECT t.id, key, title, description, narrative, COALESCE(notes, ''), COALESCE(terms, '') "
-        "FROM campaigns_topic t LEFT JOIN assessments_seat s ON s.topic_id = t.id "
+        "FROM campaigns_topic t LEFT JOIN assessments_topicstate s ON s.topic_id = t.id "
         f"AND source_id = %s WHERE t.id IN {places(topic_ids)}",
-        *(sitting.source_id, *topic_ids),
+        *(session.source_id, *topic_ids),
     )
     return {
         pk: TopicPanel(
             Topic(pk=pk, key=key, title=title, description=description, narrative=narrative),
             notes,
             terms,
-            tickets.issue(DeskPair(pk, "")),
+            tokens.issue(DeskPair(pk, "")),
         )
         for pk, key, title, description, narrative, notes, terms in rows
     }
 
 
-def document_cards(
-    sitting: DeskSession, hand: Sequence[ClaimedPair], briefs: dict[int, TopicPanel]
-) -> list[DocumentCard]:
-    tickets = PairTokens(sitting.campaign, sitting.user)
-    documents = documents_by_key(sitting.campaign, [held.card.document for held in hand])
+def shown_documents(
+    session: DeskSession, batch: Sequence[ClaimedPair], panels: dict[int, TopicPanel]
+) -> list[ShownDocument]:
+    tokens = PairTokens(session.campaign, session.user)
+    documents = documents_by_key(session.campaign, [claimed.pair.document for claimed in batch])
     wanted, size = [], 0
-    for card, *_ in hand:
-        brief, document = briefs[card.topic_id], documents.get(card.document)
-        wanted.append(DocumentToRender(card.document, document, brief.topic, brief.terms))
+    for pair, *_ in batch:
+        panel, document = panels[pair.topic_id], documents.get(pair.document)
+        wanted.append(DocumentToRender(pair.document, document, panel.topic, panel.terms))
         if document and (size := size + len(document.text)) > REPLY_SIZE:
             break
     return [
-        DocumentCard(tickets.issue(card), briefs[card.topic_id].topic, reading, card.training, note)
-        for (card, _, _, note), reading in zip(
-            hand, render_documents(sitting.campaign, wanted), strict=False
+        ShownDocument(tokens.issue(pair), panels[pair.topic_id].topic, reading, pair.training, note)
+        for (pair, _, _, note), reading in zip(
+            batch, render_documents(session.campaign, wanted), strict=False
         )
     ]
 
 
-def desk_progress(sitting: DeskSession, held: Sequence[ClaimedPair]) -> DeskProgress:
+def desk_progress(session: DeskSession, claimed: Sequence[ClaimedPair]) -> DeskProgress:
     """Check items count like any pair, or the figures would give them away."""
-    first = next((each.card for each in held if not each.waiting), None)
+    first = next((each.pair for each in claimed if not each.waiting), None)
     if first is None:
         return DeskProgress()
     if first.training:
-        left = len(training_to_come(sitting)) + sum(each.card.training for each in held)
+        left = len(training_to_come(session)) + sum(each.pair.training for each in claimed)
         return DeskProgress(training=True, left=left)
-    place = position_in(sitting, first.topic_id)
+    place = position_in(session, first.topic_id)
     to_come = place.available + place.checks_to_come
-    in_all = to_come + len(held) + sitting.left_elsewhere
+    in_all = to_come + len(claimed) + session.left_elsewhere
     return DeskProgress(
         judged=place.judged,
-        left=to_come + sum(each.card.topic_id == first.topic_id for each in held),
-        put_off=sum(each.waiting for each in held),
+        left=to_come + sum(each.pair.topic_id == first.topic_id for each in claimed),
+        put_off=sum(each.waiting for each in claimed),
         left_in_all=in_all,
-        seconds_left=None if (pace := sitting.pace) is None else pace * in_all,
+        seconds_left=None if (pace := session.pace) is None else pace * in_all,
     )
 
 
-def last_saved(sitting: DeskSession, limit: int) -> list[SavedJudgment]:
+def last_saved(session: DeskSession, limit: int) -> list[SavedJudgment]:
     """The person's judgments that still stand, newest first."""
     rows = select(
         "SELECT topic_id, document, purpose, g.name FROM assessments_judgment "
         "LEFT JOIN campaigns_grade g ON g.campaign_id = %s AND g.value = grade "
         f"WHERE source_id = %s AND made_here AND purpose <> 'adjudication' AND {IS_CURRENT} "
         f"ORDER BY assessments_judgment.id DESC LIMIT {limit:d}",
-        *(sitting.campaign.pk, sitting.source_id),
+        *(session.campaign.pk, session.source_id),
     )
-    tickets = PairTokens(sitting.campaign, sitting.user)
+    tokens = PairTokens(session.campaign, session.user)
     return [
         SavedJudgment(
-            tickets.issue(DeskPair(topic_id, document, purpose == "training")), document, name
+            tokens.issue(DeskPair(topic_id, document, purpose == "training")), document, name
         )
         for topic_id, document, purpose, name in rows
     ]
@@ -164,21 +164,21 @@ def grade_buttons(campaign: Campaign) -> list[Button]:
 
 class ReviewRow(NamedTuple):
     judgment: Judgment
-    ticket: str
+    token: str
     training: bool
     title: str
     opening: str
     copies: list[str]
 
 
-def my_judgments(sitting: DeskSession) -> QuerySet[Judgment]:
-    mine = Judgment.objects.filter(source=sitting.source_id, made_here=True)
+def my_judgments(session: DeskSession) -> QuerySet[Judgment]:
+    mine = Judgment.objects.filter(source=session.source_id, made_here=True)
     return current(mine.exclude(purpose=Judgment.Purpose.ADJUDICATION))
 
 
-def review_rows(sitting: DeskSession, judgments: Sequence[Judgment]) -> list[ReviewRow]:
+def review_rows(session: DeskSession, judgments: Sequence[Judgment]) -> list[ReviewRow]:
     keys = {judgment.document for judgment in judgments}
-    documents = stored_documents(sitting.campaign).filter(key__in=keys)
+    documents = stored_documents(session.campaign).filter(key__in=keys)
     shown = {
         key: (title, " ".join(piece.text for piece in html_pieces(text)) if is_html else text)
         for key, title, is_html, text in documents.values_list(
@@ -191,15 +191,15 @@ def review_rows(sitting: DeskSession, judgments: Sequence[Judgment]) -> list[Rev
     )
     for topic_id, original, copy in repeats.values_list("topic", "original", "document"):
         copies[topic_id, original].add(copy)
-    tickets = PairTokens(sitting.campaign, sitting.user)
+    tokens = PairTokens(session.campaign, session.user)
     rows = []
     for judgment in judgments:
-        card = DeskPair(judgment.topic_id, judgment.document, judgment.purpose == "training")
-        title, opening = shown.get(card.document, ("", ""))
+        pair = DeskPair(judgment.topic_id, judgment.document, judgment.purpose == "training")
+        title, opening = shown.get(pair.document, ("", ""))
         # For a document found by search, they would show what is in the pool.
-        private = card.training or judgment.found_by_search
-        twins = [] if private else sorted(copies[card.topic_id, card.document])
+        private = pair.training or judgment.found_by_search
+        same_text = [] if private else sorted(copies[pair.topic_id, pair.document])
         rows.append(
-            ReviewRow(judgment, tickets.issue(card), card.training, title, opening[:300], twins)
+            ReviewRow(judgment, tokens.issue(pair), pair.training, title, opening[:300], same_text)
         )
     return rows

@@ -9,7 +9,7 @@ from django.db.models.lookups import IsNull
 from assessments.desk import claims
 from assessments.desk.session import DeskSession, now_in_milliseconds, start_session
 from assessments.judgments.derive import derive_pairs
-from assessments.models import Claim, Desk, OfficialGrade, QueueItem, Seat
+from assessments.models import Claim, Desk, OfficialGrade, QueueItem, TopicState
 from assessments.queue.assignments import topics_for
 from campaigns.models import Campaign, Topic, User
 from campaigns.storage.database import writing
@@ -41,62 +41,63 @@ class TopicPosition(NamedTuple):
     checks_to_come: int
 
 
-def position_in(sitting: DeskSession, topic_id: int) -> TopicPosition:
+def position_in(session: DeskSession, topic_id: int) -> TopicPosition:
     [row] = select(
         "SELECT COALESCE(y.open, 0) - COALESCE(passed, 0), COALESCE(last_turn, -1), "
         f"COALESCE(s.judged, 0), (SELECT COUNT(*) {_CHECKS_TO_COME}) FROM campaigns_topic t "
         "LEFT JOIN assessments_tally y ON y.topic_id = t.id "
-        "LEFT JOIN assessments_seat s ON s.topic_id = t.id AND source_id = %s WHERE t.id = %s",
-        *(topic_id, sitting.source_id, sitting.source_id),
-        *(sitting.source_id, topic_id),
+        "LEFT JOIN assessments_topicstate s ON s.topic_id = t.id AND source_id = %s "
+        "WHERE t.id = %s",
+        *(topic_id, session.source_id, session.source_id),
+        *(session.source_id, topic_id),
     )
     return TopicPosition(*row)
 
 
-def training_to_come(sitting: DeskSession) -> list[tuple[int, str]]:
+def training_to_come(session: DeskSession) -> list[tuple[int, str]]:
     return select(
         "SELECT topic_id, document FROM assessments_setpair p "
         "JOIN campaigns_topic t ON t.id = p.topic_id WHERE p.campaign_id = %s "
         f"AND purpose = 'training' AND excluded_because = '' AND {_NEW_TO} ORDER BY topic_id, turn",
-        *(sitting.campaign.pk, sitting.source_id, sitting.source_id),
+        *(session.campaign.pk, session.source_id, session.source_id),
     )
 
 
-def checks_to_come(sitting: DeskSession, topic_id: int) -> list[tuple[int, str, str]]:
+def checks_to_come(session: DeskSession, topic_id: int) -> list[tuple[int, str, str]]:
     return select(
         f"SELECT turn, document, purpose {_CHECKS_TO_COME}",
-        *(topic_id, sitting.source_id, sitting.source_id),
+        *(topic_id, session.source_id, session.source_id),
     )
 
 
-def claim_next(sitting: DeskSession, room: int) -> bool:
+def claim_next(session: DeskSession, room: int) -> bool:
     """Claim up to `room` more pairs. Whether there were any."""
-    if training := training_to_come(sitting)[:room]:
-        claims.add(sitting, [(*pair, "training") for pair in training])
+    if training := training_to_come(session)[:room]:
+        claims.add(session, [(*pair, "training") for pair in training])
         return True
-    if (topic_id := sitting.topic_id) is None:
+    if (topic_id := session.topic_id) is None:
         return False
-    place = position_in(sitting, topic_id)
+    place = position_in(session, topic_id)
     wanted = min(room, place.available)
-    found = _open_items(sitting, topic_id, ">", place.last_turn, wanted)
-    found += _open_items(sitting, topic_id, "<=", place.last_turn, wanted - len(found))
+    found = _open_items(session, topic_id, ">", place.last_turn, wanted)
+    found += _open_items(session, topic_id, "<=", place.last_turn, wanted - len(found))
     # A check item takes the turn that it would have if it were real.
-    found += checks_to_come(sitting, topic_id) if place.checks_to_come else []
-    dealt = sorted(found, key=lambda row: (row[0] <= place.last_turn, row[0]))[:room]
-    if not dealt:
+    found += checks_to_come(session, topic_id) if place.checks_to_come else []
+    chosen = sorted(found, key=lambda row: (row[0] <= place.last_turn, row[0]))[:room]
+    if not chosen:
         return False
-    claims.add(sitting, [(topic_id, document, purpose) for _, document, purpose in dealt])
+    claims.add(session, [(topic_id, document, purpose) for _, document, purpose in chosen])
     execute(
-        "INSERT INTO assessments_seat (source_id, topic_id, last_turn) VALUES (%s, %s, %s) "
+        "INSERT INTO assessments_topicstate (source_id, topic_id, last_turn) VALUES (%s, %s, %s) "
         "ON CONFLICT (source_id, topic_id) DO UPDATE SET last_turn = excluded.last_turn",
-        *(sitting.source_id, topic_id, dealt[-1][0]),
+        *(session.source_id, topic_id, chosen[-1][0]),
     )
-    derive_pairs(sitting.campaign, topic_id, [document for _, document, _ in dealt], sitting.plan)
+    derive_pairs(session.campaign, topic_id, [document for _, document, _ in chosen], session.plan)
     return True
 
 
 def _open_items(
-    sitting: DeskSession, topic_id: int, side: str, turn: int, limit: int
+    session: DeskSession, topic_id: int, side: str, turn: int, limit: int
 ) -> list[tuple[int, str, str]]:
     if limit <= 0:
         return []
@@ -104,65 +105,66 @@ def _open_items(
         "SELECT turn, document, 'real' FROM assessments_queueitem WHERE topic_id = %s "
         f"AND state = 'open' AND turn {side} %s AND seen_by NOT LIKE %s ORDER BY turn "
         f"LIMIT {limit:d}",
-        *(topic_id, turn, f"%,{sitting.source_id},%"),
+        *(topic_id, turn, f"%,{session.source_id},%"),
     )
 
 
-def move_on(sitting: DeskSession, room: int) -> None:
+def move_on(session: DeskSession, room: int) -> None:
     """Pairs put off once come back as their topic ends; put off again, when all else is done."""
-    here = Topic.objects.filter(pk=sitting.topic_id or 0)
-    waiting = Claim.objects.filter(source=sitting.source_id, waiting=True)
-    if _free_abandoned(sitting, here) and claim_next(sitting, room):
+    here = Topic.objects.filter(pk=session.topic_id or 0)
+    waiting = Claim.objects.filter(source=session.source_id, waiting=True)
+    if _free_abandoned(session, here) and claim_next(session, room):
         return
     due = waiting.filter(Q(topic__in=here) | Q(purpose="training"), times_put_off=1)
     if due.update(waiting=False):
         return
-    topic_id = _least_crowded(sitting)
-    if topic_id is None and _free_abandoned(sitting, topics_for(sitting.campaign, sitting.user)):
-        topic_id = _least_crowded(sitting)
+    topic_id = _least_crowded(session)
+    if topic_id is None and _free_abandoned(session, topics_for(session.campaign, session.user)):
+        topic_id = _least_crowded(session)
     if topic_id is None and (first := waiting.order_by("times_put_off", "topic").first()):
         waiting.filter(topic=first.topic_id).update(waiting=False)
     elif topic_id is not None:
-        _start(sitting, topic_id)
-        claim_next(sitting, room)
+        _start(session, topic_id)
+        claim_next(session, room)
 
 
 def choose_topic(*, campaign: Campaign, user: User, topic_id: int) -> None:
     with writing(campaign):
         if not topics_for(campaign, user).filter(pk=topic_id).exists():
             raise Refusal("That topic is not one of yours. Choose another.")
-        sitting = start_session(campaign, user)
-        mine = Claim.objects.filter(source=sitting.source_id).exclude(purpose="training")
+        session = start_session(campaign, user)
+        mine = Claim.objects.filter(source=session.source_id).exclude(purpose="training")
         claims.release(campaign, mine.filter(waiting=False).exclude(topic=topic_id))
         mine.filter(topic=topic_id).update(waiting=False)
-        _start(sitting, topic_id)
-        sitting.save()
+        _start(session, topic_id)
+        session.save()
 
 
-def my_topics(sitting: DeskSession) -> QuerySet[Any]:
+def my_topics(session: DeskSession) -> QuerySet[Any]:
     """The topics that this person may judge, each with the pairs `available` to them."""
-    seat = Seat.objects.filter(source=sitting.source_id, topic=OuterRef("pk"))
-    return topics_for(sitting.campaign, sitting.user).annotate(
-        available=Coalesce(F("tally__open"), 0) - Coalesce(Subquery(seat.values("passed")), 0)
+    topic_state = TopicState.objects.filter(source=session.source_id, topic=OuterRef("pk"))
+    return topics_for(session.campaign, session.user).annotate(
+        available=Coalesce(F("tally__open"), 0)
+        - Coalesce(Subquery(topic_state.values("passed")), 0)
     )
 
 
-def count_elsewhere(sitting: DeskSession) -> None:
-    others = my_topics(sitting).exclude(pk=sitting.topic_id or 0)
-    sitting.left_elsewhere = others.aggregate(left=Sum("available"))["left"] or 0
+def count_elsewhere(session: DeskSession) -> None:
+    others = my_topics(session).exclude(pk=session.topic_id or 0)
+    session.left_elsewhere = others.aggregate(left=Sum("available"))["left"] or 0
 
 
-def _start(sitting: DeskSession, topic_id: int) -> None:
-    sitting.topic_id = topic_id
-    count_elsewhere(sitting)
+def _start(session: DeskSession, topic_id: int) -> None:
+    session.topic_id = topic_id
+    count_elsewhere(session)
 
 
-def _least_crowded(sitting: DeskSession) -> int | None:
+def _least_crowded(session: DeskSession) -> int | None:
     crowds = dict(
         select(
             "SELECT topic_id, COUNT(*) FROM assessments_desk d JOIN assessments_source s "
             "ON s.id = d.source_id WHERE campaign_id = %s AND seen > %s GROUP BY topic_id",
-            *(sitting.campaign.pk, now_in_milliseconds() - IDLE_MILLISECONDS),
+            *(session.campaign.pk, now_in_milliseconds() - IDLE_MILLISECONDS),
         )
     )
     # A topic with grades though none of it is judged rests on a model's labels, and can wait.
@@ -170,7 +172,7 @@ def _least_crowded(sitting: DeskSession) -> int | None:
     # For a plain EXISTS, PostgreSQL reads the whole table for each topic, and not the index.
     graded = IsNull(Subquery(grades.order_by("document").values("pk")[:1]), False)
     can_wait = Case(When(Q(tally__judged=0) & Q(graded), then=1), default=0)
-    topics = my_topics(sitting).filter(Q(available__gt=0)).order_by(can_wait, "pk")
+    topics = my_topics(session).filter(Q(available__gt=0)).order_by(can_wait, "pk")
     # Among this many, one has nobody on it, if any has.
     candidates = topics[: len(crowds) + 1]
     return min(
@@ -178,14 +180,14 @@ def _least_crowded(sitting: DeskSession) -> int | None:
     )
 
 
-def _free_abandoned(sitting: DeskSession, topics: QuerySet[Topic]) -> bool:
+def _free_abandoned(session: DeskSession, topics: QuerySet[Topic]) -> bool:
     """Release what idle or closed desks hold of one topic, where this person could judge it."""
     for_me = QueueItem.objects.filter(
         topic=OuterRef("topic"), document=OuterRef("document"), state=QueueItem.State.TAKEN
-    ).exclude(seen_by__contains=f",{sitting.source_id},")
+    ).exclude(seen_by__contains=f",{session.source_id},")
     idle = Desk.objects.filter(seen__lt=now_in_milliseconds() - IDLE_MILLISECONDS)
     abandoned = Claim.objects.filter(
         Exists(for_me), purpose="real", topic__in=topics, source__desk__in=idle
     )
     first = abandoned.first()
-    return bool(first and claims.release(sitting.campaign, abandoned.filter(topic=first.topic_id)))
+    return bool(first and claims.release(session.campaign, abandoned.filter(topic=first.topic_id)))

@@ -96,11 +96,11 @@ class PairTokens:
     def __init__(self, campaign: Campaign, user: User) -> None:
         self.signer = Signer(salt=f"desk:{campaign.uid}:{user.pk}")
 
-    def issue(self, card: DeskPair) -> str:
-        return self.signer.sign_object(card)
+    def issue(self, pair: DeskPair) -> str:
+        return self.signer.sign_object(pair)
 
-    def read(self, ticket: str) -> DeskPair:
+    def read(self, token: str) -> DeskPair:
         try:
-            return DeskPair(*self.signer.unsign_object(ticket))
+            return DeskPair(*self.signer.unsign_object(token))
         except BadSignature:
             raise Refusal("That document was not shown at your desk. Reload the page.") from None

@@ -30,9 +30,9 @@ def carry_documents(campaign: Campaign, pairs: Mapping[str, str]) -> int:
     rename_in_sample(campaign, pairs)
     for each in campaign.set_pairs.all():
         if each.document in pairs:
-            twin = campaign.set_pairs.filter(topic=each.topic_id, purpose=each.purpose)
-            if not twin.filter(document=pairs[each.document]).exists():
-                twin.filter(pk=each.pk).update(document=pairs[each.document])
+            copy = campaign.set_pairs.filter(topic=each.topic_id, purpose=each.purpose)
+            if not copy.filter(document=pairs[each.document]).exists():
+                copy.filter(pk=each.pk).update(document=pairs[each.document])
     derive_topics(campaign, topics)
     return moved
 
@@ -78,25 +78,27 @@ def reopen_ids(*, campaign: Campaign, number: int | None = None) -> Report:
 
 def _accept(mapping: IdMapping, progress: Progress) -> Report:
     campaign = mapping.campaign
-    offer = IdMappingProposal(mapping.what, mapping.why, mapping.pairs)
+    proposal = IdMappingProposal(mapping.what, mapping.why, mapping.pairs)
     runs = list(campaign.runs.all())
-    if offer.what == "topic":
+    if proposal.what == "topic":
         runs = [run for run in runs if run.pk in mapping.runs]
     else:
-        runs = _retrieving(campaign, runs, list(offer.pairs))
+        runs = _retrieving(campaign, runs, list(proposal.pairs))
 
     def commit() -> Report:
         if not IdMapping.objects.filter(pk=mapping.pk).delete()[0]:
             raise Refusal(GONE)
-        carried = carry_documents(campaign, offer.pairs) if offer.what == "document" else 0
+        carried = carry_documents(campaign, proposal.pairs) if proposal.what == "document" else 0
         parts = [named(runs)] * bool(runs) + [counted(carried, "judgment")] * bool(carried)
         keys = [run.pk for run in runs]
-        report = Report(record_accepted(campaign, offer, " and ".join(parts) or "the pool", keys))
+        report = Report(
+            record_accepted(campaign, proposal, " and ".join(parts) or "the pool", keys)
+        )
         if Run.objects.filter(pk__in=keys, pooled_depth__gt=0).update(pooled_depth=0):
             report.notes.append("Build the pool again, so that it covers the runs as they are now.")
         return report
 
-    return reencode_runs(campaign, runs, offer, commit, progress)
+    return reencode_runs(campaign, runs, proposal, commit, progress)
 
 
 def _retrieving(campaign: Campaign, runs: list[Run], documents: list[str]) -> list[Run]:

@@ -105,25 +105,25 @@ def _misses(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
     give_way()
     sample = set(ids.sample(min(SAMPLE, ids.len()), seed=0))
     known = lookup(sorted(sample))
-    strangers = sample - known
-    if _is_a_spelling(len(near_misses(known, strangers)), len(strangers), len(sample)):
+    unmatched = sample - known
+    if _is_a_spelling(len(near_misses(known, unmatched)), len(unmatched), len(sample)):
         return _every_miss(ids, lookup)
     return {}
 
 
-def _is_a_spelling(misses: int, strangers: int, ids: int) -> bool:
+def _is_a_spelling(misses: int, unmatched: int, ids: int) -> bool:
     """In a large collection a few different ids always look alike.
 
     A spelling explains most of the ids that are not found, or finds more than are found without it.
     """
-    return misses > 0 and (2 * misses >= strangers or misses > ids - strangers)
+    return misses > 0 and (2 * misses >= unmatched or misses > ids - unmatched)
 
 
 def _every_miss(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
     distinct = ids.unique().to_list()
     known = lookup(distinct)
-    strangers = set(distinct) - known
-    return extended(near_misses(known, strangers), strangers)
+    unmatched = set(distinct) - known
+    return extended(near_misses(known, unmatched), unmatched)
 
 
 def _among(others: pl.Series) -> Lookup:

@@ -28,47 +28,51 @@ from pooling.runs.store import load_runs, runset_of
 
 def line_up(
     campaign: Campaign,
-    sheets: list[QrelsFile],
+    qrels_files: list[QrelsFile],
     ids: str,
     rehearse: Callable[[list[QrelsFile]], None],
     progress: Progress,
 ) -> list[QrelsFile]:
     """The sheets in the campaign's ids. `rehearse` refuses what the import would, beforehand."""
-    found = list(zip(sheets, _offers(campaign, sheets), strict=True))
-    doubts = [offer.describe(sheet.file.name) for sheet, offers in found for offer in offers]
-    require_answer(ids, doubts + (_doubts_about_runs(campaign, sheets) if ids == ASK else []))
-    if ids != MAP or not any(offers for _, offers in found):
-        return sheets
-    rehearse([_translated(sheet, offers) for sheet, offers in found])
+    found = list(zip(qrels_files, _proposals(campaign, qrels_files), strict=True))
+    doubts = [
+        proposal.describe(qrels_file.file.name)
+        for qrels_file, proposals in found
+        for proposal in proposals
+    ]
+    require_answer(ids, doubts + (_doubts_about_runs(campaign, qrels_files) if ids == ASK else []))
+    if ids != MAP or not any(proposals for _, proposals in found):
+        return qrels_files
+    rehearse([_translated(qrels_file, proposals) for qrels_file, proposals in found])
     if (first := found[0][1]) and (note := _adopt_topic_ids(campaign, first[0], progress)):
-        sheets[0].outcome.notes.append(note)
-        found = list(zip(sheets, _offers(campaign, sheets), strict=True))
-    for sheet, offers in found:
-        sheet.outcome.notes += [
-            record_accepted(campaign, each, sheet.file.basename) for each in offers
+        qrels_files[0].outcome.notes.append(note)
+        found = list(zip(qrels_files, _proposals(campaign, qrels_files), strict=True))
+    for qrels_file, proposals in found:
+        qrels_file.outcome.notes += [
+            record_accepted(campaign, each, qrels_file.file.basename) for each in proposals
         ]
-    return [_translated(sheet, offers) for sheet, offers in found]
+    return [_translated(qrels_file, proposals) for qrels_file, proposals in found]
 
 
-def _offers(campaign: Campaign, sheets: list[QrelsFile]) -> list[list[IdMappingProposal]]:
+def _proposals(campaign: Campaign, qrels_files: list[QrelsFile]) -> list[list[IdMappingProposal]]:
     """For each file. Later files are compared with the topics that earlier ones would add."""
     listed = dict.fromkeys(campaign.topics.values_list("key", flat=True))
     earlier = accepted_renumberings(campaign)
     named = judged_documents(campaign)
-    offers: list[list[IdMappingProposal]] = []
-    for frame in (sheet.frame for sheet in sheets):
+    proposals: list[list[IdMappingProposal]] = []
+    for frame in (qrels_file.frame for qrels_file in qrels_files):
         topics = frame["topic"].unique(maintain_order=True).to_list()
-        offer = propose_topic_mapping(list(listed), topics, earlier)
-        listed |= dict.fromkeys(key for key in topics if not (offer and key in offer.pairs))
+        proposal = propose_topic_mapping(list(listed), topics, earlier)
+        listed |= dict.fromkeys(key for key in topics if not (proposal and key in proposal.pairs))
         misses = document_misses(campaign, frame["document"], named)
-        offers.append([offer] if offer else [])
-        offers[-1] += [IdMappingProposal("document", SPELLING, misses)] if misses else []
-    return offers
+        proposals.append([proposal] if proposal else [])
+        proposals[-1] += [IdMappingProposal("document", SPELLING, misses)] if misses else []
+    return proposals
 
 
-def _doubts_about_runs(campaign: Campaign, sheets: list[QrelsFile]) -> list[str]:
+def _doubts_about_runs(campaign: Campaign, qrels_files: list[QrelsFile]) -> list[str]:
     """Where no run spells ids as these qrels do. Mapping them changes the runs, not the qrels."""
-    arriving = pl.concat(sheet.frame["document"] for sheet in sheets)
+    arriving = pl.concat(qrels_file.frame["document"] for qrels_file in qrels_files)
     if document_misses(campaign, arriving, judged_documents(campaign)):
         return []
     misses = document_misses(campaign, arriving, retrieved_documents(load_runs(campaign)[1]))
@@ -79,28 +83,30 @@ def _doubts_about_runs(campaign: Campaign, sheets: list[QrelsFile]) -> list[str]
     )
 
 
-def _translated(sheet: QrelsFile, offers: list[IdMappingProposal]) -> QrelsFile:
-    frame = sheet.frame.with_columns(pl.col(offer.what).replace(offer.pairs) for offer in offers)
-    if offers and frame.select(PAIR).is_duplicated().any():
+def _translated(qrels_file: QrelsFile, proposals: list[IdMappingProposal]) -> QrelsFile:
+    frame = qrels_file.frame.with_columns(
+        pl.col(proposal.what).replace(proposal.pairs) for proposal in proposals
+    )
+    if proposals and frame.select(PAIR).is_duplicated().any():
         topic, document = frame.filter(frame.select(PAIR).is_duplicated()).row(0)[:2]
         cause = f"Document {document} is in topic {topic} twice, spelled in two ways."
-        raise sheet.file.refusal(cause, "Keep one of the two.")
-    return replace(sheet, frame=frame)
+        raise qrels_file.file.refusal(cause, "Keep one of the two.")
+    return replace(qrels_file, frame=frame)
 
 
-def _adopt_topic_ids(campaign: Campaign, offer: IdMappingProposal, progress: Progress) -> str:
+def _adopt_topic_ids(campaign: Campaign, proposal: IdMappingProposal, progress: Progress) -> str:
     """Gives the campaign's topics the qrels' ids, where the topic file is the odd one out.
 
     Other people's runs for a published collection use its qrels' ids: 51 and not 051, and
     Cranfield's positions. Returns a note, or "" if the topics keep their ids.
     """
-    renaming = offer.reversed()
+    renaming = proposal.reversed()
     changes = renaming.changes
     listed = list(campaign.topics.values_list("key", flat=True))
-    is_plainer = offer.why == POSITION or len("".join(changes.values())) < len("".join(changes))
+    is_plainer = proposal.why == POSITION or len("".join(changes.values())) < len("".join(changes))
     renamed = {changes.get(key, key) for key in listed}
     is_judged = Judgment.objects.filter(source__campaign=campaign).exists()
-    if offer.what != "topic" or not is_plainer or is_judged or len(renamed) < len(listed):
+    if proposal.what != "topic" or not is_plainer or is_judged or len(renamed) < len(listed):
         return ""
     runs = list(campaign.runs.all())
     following = [

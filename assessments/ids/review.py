@@ -21,12 +21,14 @@ def review_ids(campaign: Campaign) -> None:
     found = list(_mismatches(campaign))
     with writing(campaign):
         stale = list(campaign.id_mappings.exclude(state=IdMapping.State.ACCEPTED))
-        for offer, whose, runs in found:
-            same = (row for row in stale if (row.what, row.pairs) == (offer.what, offer.pairs))
+        for proposal, whose, runs in found:
+            same = (
+                row for row in stale if (row.what, row.pairs) == (proposal.what, proposal.pairs)
+            )
             if row := next(same, None):
                 stale.remove(row)
-            row = row or IdMapping(campaign=campaign, **vars(offer))
-            row.summary, row.runs = offer.describe(whose), [run.pk for run in runs]
+            row = row or IdMapping(campaign=campaign, **vars(proposal))
+            row.summary, row.runs = proposal.describe(whose), [run.pk for run in runs]
             row.save()
         IdMapping.objects.filter(pk__in=[row.pk for row in stale]).delete()
 
@@ -47,8 +49,8 @@ def _mismatches(campaign: Campaign) -> Iterator[tuple[IdMappingProposal, str, li
     if not (has_documents or campaign.topics.exists()):
         return
     runs, runset = load_runs(campaign)
-    for offer, some in _topic_mismatches(campaign, runs, runset):
-        yield offer, named(some), some
+    for proposal, some in _topic_mismatches(campaign, runs, runset):
+        yield proposal, named(some), some
     if not (has_documents or runs):
         return
     judged = judged_documents(campaign)
@@ -66,12 +68,12 @@ def _topic_mismatches(
     listed = list(campaign.topics.values_list("key", flat=True))
     earlier = accepted_renumberings(campaign)
     answered = answered_topics(runset)
-    offers = {topics: propose_topic_mapping(listed, topics, earlier) for topics in set(answered)}
+    proposals = {topics: propose_topic_mapping(listed, topics, earlier) for topics in set(answered)}
     groups: dict[object, tuple[IdMappingProposal, list[Run]]] = {}
     for run, topics in zip(runs, answered, strict=True):
-        if offer := offers[topics]:
-            key = offer.why == SPELLING or frozenset(offer.pairs.items())
-            shared, members = groups.setdefault(key, (offer, []))
-            shared.pairs.update(offer.pairs)
+        if proposal := proposals[topics]:
+            key = proposal.why == SPELLING or frozenset(proposal.pairs.items())
+            shared, members = groups.setdefault(key, (proposal, []))
+            shared.pairs.update(proposal.pairs)
             members.append(run)
     return list(groups.values())

@@ -73,10 +73,10 @@ def adjudicate(
 
 def last_adjudication_by(campaign: Campaign, user: User) -> tuple[int, str] | None:
     """Its topic's primary key, and its document."""
-    rulings = Judgment.objects.filter(
+    adjudications = Judgment.objects.filter(
         source__campaign=campaign,
         source__user=user,
         purpose=Judgment.Purpose.ADJUDICATION,
         copied_from="",
     )
-    return rulings.order_by("pk").values_list("topic", "document").last()
+    return adjudications.order_by("pk").values_list("topic", "document").last()

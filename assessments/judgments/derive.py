@@ -106,7 +106,7 @@ def _widened(
 def _follow_pool(campaign: Campaign, scope: Scope, plan: Plan) -> None:
     texts = pooled_texts(campaign, scope)
     wider, stored, copies = _widened(scope, set(texts.values()) if scope.documents else ())
-    gone = [pair for pair in stored if scope.holds(pair) and pair not in texts]
+    gone = [pair for pair in stored if scope.covers(pair) and pair not in texts]
     changed = {
         pair: digest
         for pair, digest in texts.items()
@@ -137,7 +137,7 @@ def _derive(
     """`items` are the `stored` ones as the pool and the texts now have them, if that differs."""
     items = stored if items is None else items
     digests = {pair: each.digest for rows in (copies, items) for pair, each in rows.items()}
-    opinions, holds, grades = opinions_claims_and_grades(scope, set(digests.values()) - {""})
+    opinions, claims, grades = opinions_claims_and_grades(scope, set(digests.values()) - {""})
     originals = _originals(opinions, digests)
     # The pairs that would take the grade of an identical text.
     unjudged = {
@@ -148,7 +148,7 @@ def _derive(
         and not opinions.get(pair, NO_OPINIONS).judgments
     }
     copying = {pair: originals[text] for pair, text in unjudged.items() if text in originals}
-    official = {pair: each.official for pair, each in opinions.items() if scope.holds(pair)}
+    official = {pair: each.official for pair, each in opinions.items() if scope.covers(pair)}
     for pair, (_, shared) in copying.items():
         official[pair] = opinions.get(pair, NO_OPINIONS).official_with(shared)
     _store_grades(grades, {pair: grade for pair, grade in official.items() if grade})
@@ -158,20 +158,20 @@ def _derive(
         | {pair: CopyRow(digests[pair], original) for pair, (original, _) in copying.items()},
     )
     after = {
-        pair: with_state(item, opinions.get(pair, NO_OPINIONS).all, holds.get(pair, ()), plan)
+        pair: with_state(item, opinions.get(pair, NO_OPINIONS).all, claims.get(pair, ()), plan)
         for pair, item in items.items()
     }
-    for pair in holds.keys() & after.keys():
-        if spare := _spare_holds(holds[pair], after[pair].owed):
+    for pair in claims.keys() & after.keys():
+        if spare := _spare_claims(claims[pair], after[pair].owed):
             execute_for_each("DELETE FROM assessments_claim WHERE id = %s", (h[:1] for h in spare))
-            kept = [hold for hold in holds[pair] if hold not in spare]
+            kept = [claim for claim in claims[pair] if claim not in spare]
             after[pair] = with_state(items[pair], opinions.get(pair, NO_OPINIONS).all, kept, plan)
     alike: defaultdict[Text, list[Pair]] = defaultdict(list)
     for pair in unjudged.keys() & items.keys():
         alike[unjudged[pair]].append(pair)
     for text, pairs in alike.items():
         if text in originals or (len(pairs) > 1 and plan.judge_copies_once):
-            _ask_once(after, pairs, originals.get(text), holds, plan)
+            _ask_once(after, pairs, originals.get(text), claims, plan)
     _store_items(stored, after)
 
 
@@ -188,31 +188,31 @@ def _originals(
     return {(topic, digest): (document, shared) for _, (topic, document), digest, shared in found}
 
 
-def _spare_holds(holds: list[ClaimRow], owed: int) -> list[ClaimRow]:
+def _spare_claims(claims: list[ClaimRow], owed: int) -> list[ClaimRow]:
     """The latest claims beyond what a pair still needs, unless an undo brought them back."""
-    real = [hold for hold in holds if not hold.is_check]
-    return [hold for hold in real[owed:] if not hold.returned]
+    real = [claim for claim in claims if not claim.is_check]
+    return [claim for claim in real[owed:] if not claim.returned]
 
 
 def _ask_once(
     items: dict[Pair, QueueRow],
     pairs: list[Pair],
     original: tuple[str, list[Opinion]] | None,
-    holds: Mapping[Pair, list[ClaimRow]],
+    claims: Mapping[Pair, list[ClaimRow]],
     plan: Plan,
 ) -> None:
     """Of unjudged pairs with one text, all but one wait for the grade of that one."""
-    held = [pair for pair in pairs if any(not hold.is_check for hold in holds.get(pair, ()))]
-    free = sorted(set(pairs).difference(held), key=lambda pair: items[pair].turn)
+    claimed = [pair for pair in pairs if any(not claim.is_check for claim in claims.get(pair, ()))]
+    free = sorted(set(pairs).difference(claimed), key=lambda pair: items[pair].turn)
     if not free:
         return
-    asked = min(held, default=free[0])
+    asked = min(claimed, default=free[0])
     if original:
         asked = free[0][0], original[0]
         if asked in pairs or asked not in items or items[asked].digest != items[free[0]].digest:
             # The judged document has left the pool or changed, so a copy stands in for it.
             asked = free[0]
-            items[asked] = with_state(items[asked], original[1], holds.get(asked, ()), plan)
+            items[asked] = with_state(items[asked], original[1], claims.get(asked, ()), plan)
     for pair in free:
         if pair != asked:
             items[pair] = as_copy_of(items[pair], items[asked])

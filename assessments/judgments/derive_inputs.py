@@ -47,7 +47,7 @@ class Scope:
             condition += f" AND document IN {places(self.documents)}"
         return condition, [*self.topic_ids, *(self.documents or ())]
 
-    def holds(self, pair: Pair) -> bool:
+    def covers(self, pair: Pair) -> bool:
         return self.documents is None or pair[1] in self.documents
 
 
@@ -121,13 +121,13 @@ def opinions_claims_and_grades(
         "SELECT id, 'grade', topic_id, document, 0, basis, grade, FALSE, '', outdated "
         f"FROM assessments_officialgrade WHERE {condition}"
     )
-    said: defaultdict[Pair, tuple[Any, ...]] = defaultdict(tuple)
-    holds, official = defaultdict(list), {}
+    rows_of: defaultdict[Pair, tuple[Any, ...]] = defaultdict(tuple)
+    claimed, official = defaultdict(list), {}
     for row in sorted(_union([(judgments, judged_values), (claims, values), (grades, values)])):
         if row[1] == "judgment":
-            said[row[2:4]] += (row[4:],)
+            rows_of[row[2:4]] += (row[4:],)
         elif row[1] == "claim":
-            holds[row[2:4]].append(ClaimRow(row[0], row[4], row[5] == "check", row[7]))
+            claimed[row[2:4]].append(ClaimRow(row[0], row[4], row[5] == "check", row[7]))
         else:
             official[row[2:4]] = Official(row[6], row[5], bool(row[9]))
 
@@ -136,7 +136,7 @@ def opinions_claims_and_grades(
     def opinions(rows: tuple[Any, ...]) -> PairOpinions:
         return PairOpinions([Opinion(*row) for row in rows])
 
-    return {pair: opinions(rows) for pair, rows in said.items()}, holds, official
+    return {pair: opinions(rows) for pair, rows in rows_of.items()}, claimed, official
 
 
 def _union(parts: list[tuple[str, list[Any]]]) -> list[tuple[Any, ...]]:

@@ -65,7 +65,7 @@ def _agreement(campaign: Campaign, purpose: str) -> pl.DataFrame:
     return study.table.select(
         pl.col("name_a").alias("assessor_a"),
         pl.col("name_b").alias("assessor_b"),
-        *study.couples.figures.drop("a", "b").columns,
+        *study.source_pairs.figures.drop("a", "b").columns,
         "kind_a",
         "kind_b",
         pl.lit(purpose).alias("round"),

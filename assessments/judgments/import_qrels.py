@@ -55,30 +55,32 @@ def import_qrels(
         raise Refusal("Grades come from an assessor or from a model. Name only one of the two.")
     kind = Kind.PERSON if assessor else Kind.MODEL if model else Kind.IMPORT
     name = "" if kind == Kind.IMPORT else check_source_name(assessor or model)
-    sheets = []
+    qrels_files = []
     for file in find_files(files):
         progress(f"Reading {file.name}")
-        sheets.append(_read(file, options))
-    if not sheets:
+        qrels_files.append(_read(file, options))
+    if not qrels_files:
         raise Refusal("There is no file to import. Choose a file of qrels.")
 
-    def rehearse(sheets: list[QrelsFile]) -> None:
-        for group in _by_source(sheets, name).values():
+    def rehearse(qrels_files: list[QrelsFile]) -> None:
+        for group in _by_source(qrels_files, name).values():
             one_grade_a_pair(group)
-        unheard = [replace(sheet, outcome=Outcome(sheet.file.name)) for sheet in sheets]
+        unheard = [
+            replace(qrels_file, outcome=Outcome(qrels_file.file.name)) for qrels_file in qrels_files
+        ]
         with writing(campaign), transaction.atomic():
             fit_scale(campaign, unheard, source_named(campaign, kind, name or "-"))
             transaction.set_rollback(True)
 
-    sheets = line_up(campaign, sheets, ids, rehearse, progress)
-    by_source = _by_source(sheets, name)
+    qrels_files = line_up(campaign, qrels_files, ids, rehearse, progress)
+    by_source = _by_source(qrels_files, name)
     given = {name: one_grade_a_pair(group) for name, group in by_source.items()}
     progress("Storing the judgments")
     latest_judgments(campaign, kind)  # Read ahead, so that the transaction has only to catch up.
     with official_changes(campaign) as changes, writing(campaign):
         campaign.refresh_from_db(fields=["grades_named", "threshold"])
         sources = [source_named(campaign, kind, name) for name in given]
-        notes = fit_scale(campaign, sheets, sources[0]) + fit_topics(campaign, sheets)
+        notes = fit_scale(campaign, qrels_files, sources[0]) + fit_topics(campaign, qrels_files)
         topics = dict(campaign.topics.values_list("key", "pk"))
         news = [
             _new_grades(source, given[name], by_source[name], topics)
@@ -100,13 +102,13 @@ def import_qrels(
     elif kind == Kind.IMPORT:
         notes += outranked_note(pl.concat(given.values()), changes.qrels)
     summary = f"Added {counted(added.height, 'judgment')}{f' by {sources[0]}' if name else ''}."
-    return Report(f"{summary} {changes}", [sheet.outcome for sheet in sheets], notes)
+    return Report(f"{summary} {changes}", [qrels_file.outcome for qrels_file in qrels_files], notes)
 
 
-def _by_source(sheets: list[QrelsFile], name: str) -> dict[str, list[QrelsFile]]:
+def _by_source(qrels_files: list[QrelsFile], name: str) -> dict[str, list[QrelsFile]]:
     groups = defaultdict(list)
-    for sheet in sheets:
-        groups[name or (sheet.file.stem + sheet.file.suffix)[:200]].append(sheet)
+    for qrels_file in qrels_files:
+        groups[name or (qrels_file.file.stem + qrels_file.file.suffix)[:200]].append(qrels_file)
     return groups
 
 
@@ -118,7 +120,7 @@ def _read(file: InputFile, options: ReadOptions) -> QrelsFile:
 
 
 def _new_grades(
-    source: Source, rows: pl.DataFrame, sheets: list[QrelsFile], topics: dict[str, int]
+    source: Source, rows: pl.DataFrame, qrels_files: list[QrelsFile], topics: dict[str, int]
 ) -> pl.DataFrame:
     """The rows that are not already the source's latest grade. Tells each sheet what it adds."""
     earlier = source_grades(source).select(*PAIR, earlier="grade")
@@ -127,15 +129,15 @@ def _new_grades(
     # A negative grade says "not judged", which takes no grade away.
     unjudged = (pl.col("grade") < 0) & (pl.col("earlier").fill_null(-1) >= 0)
     new = rows.filter(pl.col("grade").ne_missing(pl.col("earlier")), ~unjudged)
-    for number, sheet in enumerate(sheets):
-        own = new.filter(sheet=number)
-        sheet.outcome.result = f"{counted(own.height, 'judgment')} added"
+    for number, qrels_file in enumerate(qrels_files):
+        own = new.filter(qrels_file=number)
+        qrels_file.outcome.result = f"{counted(own.height, 'judgment')} added"
         if revised := own["earlier"].count():
-            sheet.outcome.result += f", {revised:,} in place of an earlier grade"
-        if kept := sheet.frame.height - own.height:
-            sheet.outcome.result += f"; {kept:,} already there"
+            qrels_file.outcome.result += f", {revised:,} in place of an earlier grade"
+        if kept := qrels_file.frame.height - own.height:
+            qrels_file.outcome.result += f"; {kept:,} already there"
     if source.kind == Kind.IMPORT and (others := earlier.height - rows["earlier"].count()):
-        sheets[-1].outcome.notes.append(
+        qrels_files[-1].outcome.notes.append(
             f"An earlier file of this name graded {counted(others, 'other pair')}, and those "
             "grades stay. To drop them, withdraw it under Progress, Sources, and import again."
         )

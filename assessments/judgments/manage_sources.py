@@ -34,8 +34,8 @@ def opt_model(
             _check_on_scale(source, labels)
         Source.objects.filter(pk=source.pk).update(opted_in=opted_in)
         derive_recorded(campaign, labels)
-    standing = "now fill gaps in" if opted_in else "stay out of"
-    return Report(f"The labels of {source} {standing} the official qrels. {changes}")
+    effect = "now fill gaps in" if opted_in else "stay out of"
+    return Report(f"The labels of {source} {effect} the official qrels. {changes}")
 
 
 def _check_on_scale(source: Source, labels: pl.DataFrame) -> None:

@@ -24,9 +24,9 @@ class QrelsFile:
     outcome: Outcome
 
 
-def fit_topics(campaign: Campaign, sheets: list[QrelsFile]) -> list[str]:
+def fit_topics(campaign: Campaign, qrels_files: list[QrelsFile]) -> list[str]:
     """Adds the topics that the campaign lacks."""
-    given = {topic for sheet in sheets for topic in sheet.frame["topic"].unique()}
+    given = {topic for qrels_file in qrels_files for topic in qrels_file.frame["topic"].unique()}
     if missing := ensure_topics(campaign, given):
         return [
             f"Added {counted(len(missing), 'topic')} without words: {some_of(missing)}. Import "
@@ -35,14 +35,14 @@ def fit_topics(campaign: Campaign, sheets: list[QrelsFile]) -> list[str]:
     return []
 
 
-def fit_scale(campaign: Campaign, sheets: list[QrelsFile], source: Source) -> list[str]:
+def fit_scale(campaign: Campaign, qrels_files: list[QrelsFile], source: Source) -> list[str]:
     """Refuses grades off a named scale, and otherwise points them out."""
     scale = list(campaign.grades.values_list("value", flat=True))
-    for sheet in sheets:
+    for qrels_file in qrels_files:
         if campaign.grades_named or source.opted_in:
-            check_scale(sheet, scale)
-        sheet.outcome.notes += _off_scale_notes(sheet, scale)
-    grades = {grade for sheet in sheets for grade in sheet.frame["grade"].unique()}
+            check_scale(qrels_file, scale)
+        qrels_file.outcome.notes += _off_scale_notes(qrels_file, scale)
+    grades = {grade for qrels_file in qrels_files for grade in qrels_file.frame["grade"].unique()}
     if source.kind != Source.Kind.MODEL:
         return extend_scale(campaign, grades)
     if len(grades) > MAX_GRADES:
@@ -58,10 +58,10 @@ def fit_scale(campaign: Campaign, sheets: list[QrelsFile], source: Source) -> li
     ]
 
 
-def check_scale(sheet: QrelsFile, scale: list[int]) -> None:
-    findings = Findings(sheet.file)
+def check_scale(qrels_file: QrelsFile, scale: list[int]) -> None:
+    findings = Findings(qrels_file.file)
     findings.add(
-        sheet.frame,
+        qrels_file.frame,
         ~pl.col("grade").is_in(scale),
         lambda row: f"Grade {row['grade']} is off the scale ({_listed(scale)}).",
         lambda row: (
@@ -72,9 +72,9 @@ def check_scale(sheet: QrelsFile, scale: list[int]) -> None:
     findings.refuse()
 
 
-def _off_scale_notes(sheet: QrelsFile, scale: list[int]) -> list[str]:
+def _off_scale_notes(qrels_file: QrelsFile, scale: list[int]) -> list[str]:
     strays = (
-        sheet.frame.filter(~pl.col("grade").is_in(scale))
+        qrels_file.frame.filter(~pl.col("grade").is_in(scale))
         .group_by("grade")
         .agg(pl.len(), pl.col("line").head(5))
         .sort("len", "grade")
@@ -91,23 +91,26 @@ def _off_scale_notes(sheet: QrelsFile, scale: list[int]) -> list[str]:
     return notes
 
 
-def one_grade_a_pair(sheets: list[QrelsFile]) -> pl.DataFrame:
-    """The rows of one source's files, each pair once, with the number of its `sheet`."""
-    rows = pl.concat(sheet.frame.with_columns(sheet=number) for number, sheet in enumerate(sheets))
-    if len(sheets) == 1:
+def one_grade_a_pair(qrels_files: list[QrelsFile]) -> pl.DataFrame:
+    """The rows of one source's files, each pair once, with the number of its `qrels_file`."""
+    rows = pl.concat(
+        qrels_file.frame.with_columns(qrels_file=number)
+        for number, qrels_file in enumerate(qrels_files)
+    )
+    if len(qrels_files) == 1:
         return rows
-    first = pl.col("grade", "line", "sheet").first().over(PAIR).name.prefix("first_")
+    first = pl.col("grade", "line", "qrels_file").first().over(PAIR).name.prefix("first_")
     clashes = rows.with_columns(first).filter(pl.col("grade") != pl.col("first_grade"))
     if not clashes.is_empty():
-        number = clashes["sheet"][0]
-        findings = Findings(sheets[number].file)
+        number = clashes["qrels_file"][0]
+        findings = Findings(qrels_files[number].file)
         findings.add(
             clashes,
-            pl.col("sheet") == number,
+            pl.col("qrels_file") == number,
             lambda row: (
                 f"Document {quoted(row['document'])} has grade {row['grade']} in topic "
                 f"{quoted(row['topic'])}, but {row['first_grade']} in "
-                f"{sheets[row['first_sheet']].file.name}"
+                f"{qrels_files[row['first_sheet']].file.name}"
                 + (f", line {row['first_line']}." if row["first_line"] else ".")
             ),
             "These files count as one source. Import different assessors' files separately, "

@@ -88,26 +88,26 @@ def judge(
     if not document or any(each in document for each in " \t\r\n\0"):
         raise Refusal("A document's id cannot be empty or hold white space.")
     with writing(campaign):
-        sitting = start_session(campaign, user)
+        session = start_session(campaign, user)
         asked = blake2b(repr((topic_id, document, grade)).encode(), digest_size=16).hexdigest()
-        if not sitting.first_time(receipt, asked):
-            used = Receipt.objects.get(source=sitting.source_id, token=receipt)
+        if not session.first_time(receipt, asked):
+            used = Receipt.objects.get(source=session.source_id, token=receipt)
             if used.request not in ("", asked):
                 raise Refusal("This receipt was used for another judgment. Give each its own.")
             return None
-        card = DeskPair(topic_id, document)
+        pair = DeskPair(topic_id, document)
         judgment = record(
-            sitting, card, grade, note, seconds, shown, found_by_search=found_by_search
+            session, pair, grade, note, seconds, shown, found_by_search=found_by_search
         )
-        sitting.save()
-        if judgment.found_by_search and sitting.plan.overlap > 1:
+        session.save()
+        if judgment.found_by_search and session.plan.overlap > 1:
             change_pool(campaign, add=[NewEntry(topic_id, document, FOUND_BY_SEARCH)])
         return judgment
 
 
 def record(
-    sitting: DeskSession,
-    card: DeskPair,
+    session: DeskSession,
+    pair: DeskPair,
     grade: int | None,
     note: str,
     seconds: float | None,
@@ -116,11 +116,11 @@ def record(
     found_by_search: bool = False,
 ) -> Judgment:
     note = note.strip()
-    grade, digest = _checked(sitting.campaign, card, grade, note, shown)
+    grade, digest = _checked(session.campaign, pair, grade, note, shown)
     if seconds is not None and not 0 <= seconds <= LONGEST_SECONDS:
         seconds = None
-    claimed_as = claims.remove_claim(sitting, card)
-    before = _earlier(sitting, card)
+    claimed_as = claims.remove_claim(session, pair)
+    before = _earlier(session, pair)
     # A pair that was dealt is new work, whatever was said of it before.
     earlier = None if claimed_as else before
     if before:
@@ -128,11 +128,11 @@ def record(
     if found_by_search:
         purpose: str = Purpose.REAL
     else:
-        purpose = claimed_as or (earlier.purpose if earlier else _unclaimed_purpose(card))
+        purpose = claimed_as or (earlier.purpose if earlier else _unclaimed_purpose(pair))
     if not earlier or earlier.verdict == Verdict.UNDONE:
-        _count(sitting, card, 1)
+        _count(session, pair, 1)
         if seconds is not None:
-            sitting.took(seconds)
+            session.took(seconds)
     judgment = Judgment(
         purpose=purpose,
         verdict=Verdict.CANNOT_JUDGE if grade is None else Verdict.GRADED,
@@ -142,25 +142,25 @@ def record(
         found_by_search=found_by_search,
         digest=digest,
     )
-    return _append(sitting, card, judgment)
+    return _append(session, pair, judgment)
 
 
-def undo(sitting: DeskSession, card: DeskPair) -> None:
+def undo(session: DeskSession, pair: DeskPair) -> None:
     """Undo a judgment, or "later": the pair is next on the desk again."""
-    earlier = _earlier(sitting, card)
+    earlier = _earlier(session, pair)
     if earlier and earlier.verdict != Verdict.UNDONE:
-        claims.put_first(sitting, card, earlier.purpose, earlier.note)
-        _count(sitting, card, -1)
+        claims.put_first(session, pair, earlier.purpose, earlier.note)
+        _count(session, pair, -1)
         undone = Judgment(
             purpose=earlier.purpose, verdict=Verdict.UNDONE, found_by_search=earlier.found_by_search
         )
-        _append(sitting, card, undone)
+        _append(session, pair, undone)
     else:
-        claims.move_first(sitting, card)
+        claims.move_first(session, pair)
 
 
 def _checked(
-    campaign: Campaign, card: DeskPair, grade: int | None, note: str, shown: PageVersion
+    campaign: Campaign, pair: DeskPair, grade: int | None, note: str, shown: PageVersion
 ) -> tuple[int | None, str]:
     """The grade on today's scale, and the digest of the text that it is for."""
     rows = select(
@@ -168,7 +168,7 @@ def _checked(
         f"AND key = %s AND {IS_STORED}) FROM campaigns_campaign c "
         "JOIN campaigns_grade g ON g.campaign_id = c.id JOIN campaigns_topic t "
         "ON t.campaign_id = c.id WHERE t.id = %s AND c.id = %s AND value >= 0",
-        *(card.document, card.topic_id, campaign.pk),
+        *(pair.document, pair.topic_id, campaign.pk),
     )
     if not rows:
         raise Refusal("The campaign has no such topic.")
@@ -182,48 +182,48 @@ def _checked(
         raise Refusal("Say why the document cannot be judged.")
     if len(note) > LONGEST_NOTE or "\0" in note:
         raise Refusal(f"A note holds at most {LONGEST_NOTE:,} characters of text. Shorten it.")
-    return grade, judged_digest(campaign, card.document, digest, shown.digest)
+    return grade, judged_digest(campaign, pair.document, digest, shown.digest)
 
 
-def _earlier(sitting: DeskSession, card: DeskPair) -> EarlierJudgment | None:
-    purposes = claims.purposes(card)
+def _earlier(session: DeskSession, pair: DeskPair) -> EarlierJudgment | None:
+    purposes = claims.purposes(pair)
     rows = select(
         f"SELECT {', '.join(EarlierJudgment._fields)} FROM assessments_judgment "
         "WHERE topic_id = %s AND document = %s AND source_id + 0 = %s AND made_here "
         f"AND purpose IN {places(purposes)} AND {IS_LATEST} ORDER BY id + 0",
-        *(card.topic_id, card.document, sitting.source_id, *purposes),
+        *(pair.topic_id, pair.document, session.source_id, *purposes),
     )
     return EarlierJudgment(*rows[-1]) if rows else None
 
 
-def _unclaimed_purpose(card: DeskPair) -> str:
+def _unclaimed_purpose(pair: DeskPair) -> str:
     """A judgment may arrive after its claim was released. A check item must still not count."""
-    if card.training:
+    if pair.training:
         return Purpose.TRAINING
     is_check = select(
         "SELECT 1 FROM assessments_setpair p WHERE topic_id = %s AND document = %s "
         f"AND purpose = 'check' AND {claims.NOT_WANTED}",
-        *(card.topic_id, card.document),
+        *(pair.topic_id, pair.document),
     )
     return Purpose.CHECK if is_check else Purpose.REAL
 
 
-def _count(sitting: DeskSession, card: DeskPair, change: int) -> None:
-    if not card.training:
+def _count(session: DeskSession, pair: DeskPair, change: int) -> None:
+    if not pair.training:
         execute(
-            "INSERT INTO assessments_seat (source_id, topic_id, judged) VALUES (%s, %s, %s) "
-            "ON CONFLICT (source_id, topic_id) DO UPDATE SET judged = assessments_seat.judged + "
-            "excluded.judged",
-            *(sitting.source_id, card.topic_id, change),
+            "INSERT INTO assessments_topicstate (source_id, topic_id, judged) VALUES (%s, %s, %s) "
+            "ON CONFLICT (source_id, topic_id) DO UPDATE "
+            "SET judged = assessments_topicstate.judged + excluded.judged",
+            *(session.source_id, pair.topic_id, change),
         )
 
 
-def _append(sitting: DeskSession, card: DeskPair, judgment: Judgment) -> Judgment:
-    judgment.topic_id, judgment.document = card.topic_id, card.document
-    judgment.source_id, judgment.made_here = sitting.source_id, True
+def _append(session: DeskSession, pair: DeskPair, judgment: Judgment) -> Judgment:
+    judgment.topic_id, judgment.document = pair.topic_id, pair.document
+    judgment.source_id, judgment.made_here = session.source_id, True
     judgment.save()
     if judgment.purpose == Purpose.REAL:
-        announce_judged(sitting.campaign, card.topic_id, card.document)
-    if not card.training:
-        derive_pairs(sitting.campaign, card.topic_id, [card.document], sitting.plan)
+        announce_judged(session.campaign, pair.topic_id, pair.document)
+    if not pair.training:
+        derive_pairs(session.campaign, pair.topic_id, [pair.document], session.plan)
     return judgment

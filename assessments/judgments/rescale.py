@@ -100,8 +100,8 @@ def change_scale(
         name_grades(campaign=campaign, steps=steps, threshold=threshold)
         moved = _regrade(campaign, {old: new for old, new in regrade.items() if old != new})
         regraded = f"Regraded {counted(moved, 'judgment')}." * bool(moved)
-        said = "Saved the scale.", regraded, effect_since(campaign, before)
-        return Report(" ".join(filter(None, said)))
+        text = "Saved the scale.", regraded, effect_since(campaign, before)
+        return Report(" ".join(filter(None, text)))
 
 
 def relevant_count(campaign: Campaign) -> int:

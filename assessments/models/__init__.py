@@ -1,4 +1,4 @@
-from assessments.models.desk import Claim, Desk, Receipt, Seat
+from assessments.models.desk import Claim, Desk, Receipt, TopicState
 from assessments.models.judgment import (
     Copy,
     EarlierText,
@@ -24,8 +24,8 @@ __all__ = [
     "QueueItem",
     "Receipt",
     "ScaleChange",
-    "Seat",
     "SetPair",
     "Source",
     "Tally",
+    "TopicState",
 ]

@@ -17,11 +17,11 @@ class Desk(models.Model):
     left_elsewhere = models.IntegerField(default=0)
 
 
-class Seat(models.Model):
+class TopicState(models.Model):
     """One person's state in one topic."""
 
-    source = models.ForeignKey(Source, models.CASCADE, db_index=False, related_name="seats")
-    topic = models.ForeignKey(Topic, models.CASCADE, related_name="seats")
+    source = models.ForeignKey(Source, models.CASCADE, db_index=False, related_name="topic_states")
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="topic_states")
     # The turn of the last pair dealt, so that finding the next never passes over earlier ones.
     last_turn = models.BigIntegerField(db_default=-1)
     # Open items that wait for someone else, because this person has had them.
@@ -31,7 +31,7 @@ class Seat(models.Model):
     terms = models.TextField(blank=True, db_default="")
 
     class Meta:
-        constraints = [models.UniqueConstraint("source", "topic", name="one_seat")]
+        constraints = [models.UniqueConstraint("source", "topic", name="one_topic_state")]
 
 
 class Claim(models.Model):

@@ -101,7 +101,7 @@ class AdaptiveState:
         return state
 
 
-_pictures: Cache[AdaptiveState] = Cache()
+_states: Cache[AdaptiveState] = Cache()
 
 
 def current_state(campaign: Campaign) -> AdaptiveState | None:
@@ -109,11 +109,11 @@ def current_state(campaign: Campaign) -> AdaptiveState | None:
     # Every key press of every campaign asks, so the usual answer is got without the ORM.
     for (name,) in select("SELECT strategy FROM pooling_pool WHERE campaign_id = %s", campaign.pk):
         if Pool(strategy=name).adaptive and (pool := Pool.objects.get(campaign=campaign)).adaptive:
-            return _picture_of(campaign, pool)
+            return _state_of(campaign, pool)
     return None
 
 
-def _picture_of(campaign: Campaign, pool: Pool) -> AdaptiveState:
+def _state_of(campaign: Campaign, pool: Pool) -> AdaptiveState:
     plan = plan_of(campaign)
     topics, runs, documents = (
         select(f"{query} AND campaign_id = %s ORDER BY id", campaign.pk)
@@ -124,15 +124,15 @@ def _picture_of(campaign: Campaign, pool: Pool) -> AdaptiveState:
         )
     )
     version = pool.build, campaign.threshold, plan.queue_without_text, *topics, *runs, *documents
-    return _pictures.get(
+    return _states.get(
         campaign.uid, version, lambda: AdaptiveState(campaign, pool, plan, dict(topics))
     )
 
 
 def warm_up_without_text(campaign: Campaign) -> list[str]:
     """The documents that join an adaptive pool as soon as they have text."""
-    picture = current_state(campaign)
-    return picture.unreadable(picture.pool.warm_up) if picture else []
+    adaptive = current_state(campaign)
+    return adaptive.unreadable(adaptive.pool.warm_up) if adaptive else []
 
 
 # What a budget buys, and how much of it each topic may still have.
@@ -146,18 +146,18 @@ def stopped_topics(campaign: Campaign) -> set[int]:
     return set(StoppedTopic.objects.filter(topic__campaign=campaign).values_list("pk", flat=True))
 
 
-def allowances(picture: AdaptiveState) -> dict[int, int]:
+def allowances(adaptive: AdaptiveState) -> dict[int, int]:
     """The pairs still to be chosen for each topic. A stopped topic's share goes to the others."""
-    picture.catch_up()
-    room = np.array([state.left for state in picture.states], np.int64)
-    for topic_id in stopped_topics(picture.campaign) & picture.places.keys():
-        room[picture.places[topic_id]] = 0
-    shares = picture.strategy.allowances(_pairs(picture), room)
-    return dict(zip(picture.places, shares.tolist(), strict=True))
+    adaptive.catch_up()
+    room = np.array([state.left for state in adaptive.states], np.int64)
+    for topic_id in stopped_topics(adaptive.campaign) & adaptive.places.keys():
+        room[adaptive.places[topic_id]] = 0
+    shares = adaptive.strategy.allowances(_pairs(adaptive), room)
+    return dict(zip(adaptive.places, shares.tolist(), strict=True))
 
 
-def _pairs(picture: AdaptiveState) -> int:
-    campaign = picture.campaign
+def _pairs(adaptive: AdaptiveState) -> int:
+    campaign = adaptive.campaign
     # Excluding a topic gives back only what was not yet spent on it.
     [(lost,)] = select(
         "SELECT COALESCE(SUM(judged + unjudgeable), 0) FROM assessments_tally y "
@@ -165,7 +165,7 @@ def _pairs(picture: AdaptiveState) -> int:
         "WHERE campaign_id = %s AND excluded_because <> ''",
         campaign.pk,
     )
-    return pairs_within(picture.pool.budget or 0, judgments_a_pair(plan_of(campaign))) - int(lost)
+    return pairs_within(adaptive.pool.budget or 0, judgments_a_pair(plan_of(campaign))) - int(lost)
 
 
 @dataclass(frozen=True)
@@ -199,8 +199,10 @@ class BudgetUse:
         return notes
 
 
-def budget_use(picture: AdaptiveState) -> BudgetUse:
-    with writing(picture.campaign):
-        to_come = allowances(picture)
-        pooled = sum(state.spent for state in picture.states)
-        return BudgetUse(_pairs(picture), pooled, to_come, picture.unreadable(picture.pool.depth))
+def budget_use(adaptive: AdaptiveState) -> BudgetUse:
+    with writing(adaptive.campaign):
+        to_come = allowances(adaptive)
+        pooled = sum(state.spent for state in adaptive.states)
+        return BudgetUse(
+            _pairs(adaptive), pooled, to_come, adaptive.unreadable(adaptive.pool.depth)
+        )

@@ -43,10 +43,10 @@ def contributions(
         pool = Candidates(key, topic, depth)
         relevant = grade_of[pool.codes] >= campaign.threshold
         for total, groups in zip(counts, group_of, strict=True):
-            held = np.zeros((len(pool), total.shape[1]), bool)
-            held[pool.line_document, groups[pool.line_run]] = True
-            alone = held.sum(axis=1) == 1
-            kinds = held, held[alone], held[relevant], held[alone & relevant]
+            claimed = np.zeros((len(pool), total.shape[1]), bool)
+            claimed[pool.line_document, groups[pool.line_run]] = True
+            alone = claimed.sum(axis=1) == 1
+            kinds = claimed, claimed[alone], claimed[relevant], claimed[alone & relevant]
             total += [each.sum(axis=0) for each in kinds]
     by_run, by_team = (
         sorted(

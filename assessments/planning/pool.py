@@ -35,8 +35,8 @@ def make_pool(*, campaign: Campaign, progress: Progress = unwatched, **asked: An
     )
     progress("Choosing the first documents")
     top_up_topics(campaign)
-    if picture := current_state(campaign):
-        report.notes += budget_use(picture).notes
+    if state := current_state(campaign):
+        report.notes += budget_use(state).notes
     return report
 
 
@@ -67,15 +67,15 @@ class PoolPreview:
     topics: list[tuple[str, int, int]]
 
 
-def preview(campaign: Campaign, recipes: Sequence[PoolSpec]) -> list[PoolPreview]:
+def preview(campaign: Campaign, specs: Sequence[PoolSpec]) -> list[PoolPreview]:
     """The recipes must agree on the runs to pool."""
-    topics = pooled_runs(campaign, recipes[0].runs_per_team).topics
-    selections = [select(recipe, topics, partial(readable_codes, campaign)) for recipe in recipes]
+    topics = pooled_runs(campaign, specs[0].runs_per_team).topics
+    selections = [select(spec, topics, partial(readable_codes, campaign)) for spec in specs]
     costs = Costs(campaign, list(topics), max(chosen.depth for chosen in selections))
     previews, pace = [], pace_of(campaign)
-    for recipe, chosen in zip(recipes, selections, strict=True):
+    for spec, chosen in zip(specs, selections, strict=True):
         known = chosen.codes
-        if strategy(recipe.strategy).adaptive:
+        if strategy(spec.strategy).adaptive:
             known = _with_spent(campaign, known)
         to_come = max(chosen.final_size - sum(map(len, known.values())), 0)
         to_make = round(
@@ -84,7 +84,7 @@ def preview(campaign: Campaign, recipes: Sequence[PoolSpec]) -> list[PoolPreview
         )
         previews.append(
             PoolPreview(
-                describe(recipe, chosen),
+                describe(spec, chosen),
                 chosen.depth,
                 chosen.final_size,
                 round(chosen.final_size / len(topics)),
@@ -97,10 +97,10 @@ def preview(campaign: Campaign, recipes: Sequence[PoolSpec]) -> list[PoolPreview
     return previews
 
 
-def preview_depths(campaign: Campaign, recipe: PoolSpec) -> list[PoolPreview]:
+def preview_depths(campaign: Campaign, spec: PoolSpec) -> list[PoolPreview]:
     """The usual depths, and the recipe's own."""
-    depths = sorted({*USUAL_DEPTHS, recipe.depth or 1})
-    return preview(campaign, [replace(recipe, depth=depth) for depth in depths])
+    depths = sorted({*USUAL_DEPTHS, spec.depth or 1})
+    return preview(campaign, [replace(spec, depth=depth) for depth in depths])
 
 
 def _with_spent(campaign: Campaign, codes: dict[str, Codes]) -> dict[str, Codes]:

@@ -33,20 +33,20 @@ Supply = Callable[[DeskSession], None]
 
 def supplier(campaign: Campaign) -> Supply | None:
     """What a desk calls before dealing, if the pool is adaptive. Get it outside `writing`."""
-    picture = current_state(campaign)
-    return partial(_supply_safely, picture) if picture else None
+    adaptive = current_state(campaign)
+    return partial(_supply_safely, adaptive) if adaptive else None
 
 
 def top_up_topics(campaign: Campaign, topic_id: int | None = None) -> int:
     """Give work to each topic that is low on it, or just this one. Returns the pairs pooled."""
     added = 0
-    if picture := current_state(campaign):
+    if adaptive := current_state(campaign):
         with writing(campaign):
-            if _is_current(picture):
-                allowed = allowances(picture)
+            if _is_current(adaptive):
+                allowed = allowances(adaptive)
                 for each in allowed if topic_id is None else allowed.keys() & {topic_id}:
                     if _outstanding(each) <= LOW:
-                        added += _top_up(picture, each, allowed[each], partial(_outstanding, each))
+                        added += _top_up(adaptive, each, allowed[each], partial(_outstanding, each))
     return added
 
 
@@ -56,60 +56,60 @@ def keep_topic_going(campaign: Campaign, topic_id: int) -> None:
         top_up_topics(campaign, topic_id)
 
 
-def _is_current(picture: AdaptiveState) -> bool:
-    pool = picture.pool
+def _is_current(adaptive: AdaptiveState) -> bool:
+    pool = adaptive.pool
     return Pool.objects.filter(pk=pool.pk, build=pool.build, strategy=pool.strategy).exists()
 
 
-def _supply_safely(picture: AdaptiveState, sitting: DeskSession) -> None:
+def _supply_safely(adaptive: AdaptiveState, session: DeskSession) -> None:
     """The judgments in this transaction must be saved whatever becomes of the strategy."""
     try:
         with transaction.atomic():
-            _supply(picture, sitting)
+            _supply(adaptive, session)
     except Exception:
         logger.exception("Could not choose the next documents")
 
 
-def _supply(picture: AdaptiveState, sitting: DeskSession) -> None:
-    in_hand = sum(not held.waiting for held in claims.on_desk(sitting))
+def _supply(adaptive: AdaptiveState, session: DeskSession) -> None:
+    in_batch = sum(not claimed.waiting for claimed in claims.on_desk(session))
 
     def ahead(topic_id: int | None) -> int:
-        return in_hand + (position_in(sitting, topic_id).available if topic_id else 0)
+        return in_batch + (position_in(session, topic_id).available if topic_id else 0)
 
-    here = sitting.topic_id
-    if ahead(here) > LOW or not _is_current(picture):
+    here = session.topic_id
+    if ahead(here) > LOW or not _is_current(adaptive):
         return
-    allowed = allowances(picture)
+    allowed = allowances(adaptive)
     if not any(allowed.values()):
         return
-    mine = set(topics_for(sitting.campaign, sitting.user).values_list("pk", flat=True))
+    mine = set(topics_for(session.campaign, session.user).values_list("pk", flat=True))
     if here in mine and here in allowed:
-        _top_up(picture, here, allowed[here], partial(ahead, here))
-    if ahead(here) or my_topics(sitting).filter(available__gt=0).exists():
+        _top_up(adaptive, here, allowed[here], partial(ahead, here))
+    if ahead(here) or my_topics(session).filter(available__gt=0).exists():
         return
     # The desk is about to move, and only moves to a topic that has something for it.
     for topic_id in sorted(mine & allowed.keys() - {here}, key=lambda each: -allowed[each]):
-        _top_up(picture, topic_id, allowed[topic_id], partial(ahead, topic_id))
+        _top_up(adaptive, topic_id, allowed[topic_id], partial(ahead, topic_id))
         if ahead(topic_id):
             return
 
 
-def _top_up(picture: AdaptiveState, topic_id: int, allowed: int, ahead: Callable[[], int]) -> int:
+def _top_up(adaptive: AdaptiveState, topic_id: int, allowed: int, ahead: Callable[[], int]) -> int:
     """A choice may need nobody, being a copy of a judged text. Then another is made."""
     added = 0
     while added < allowed and (count := min(AHEAD - ahead(), allowed - added)) > 0:
-        state = picture.to_change(topic_id)
+        state = adaptive.to_change(topic_id)
         candidates, entries = state.candidates, []
         for _ in range(count):
             # Part of the warm-up, if its text came after the pool was built.
-            late = np.flatnonzero(state.free[: candidates.size_at(picture.pool.warm_up)])
+            late = np.flatnonzero(state.free[: candidates.size_at(adaptive.pool.warm_up)])
             state.take(
-                choice := Choice(int(late[0])) if len(late) else picture.strategy.choose(state)
+                choice := Choice(int(late[0])) if len(late) else adaptive.strategy.choose(state)
             )
             document, rank = candidates.ids[choice.document], candidates.best_ranks[choice.document]
-            run_id = None if choice.run == NO_RUN else picture.run_ids[choice.run]
-            entries.append(NewEntry(topic_id, document, picture.pool.strategy, int(rank), run_id))
-        change_pool(picture.campaign, add=entries)
+            run_id = None if choice.run == NO_RUN else adaptive.run_ids[choice.run]
+            entries.append(NewEntry(topic_id, document, adaptive.pool.strategy, int(rank), run_id))
+        change_pool(adaptive.campaign, add=entries)
         added += count
     return added
 

@@ -103,9 +103,9 @@ def hand_over(
 def free_pairs(*, campaign: Campaign, user: User) -> int:
     """Return what is on someone's desk to the queue. Returns how many pairs."""
     with writing(campaign):
-        held = Claim.objects.filter(source__campaign=campaign, source__user=user)
-        count = held.count()
-        claims.release(campaign, held)
+        claimed = Claim.objects.filter(source__campaign=campaign, source__user=user)
+        count = claimed.count()
+        claims.release(campaign, claimed)
     return count
 
 
@@ -123,8 +123,8 @@ def clear_desks(campaign: Campaign) -> None:
         allowed = (
             topics_for(campaign, user) if user and user.pk in present else Topic.objects.none()
         )
-        held = Claim.objects.filter(source=desk.source).exclude(topic__in=allowed)
-        claims.release(campaign, held.exclude(purpose="training", topic__excluded_because=""))
+        claimed = Claim.objects.filter(source=desk.source).exclude(topic__in=allowed)
+        claims.release(campaign, claimed.exclude(purpose="training", topic__excluded_because=""))
         Desk.objects.filter(pk=desk.pk).exclude(topic__in=allowed).update(topic=None)
 
 

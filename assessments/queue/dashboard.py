@@ -110,13 +110,13 @@ def answers(campaign: Campaign, purpose: str) -> dict[SetPair, dict[Source, int 
         purpose__in=["training"] if purpose == "training" else ["check", "real"],
     )
     sources = campaign.sources.in_bulk()
-    said: defaultdict[tuple[int, str], dict[Source, int | None]] = defaultdict(dict)
+    grades: defaultdict[tuple[int, str], dict[Source, int | None]] = defaultdict(dict)
     for topic_id, document, source_id, grade in (
         current(judgments).order_by("pk").values_list("topic", "document", "source", "grade")
     ):
-        said[topic_id, document][sources[source_id]] = grade
+        grades[topic_id, document][sources[source_id]] = grade
     return {
-        pair: said[pair.topic_id, pair.document]
+        pair: grades[pair.topic_id, pair.document]
         for pair in pairs.select_related("topic").order_by("topic", "document")
     }
 
@@ -148,7 +148,7 @@ class AssessorRow:
     median_seconds: float | None = None
     latest: datetime | None = None
     # The pairs on their desk, and the name by which to free them.
-    held: int = 0
+    claimed: int = 0
     username: str = ""
     checks: SetPairScore = field(default_factory=SetPairScore)
 
@@ -176,7 +176,7 @@ def assessor_rows(campaign: Campaign) -> list[AssessorRow]:
         rows[pk].latest = latest
     claims = Claim.objects.filter(source__in=people).values_list("source", "source__user__username")
     for pk, username, count in claims.annotate(Count("pk")):
-        rows[pk].username, rows[pk].held = username, count
+        rows[pk].username, rows[pk].claimed = username, count
     seconds = defaultdict(list)
     for pk, taken in own.exclude(seconds=None).values_list("source", "seconds"):
         seconds[pk].append(taken or 0.0)

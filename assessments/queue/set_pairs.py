@@ -82,8 +82,8 @@ def remove_set_pairs(*, campaign: Campaign, purpose: str) -> None:
         campaign.set_pairs.filter(purpose=purpose).delete()
         # A check item already dealt stays on its desk: without its claim it would count as real.
         if purpose == TRAINING:
-            held = Claim.objects.filter(source__campaign=campaign, purpose=TRAINING)
-            claims.release(campaign, held)
+            claimed = Claim.objects.filter(source__campaign=campaign, purpose=TRAINING)
+            claims.release(campaign, claimed)
 
 
 def _candidates(campaign: Campaign, topic: Topic, purpose: str) -> list[tuple[str, int | None]]:

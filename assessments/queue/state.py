@@ -20,8 +20,8 @@ ADD_TO_TALLY = (
     + ", ".join(f"{name} = assessments_tally.{name} + excluded.{name}" for name in COLUMNS)
 )
 ADD_TO_PASSED = (
-    "INSERT INTO assessments_seat (source_id, topic_id, passed) VALUES (%s, %s, %s) "
-    "ON CONFLICT (source_id, topic_id) DO UPDATE SET passed = assessments_seat.passed + "
+    "INSERT INTO assessments_topicstate (source_id, topic_id, passed) VALUES (%s, %s, %s) "
+    "ON CONFLICT (source_id, topic_id) DO UPDATE SET passed = assessments_topicstate.passed + "
     "excluded.passed"
 )
 
@@ -68,19 +68,19 @@ def turn_of(seed: int, topic_key: str, document: str) -> int:
 
 
 def with_state(
-    item: QueueRow, opinions: Sequence[Opinion], holds: Sequence[ClaimRow], plan: Plan
+    item: QueueRow, opinions: Sequence[Opinion], claims: Sequence[ClaimRow], plan: Plan
 ) -> QueueRow:
     """Imports count as one opinion. So does "cannot judge", which gives no grade."""
     second_opinion = item.turn % 100 < plan.second_opinion_percent
     owed = max(plan.overlap, 1 + second_opinion) + item.extra
     graded, seen_by = False, ""
-    if opinions or holds:
+    if opinions or claims:
         present = [each for each in opinions if not each.outdated]
         bases = [each.basis for each in present if each.is_judgment]
         heard = bases.count(BY_PEOPLE) + (BY_IMPORT in bases)
         owed = 0 if BY_ADJUDICATION in bases else max(owed - heard, 0)
         graded = any(each.is_judgment and each.grade is not None for each in present)
-        seen = {hold.source_id for hold in holds} | {
+        seen = {claim.source_id for claim in claims} | {
             each.source_id
             for each in present
             if (each.basis == BY_PEOPLE and each.is_judgment) or (each.made_here and not each.basis)
@@ -91,7 +91,7 @@ def with_state(
     elif not (item.digest or plan.queue_without_text):
         state, owed = JUDGED if graded else HELD_BACK, 0
     else:
-        state = TAKEN if sum(not hold.is_check for hold in holds) >= owed else OPEN
+        state = TAKEN if sum(not claim.is_check for claim in claims) >= owed else OPEN
     return QueueRow(item.document, item.turn, item.digest, item.extra, state, owed, seen_by)
 
 
@@ -116,4 +116,6 @@ def recount(*, gone: Iterable[tuple[int, QueueRow]], come: Iterable[tuple[int, Q
         ADD_TO_TALLY,
         ((pk, *tally.values()) for pk, tally in tallies.items() if any(tally.values())),
     )
-    execute_for_each(ADD_TO_PASSED, ((*seat, change) for seat, change in passed.items() if change))
+    execute_for_each(
+        ADD_TO_PASSED, ((*topic_state, change) for topic_state, change in passed.items() if change)
+    )

@@ -153,17 +153,17 @@ def import_documents(
     """With `needed`, only documents with these ids, or nearly these, are kept."""
     progress("Finding the files")
     corpus = DocumentBatches(some_files(files, "documents"), options)
-    sieve = None if needed is None else NearMissFilter(needed)
+    near_misses = None if needed is None else NearMissFilter(needed)
 
     def frames() -> Iterator[pl.DataFrame]:
         for frame in corpus:
             step = f"Read {counted(corpus.count, 'document')}; now in {frame['file'][-1]}"
             progress(step, corpus.share_read)
-            yield frame.filter(sieve.passes(frame["id"])) if sieve else frame
+            yield frame.filter(near_misses.passes(frame["id"])) if near_misses else frame
 
     report = _store(campaign, frames(), replace, repeats, progress)
     report.notes += corpus.notes
-    if sieve:
+    if near_misses:
         report.notes.append(_record_size(campaign, corpus.count))
     return report
 

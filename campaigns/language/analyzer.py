@@ -114,8 +114,8 @@ def stop_test(language: str) -> Callable[[str], bool]:
 
     from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-    sieve = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stopword(language)).build()
-    return lambda word: not sieve.analyze(word)
+    stopping = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stopword(language)).build()
+    return lambda word: not stopping.analyze(word)
 
 
 @dataclass(frozen=True)

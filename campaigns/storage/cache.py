@@ -14,18 +14,18 @@ class Cache(Generic[T]):
     The version must come from the database, so that no process can serve a stale value.
     """
 
-    def __init__(self, subjects: int = 4) -> None:
-        self._subjects = subjects
+    def __init__(self, size: int = 4) -> None:
+        self._subjects = size
         self._kept: OrderedDict[Hashable, tuple[Hashable, T]] = OrderedDict()
         # Ten readers who arrive together wait for one load instead of making ten.
         self._lock = threading.RLock()
 
-    def get(self, subject: Hashable, version: Hashable, make: Callable[[], T]) -> T:
+    def get(self, key: Hashable, version: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
-            if subject not in self._kept or self._kept[subject][0] != version:
-                self._kept.pop(subject, None)
-                self._kept[subject] = version, make()
-            self._kept.move_to_end(subject)
+            if key not in self._kept or self._kept[key][0] != version:
+                self._kept.pop(key, None)
+                self._kept[key] = version, make()
+            self._kept.move_to_end(key)
             while len(self._kept) > self._subjects:
                 self._kept.popitem(last=False)
-            return self._kept[subject][1]
+            return self._kept[key][1]

@@ -9,10 +9,10 @@ from campaigns.storage.database import writing
 from evaluation.diagnostics.simulation import SimulatedCampaign, SimulationSpec, simulate
 from evaluation.scores.footnotes import live_footnotes
 from poolhouse_core.report import Progress, Report, counted, unwatched
-from pooling.models import Replay
+from pooling.models import Simulation
 from pooling.runs.store import load_runs
 
-REPLAYS_KEPT = 20
+SIMULATIONS_KEPT = 20
 
 
 def simulate_campaign(
@@ -23,17 +23,17 @@ def simulate_campaign(
     progress("Reading the runs and the qrels")
     runs, runset = load_runs(campaign)
     qrels = official_qrels(campaign)
-    track = SimulatedCampaign(runset, qrels, study.depth, campaign.threshold)
-    results, notes = simulate(track, study, [run.team_id or -run.pk for run in runs], progress)
+    simulated = SimulatedCampaign(runset, qrels, study.depth, campaign.threshold)
+    results, notes = simulate(simulated, study, [run.team_id or -run.pk for run in runs], progress)
     notes += live_footnotes(campaign)
     with writing(campaign):
-        Replay.objects.create(
+        Simulation.objects.create(
             campaign=campaign,
             depth=study.depth,
             warm_up=study.warm_up,
             results=list(map(asdict, results)),
             notes=notes,
         )
-        old = campaign.replays.values_list("pk", flat=True)[REPLAYS_KEPT:]
-        campaign.replays.filter(pk__in=list(old)).delete()
+        old = campaign.simulations.values_list("pk", flat=True)[SIMULATIONS_KEPT:]
+        campaign.simulations.filter(pk__in=list(old)).delete()
     return Report(f"The replay is done, with {counted(len(results), 'result')}.", notes=notes)

@@ -13,12 +13,12 @@ from poolhouse_core.tables import Table
 
 
 class DepthCheck:
-    def __init__(self, subject: CheckInput) -> None:
-        self.subject = subject
-        rescorer, topics = subject.rescorer, subject.viewing.scores.topics
+    def __init__(self, check_input: CheckInput) -> None:
+        self.check_input = check_input
+        rescorer, topics = check_input.rescorer, check_input.scoring.scores.topics
         self.rows = []
-        if subject.deepest:
-            self.rows = depths.by_depth(rescorer, subject.measure, subject.depths)
+        if check_input.deepest:
+            self.rows = depths.by_depth(rescorer, check_input.measure, check_input.depths)
         self.relevant_outside = int(rescorer.relevant.sum()) - (
             self.rows[-1].relevant if self.rows else 0
         )
@@ -30,29 +30,29 @@ class DepthCheck:
         """The least depth from which on every pool gives much the same order as the qrels."""
         found = None
         for row in reversed(self.rows):
-            if not round(row.likeness.kendall_tau, 2) >= SAME_ORDER:
+            if not round(row.similarity.kendall_tau, 2) >= SAME_ORDER:
                 break
             found = row
         return found
 
     @property
     def answer(self) -> Answer:
-        if len(self.rows) < 2 or np.isnan(self.rows[-1].likeness.kendall_tau):
+        if len(self.rows) < 2 or np.isnan(self.rows[-1].similarity.kendall_tau):
             return TOO_EARLY
         if self.enough and self.enough is not self.rows[-1]:
-            return self.subject.if_supported(Answer("yes", "Yes, for ordering these runs."))
+            return self.check_input.if_supported(Answer("yes", "Yes, for ordering these runs."))
         return Answer("no", "Perhaps not: the order was still changing at the bottom of the pool.")
 
     def table(self) -> Table:
         counts = ("depth", "new_judged", "new_relevant", "judged", "relevant")
         return Table(
             [*counts, *(field.name for field in fields(OrderSimilarity))],
-            ([*(getattr(r, name) for name in counts), *astuple(r.likeness)] for r in self.rows),
+            ([*(getattr(r, name) for name in counts), *astuple(r.similarity)] for r in self.rows),
         )
 
 
-def depth_chart(subject: CheckInput) -> LineChart:
-    found = depths.new_relevant_by_rank(subject.rescorer, subject.depths)
+def depth_chart(check_input: CheckInput) -> LineChart:
+    found = depths.new_relevant_by_rank(check_input.rescorer, check_input.depths)
     line = Line("", np.arange(1, len(found) + 1), found)
     ticks = range(1, len(found) + 1) if len(found) <= 10 else ()
     return LineChart(

@@ -28,7 +28,7 @@ class PoolAtDepth:
     new_relevant: int
     judged: int
     relevant: int
-    likeness: OrderSimilarity
+    similarity: OrderSimilarity
 
     @property
     def share_relevant(self) -> float | None:

@@ -20,20 +20,22 @@ from poolhouse_core.tables import Table
 
 
 class LabelCheck:
-    def __init__(self, subject: CheckInput) -> None:
-        self.subject = subject
-        campaign = subject.viewing.access.campaign
+    def __init__(self, check_input: CheckInput) -> None:
+        self.check_input = check_input
+        campaign = check_input.scoring.access.campaign
         opinions = second_opinions(campaign)
         self.rows: list[tuple[Source, OtherLabels]] = []
         # Sources whose grades are the official ones wherever they overlap.
         self.identical: list[Source] = []
         for source in campaign.sources.filter(pk__in=opinions).order_by("kind", "name"):
-            result = under_other_labels(subject.rescorer, subject.measure, opinions[source.pk])
+            result = under_other_labels(
+                check_input.rescorer, check_input.measure, opinions[source.pk]
+            )
             if result and result.differing:
                 self.rows.append((source, result))
             elif result:
                 self.identical.append(source)
-        taus = [result.likeness.kendall_tau for _, result in self.rows]
+        taus = [result.similarity.kendall_tau for _, result in self.rows]
         self.taus = sorted(round(tau, 2) for tau in taus if not math.isnan(tau))
 
     @property
@@ -42,9 +44,9 @@ class LabelCheck:
             return Answer("not_applicable", "Not checked: there are no other labels to compare.")
         if self.taus[0] >= SAME_ORDER:
             yes = Answer("yes", "Yes: the order holds under every other set of labels.")
-            return self.subject.if_supported(yes)
+            return self.check_input.if_supported(yes)
         if self.taus[0] >= SIMILAR_ORDER:
-            return self.subject.if_supported(Answer("mostly", "Broadly, yes."))
+            return self.check_input.if_supported(Answer("mostly", "Broadly, yes."))
         if self.taus[-1] >= SIMILAR_ORDER:
             return Answer("no", "Not always.")
         return Answer("no", "No: the order changes.")
@@ -54,7 +56,7 @@ class LabelCheck:
         return Table(
             [*columns, *(field.name for field in fields(OrderSimilarity))],
             (
-                (source.name, source.kind, r.pairs, r.topics, r.differing, *astuple(r.likeness))
+                (source.name, source.kind, r.pairs, r.topics, r.differing, *astuple(r.similarity))
                 for source, r in self.rows
             ),
         )

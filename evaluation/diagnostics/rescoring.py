@@ -87,7 +87,7 @@ class Rescorer:
             grade=grade.take(hits.value),
             qrels_topic=self.topic[kept],
             qrels_grade=grade[kept],
-            qrels_memo={},
+            qrels_cache={},
         )
         return per_run_and_topic(measure, rankings, self.runset)
 
@@ -140,8 +140,8 @@ def leave_one_team_out(
     team_of = np.array([numbers[team] for team in teams], np.int32)
     finder = _sole_finders(rescorer, team_of, depths)
     scores = rescorer.scores(measure)
-    standing = _ranks(measure, scores)
-    scored = [int(run) for run in np.argsort(standing, kind="stable") if not np.isnan(scores[run])]
+    ranks = _ranks(measure, scores)
+    scored = [int(run) for run in np.argsort(ranks, kind="stable") if not np.isnan(scores[run])]
     results = []
     for team, number in numbers.items():
         unique = finder == number
@@ -149,7 +149,7 @@ def leave_one_team_out(
         after = _ranks(measure, without)
         runs = [
             LeftOutRun(
-                run, float(scores[run]), float(without[run]), int(standing[run]), int(after[run])
+                run, float(scores[run]), float(without[run]), int(ranks[run]), int(after[run])
             )
             for run in scored
             if team_of[run] == number
@@ -219,7 +219,7 @@ class OtherLabels:
     topics: int
     # Pairs on which the grades differ.
     differing: int
-    likeness: OrderSimilarity
+    similarity: OrderSimilarity
 
 
 def under_other_labels(

@@ -198,32 +198,32 @@ def parse_budgets(text: str) -> list[int]:
 
 
 def simulate(
-    track: SimulatedCampaign,
+    simulated: SimulatedCampaign,
     study: SimulationSpec,
     teams: Sequence[Hashable],
     progress: Progress = unwatched,
 ) -> tuple[list[SimulationResult], list[str]]:
     """A result for each strategy and budget, and notes on them. `teams` has one entry a run."""
     names, budgets = list(dict.fromkeys(study.strategies)), sorted(set(study.budgets))
-    truth = track.mean_average_precision(track.whole)
+    truth = simulated.mean_average_precision(simulated.whole)
     left_out = teams_to_leave_out(teams, truth, study.leave_out)
     made: dict[tuple[str, int], tuple[int, int]] = {}
     scores: dict[tuple[str, int], Floats] = {}
     biases = {(name, budget): Bias() for name in names for budget in budgets}
     for turn, team in enumerate([[], *left_out]):
-        candidates = track.without(team) if team else track.candidates
+        candidates = simulated.without(team) if team else simulated.candidates
         for place, name in enumerate(names):
             step = f"Replaying {name}" + f" without team {turn} of {len(left_out)}" * bool(team)
             progress(step, (turn + place / len(names)) / (1 + len(left_out)))
-            played = track.play(strategy(name), budgets, study.warm_up, candidates)
+            played = simulated.play(strategy(name), budgets, study.warm_up, candidates)
             for budget, (judged, found) in zip(budgets, played, strict=True):
                 if team:
-                    after = track.mean_average_precision(found)
+                    after = simulated.mean_average_precision(found)
                     biases[name, budget].add(team, scores[name, budget], after)
                 else:
                     made[name, budget] = judged, int(found.sum())
-                    scores[name, budget] = track.mean_average_precision(found)
-    ranked = track.runset.ranked
+                    scores[name, budget] = simulated.mean_average_precision(found)
+    ranked = simulated.runset.ranked
     results = [
         SimulationResult(
             *key,
@@ -231,30 +231,32 @@ def simulate(
             kendall_tau=_defined(kendall_tau(truth[ranked], scores[key][ranked])),
             tau_ap=_defined(tau_ap(truth[ranked], scores[key][ranked])),
             worst_drop=max(int(np.max(ranks(scores[key]) - ranks(truth))), 0),
-            relevant_share=made[key][1] / int(track.whole.sum()),
+            relevant_share=made[key][1] / int(simulated.whole.sum()),
             left_out_map_change=bias.change,
             left_out_mean_drop=bias.mean_drop,
             left_out_worst_drop=bias.worst_drop,
         )
         for key, bias in biases.items()
     ]
-    return results, _notes(track, study, len(left_out), len(set(teams)))
+    return results, _notes(simulated, study, len(left_out), len(set(teams)))
 
 
 def _defined(value: float) -> float | None:
     return None if math.isnan(value) else value
 
 
-def _notes(track: SimulatedCampaign, study: SimulationSpec, left_out: int, teams: int) -> list[str]:
-    topics = len(track.candidates)
+def _notes(
+    simulated: SimulatedCampaign, study: SimulationSpec, left_out: int, teams: int
+) -> list[str]:
+    topics = len(simulated.candidates)
     notes = [
-        f"The depth-{track.depth} pool of {counted(len(track.runset), 'run')} has "
-        f"{counted(track.size, 'pair')} in {counted(topics, 'topic')}, "
-        f"{round(track.size / topics):,} a topic, and {int(track.whole.sum()):,} relevant."
+        f"The depth-{simulated.depth} pool of {counted(len(simulated.runset), 'run')} has "
+        f"{counted(simulated.size, 'pair')} in {counted(topics, 'topic')}, "
+        f"{round(simulated.size / topics):,} a topic, and {int(simulated.whole.sum()):,} relevant."
     ]
-    if track.unlisted:
-        notes.append(f"The qrels lack {track.unlisted:,} of its pairs, taken as not relevant.")
-    first_round = sum(each.size_at(study.warm_up) for each in track.candidates) / topics
+    if simulated.unlisted:
+        notes.append(f"The qrels lack {simulated.unlisted:,} of its pairs, taken as not relevant.")
+    first_round = sum(each.size_at(study.warm_up) for each in simulated.candidates) / topics
     if first_round >= min(study.budgets):
         notes.append(
             f"The {'warm-up takes' if study.warm_up else 'unranked sets take'} "

@@ -17,7 +17,7 @@ from poolhouse_core.measures import Measure
 from poolhouse_core.measures.hits import Floats, Integers
 from poolhouse_core.report import counted
 
-_rescorers: Cache[Rescorer] = Cache(subjects=2)
+_rescorers: Cache[Rescorer] = Cache(size=2)
 # With less of the pool judged, or more of the qrels not firm, no check answers yes.
 MOSTLY_JUDGED, MOSTLY_FIRM = 0.75, 0.95
 
@@ -57,17 +57,17 @@ def overall_answer(answers: Sequence[Answer], lack_of_judging: str) -> Answer:
 
 @dataclass(frozen=True)
 class CheckInput:
-    viewing: ScoreContext
+    scoring: ScoreContext
     measure: Measure
     # Set by the reader, in place of the pool's own.
     depth: int | None = None
 
     @cached_property
     def rescorer(self) -> Rescorer:
-        scores = self.viewing.scores
+        scores = self.scoring.scores
         return _rescorers.get(
-            self.viewing.access.campaign.uid,
-            self.viewing.version,
+            self.scoring.access.campaign.uid,
+            self.scoring.version,
             lambda: Rescorer(
                 scores.runset,
                 scores.qrels,
@@ -80,16 +80,16 @@ class CheckInput:
     @cached_property
     def per_topic(self) -> Floats:
         """Of the runs that have a score."""
-        scores = self.viewing.scores
+        scores = self.scoring.scores
         return scores.per_topic[self.measure][~np.isnan(scores.summary(self.measure))]
 
     @property
     def depth_is_guessed(self) -> bool:
-        return not self.depth and not any(run.pooled_depth for run in self.viewing.scores.runs)
+        return not self.depth and not any(run.pooled_depth for run in self.scoring.scores.runs)
 
     @cached_property
     def pooled_depths(self) -> Integers:
-        runs = self.viewing.scores.runs
+        runs = self.scoring.scores.runs
         if self.depth_is_guessed:
             depths = [max(apparent_depth(self.rescorer), not self.rescorer.runset.ranked.any())]
         else:
@@ -103,7 +103,7 @@ class CheckInput:
         """Per run, the depth to which it was pooled and judged."""
         if self.depth_is_guessed or self.depth:
             return self.pooled_depths
-        judged = judged_depth(*self._pool(self.viewing.scores.topics, self.pooled_depths))
+        judged = judged_depth(*self._pool(self.scoring.scores.topics, self.pooled_depths))
         return np.minimum(self.pooled_depths, judged)
 
     @property
@@ -117,15 +117,15 @@ class CheckInput:
     @cached_property
     def lack_of_judging(self) -> str:
         """Why the judgments cannot yet support a yes, if they cannot."""
-        viewing, scores = self.viewing, self.viewing.scores
+        scoring, scores = self.scoring, self.scoring.scores
         if scores.qrels.filter(IS_FIRM).height < MOSTLY_FIRM * scores.qrels.height:
             return "too many grades are a model's, or are of a text that has since changed."
         if len(scores.topics) < 2:
             return "only one topic has judgments."
-        if not viewing.provisional or not self.deepest_pooled:
+        if not scoring.provisional or not self.deepest_pooled:
             return ""
         depths = self.depths if self.deepest else self.pooled_depths
-        pooled, judged = self._pool(list(viewing.titles.keys() - viewing.excluded.keys()), depths)
+        pooled, judged = self._pool(list(scoring.titles.keys() - scoring.excluded.keys()), depths)
         if (share := judged.sum() / max(pooled.sum(), 1)) < MOSTLY_JUDGED or not self.deepest:
             return f"{percent(share)} of the pool to depth {depths.max()} is judged."
         return ""
@@ -134,5 +134,5 @@ class CheckInput:
         return needs_judging(self.lack_of_judging) if self.lack_of_judging else yes
 
     def _pool(self, topics: list[str], depths: Integers) -> tuple[Integers, Integers]:
-        scores = self.viewing.scores
+        scores = self.scoring.scores
         return pool_by_depth(scores.runset, scores.qrels.filter(IS_FIRM), topics, depths)

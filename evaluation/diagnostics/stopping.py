@@ -225,20 +225,20 @@ class StoppingReview:
 
 
 def review(campaign: Campaign, trends: Trends) -> StoppingReview:
-    picture = current_state(campaign)
-    to_come = budget_use(picture).to_come if picture else {}
-    stopped = stopped_topics(campaign) if picture else set()
+    state = current_state(campaign)
+    to_come = budget_use(state).to_come if state else {}
+    stopped = stopped_topics(campaign) if state else set()
     tallies = {each.pk: each for each in Tally.objects.filter(topic__campaign=campaign)}
-    warming_up = _with_warm_up_unjudged(campaign) if picture else set()
+    warming_up = _with_warm_up_unjudged(campaign) if state else set()
     topics = []
     for topic in campaign.topics.filter(excluded_because=""):
         tally = tallies.get(topic.pk, Tally())
         waiting = tally.open + tally.taken + tally.held_back
         if waiting or topic.key in trends.topics:
-            unfinished = topic.pk in warming_up if picture else bool(waiting)
+            unfinished = topic.pk in warming_up if state else bool(waiting)
             trend = trends.topics.get(topic.key, NOTHING_YET)
-            standing = unfinished, to_come.get(topic.pk, 0), topic.pk in stopped
-            topics.append(TopicReview(topic, trend, *standing))
+            status = unfinished, to_come.get(topic.pk, 0), topic.pk in stopped
+            topics.append(TopicReview(topic, trend, *status))
     going = [each for each in topics if not each.stopped]
     advice = advise_campaign(
         unfinished=sum(each.unfinished for each in topics),
@@ -248,7 +248,7 @@ def review(campaign: Campaign, trends: Trends) -> StoppingReview:
         tau=trends.overall.before.tau,
         recent_yield=trends.overall.recent_yield,
     )
-    return StoppingReview(bool(picture), advice, topics)
+    return StoppingReview(bool(state), advice, topics)
 
 
 def _with_warm_up_unjudged(campaign: Campaign) -> set[int]:

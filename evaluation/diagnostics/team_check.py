@@ -27,11 +27,11 @@ class TeamRun:
 class TeamCheck:
     """A run without a team is a team of its own."""
 
-    def __init__(self, subject: CheckInput) -> None:
-        self.subject = subject
-        runs, depths = subject.viewing.scores.runs, subject.depths
+    def __init__(self, check_input: CheckInput) -> None:
+        self.check_input = check_input
+        runs, depths = check_input.scoring.scores.runs, check_input.depths
         teams = [run.team or run for run in runs]
-        left_out = leave_one_team_out(subject.rescorer, subject.measure, teams, depths)
+        left_out = leave_one_team_out(check_input.rescorer, check_input.measure, teams, depths)
         left_out.sort(key=lambda team: -team.unique_relevant)
         by_team = [
             [
@@ -44,7 +44,7 @@ class TeamCheck:
         self.best_runs = [team[0] for team in by_team if team]
         self.pooled_teams = len({team for team, depth in zip(teams, depths, strict=True) if depth})
         self.without_team = sum(run.team is None for run in runs)
-        self.relevant = int(subject.rescorer.relevant.sum())
+        self.relevant = int(check_input.rescorer.relevant.sum())
         self.unique_relevant = sum(team.unique_relevant for team in left_out)
         pooled = [run for run in self.runs if run.pooled]
         total = sum(abs(run.result.score) for run in pooled)
@@ -54,15 +54,15 @@ class TeamCheck:
 
     @property
     def answer(self) -> Answer:
-        if self.subject.deepest_pooled and not self.subject.deepest:
+        if self.check_input.deepest_pooled and not self.check_input.deepest:
             return needs_judging("most of the runs' first results are not judged yet.")
         if self.pooled_teams < 2 or not self.relevant:
             return TOO_EARLY
         if self.mean_move < SLIGHT:
-            return self.subject.if_supported(Answer("yes", "Yes, on the whole."))
+            return self.check_input.if_supported(Answer("yes", "Yes, on the whole."))
         if self.mean_move < SERIOUS:
             mostly = Answer("mostly", "Mostly, but a new system may score a little too low.")
-            return self.subject.if_supported(mostly)
+            return self.check_input.if_supported(mostly)
         return Answer("no", "Not yet: a new system is likely to score too low.")
 
     def table(self) -> Table:

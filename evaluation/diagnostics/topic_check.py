@@ -45,13 +45,13 @@ class Detectable:
 class TopicCheck:
     splits = SPLITS
 
-    def __init__(self, subject: CheckInput) -> None:
-        self.subject = subject
-        values = sample(subject.measure, subject.per_topic)
+    def __init__(self, check_input: CheckInput) -> None:
+        self.check_input = check_input
+        values = sample(check_input.measure, check_input.per_topic)
         self.count = values.shape[1]
         self.too_few = self.count < USUAL_MINIMUM
         # A geometric mean's differences are ratios.
-        self.is_relative = is_geometric(subject.measure)
+        self.is_relative = is_geometric(check_input.measure)
         self.rows: list[Detectable] = []
         self.halves: dict[str, float] = {}
         spreads = pair_spreads(values) if min(values.shape) >= 2 else np.empty(0)
@@ -77,10 +77,10 @@ class TopicCheck:
         tau = round(self.halves["mean"], 2)
         if tau >= SAME_ORDER:
             yes = Answer("yes", "Yes: other topics like these would give much the same order.")
-            return self.subject.if_supported(yes)
+            return self.check_input.if_supported(yes)
         if tau >= SIMILAR_ORDER:
             mostly = Answer("mostly", "For the broad order, yes. Close runs could swap places.")
-            return self.subject.if_supported(mostly)
+            return self.check_input.if_supported(mostly)
         return Answer("no", "Only for large differences: other topics could reorder many runs.")
 
     def table(self) -> Table:

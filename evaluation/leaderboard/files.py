@@ -25,36 +25,39 @@ UNJUDGED_MARK = "? marks one whose comparison with the best could change: it nee
 SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex", "latex-table": "tex"}
 
 
-def markdown(standings: LeaderboardTable) -> str:
+def markdown(leaderboard: LeaderboardTable) -> str:
     columns = [
         [_markdown_text(column.heading), *map(_markdown_cell, column.cells)]
-        for column in (*_labels(standings), *_figures(standings))
+        for column in (*_labels(leaderboard), *_figures(leaderboard))
     ]
     header, *rows = zip(*columns, strict=True)
-    rule = ["---:", ":---", ":---", *["---:"] * len(standings.columns)]
+    rule = ["---:", ":---", ":---", *["---:"] * len(leaderboard.columns)]
     table = "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
-    caption = _markdown_text(f"{_caption(standings)} {_notes(standings)}")
+    caption = _markdown_text(f"{_caption(leaderboard)} {_notes(leaderboard)}")
     return f"{table}\n{caption}\n"
 
 
-def latex_document(standings: LeaderboardTable) -> str:
-    return latex.latex_document(_latex(standings, _labels(standings), latex.LANDSCAPE_WIDTH))
+def latex_document(leaderboard: LeaderboardTable) -> str:
+    return latex.latex_document(_latex(leaderboard, _labels(leaderboard), latex.LANDSCAPE_WIDTH))
 
 
-def latex_table(standings: LeaderboardTable) -> str:
+def latex_table(leaderboard: LeaderboardTable) -> str:
     """Without ranks and teams, for which a paper has little room."""
-    _, names, _ = _labels(standings)
-    return _latex(standings, [names], latex.PAGE_WIDTH)
+    _, names, _ = _labels(leaderboard)
+    return _latex(leaderboard, [names], latex.PAGE_WIDTH)
 
 
-def _latex(standings: LeaderboardTable, labels: list[latex.Column], width: float) -> str:
-    grid = latex.LatexGrid(labels, _figures(standings))
-    caption, notes = _caption(standings), _notes(standings)
+def _latex(leaderboard: LeaderboardTable, labels: list[latex.Column], width: float) -> str:
+    grid = latex.LatexGrid(labels, _figures(leaderboard))
+    caption, notes = _caption(leaderboard), _notes(leaderboard)
     return latex.latex_table("Leaderboard", caption, notes, grid, page_width=width)
 
 
-def _labels(standings: LeaderboardTable) -> list[latex.Column]:
-    runs, ranks = standings.listed(standings.runs), standings.listed(standings.ranking.ranks)
+def _labels(leaderboard: LeaderboardTable) -> list[latex.Column]:
+    runs, ranks = (
+        leaderboard.listed(leaderboard.runs),
+        leaderboard.listed(leaderboard.ranking.ranks),
+    )
     return [
         latex.Column.of("Rank", (f"{rank:.0f}" if rank > 0 else "–" for rank in ranks)),
         latex.Column.of("Run", (run.name for run in runs), is_text=True),
@@ -62,7 +65,7 @@ def _labels(standings: LeaderboardTable) -> list[latex.Column]:
     ]
 
 
-def _figures(standings: LeaderboardTable) -> list[latex.Column]:
+def _figures(leaderboard: LeaderboardTable) -> list[latex.Column]:
     def cells(column: MeasureColumn) -> list[latex.Cell]:
         texts = [figure(column.measure, value) for value in column.values]
         if not column.is_contest:
@@ -70,35 +73,35 @@ def _figures(standings: LeaderboardTable) -> list[latex.Column]:
         return list(map(latex.Cell, texts, (column.ranks == 1).tolist(), column.marks))
 
     return [
-        latex.Column(heading(column.measure), standings.listed(cells(column)))
-        for column in standings.columns
+        latex.Column(heading(column.measure), leaderboard.listed(cells(column)))
+        for column in leaderboard.columns
     ]
 
 
-def _caption(standings: LeaderboardTable) -> str:
-    viewing, ranker = standings.viewing, heading(standings.ranking.measure)
-    return f"Leaderboard of {viewing.access.campaign.name}, {viewing.basis}, ranked by {ranker}."
+def _caption(leaderboard: LeaderboardTable) -> str:
+    scoring, ranker = leaderboard.scoring, heading(leaderboard.ranking.measure)
+    return f"Leaderboard of {scoring.access.campaign.name}, {scoring.basis}, ranked by {ranker}."
 
 
-def _notes(standings: LeaderboardTable) -> str:
-    contests = [column for column in standings.columns if column.is_contest]
+def _notes(leaderboard: LeaderboardTable) -> str:
+    contests = [column for column in leaderboard.columns if column.is_contest]
     sentences = [
         MARKS,
-        UNJUDGED_MARK * any(NEEDS_JUDGING in standings.listed(each.marks) for each in contests),
-        standings.filters.description,
-        *_selection_notes(standings, contests),
-        *standings.viewing.caveats,
+        UNJUDGED_MARK * any(NEEDS_JUDGING in leaderboard.listed(each.marks) for each in contests),
+        leaderboard.filters.description,
+        *_selection_notes(leaderboard, contests),
+        *leaderboard.scoring.caveats,
     ]
     return " ".join(filter(None, sentences))
 
 
-def _selection_notes(standings: LeaderboardTable, contests: list[MeasureColumn]) -> list[str]:
-    listed, runs = standings.listed(standings.runs), standings.runs
+def _selection_notes(leaderboard: LeaderboardTable, contests: list[MeasureColumn]) -> list[str]:
+    listed, runs = leaderboard.listed(leaderboard.runs), leaderboard.runs
     if len(listed) == len(runs):
         return []
     best = defaultdict(list)
     for column in contests:
-        if 1 not in standings.listed(column.ranks):
+        if 1 not in leaderboard.listed(column.ranks):
             best[runs[column.ranks.tolist().index(1)].name].append(heading(column.measure))
     absent = "; ".join(f"{name} ({', '.join(measures)})" for name, measures in best.items())
     return [
@@ -120,35 +123,35 @@ def _markdown_text(text: str) -> str:
 TYPESET = {"markdown": markdown, "latex": latex_document, "latex-table": latex_table}
 
 
-def leaderboard_lines(standings: LeaderboardTable, format: str) -> Iterator[str]:
+def leaderboard_lines(leaderboard: LeaderboardTable, format: str) -> Iterator[str]:
     if format not in SUFFIXES:
         raise Refusal(f"The leaderboard has no format {format}. Choose {', '.join(SUFFIXES)}.")
     if format in TYPESET:
-        return iter([TYPESET[format](standings)])
-    return table_lines(leaderboard_table(standings, details=True), format)
+        return iter([TYPESET[format](leaderboard)])
+    return table_lines(leaderboard_table(leaderboard, details=True), format)
 
 
-def leaderboard_table(standings: LeaderboardTable, details: bool = False) -> Table:
+def leaderboard_table(leaderboard: LeaderboardTable, details: bool = False) -> Table:
     columns: dict[str, Sequence[Any] | np.ndarray] = {
-        "run": [run.name for run in standings.runs],
-        "team": [team_name(run) for run in standings.runs],
+        "run": [run.name for run in leaderboard.runs],
+        "team": [team_name(run) for run in leaderboard.runs],
     }
-    for column in standings.columns:
+    for column in leaderboard.columns:
         counts = column.measure.is_count
         columns[column.measure.name] = _whole(column.values) if counts else column.values
     if details:
-        columns |= _details(standings)
-    return Table(list(columns), standings.listed(zip(*columns.values(), strict=True)))
+        columns |= _details(leaderboard)
+    return Table(list(columns), leaderboard.listed(zip(*columns.values(), strict=True)))
 
 
-def _details(standings: LeaderboardTable) -> dict[str, Any]:
-    viewing, runs = standings.viewing, standings.runs
+def _details(leaderboard: LeaderboardTable) -> dict[str, Any]:
+    scoring, runs = leaderboard.scoring, leaderboard.runs
     found: dict[str, Any] = {
-        "rank": _whole(standings.ranking.ranks),
+        "rank": _whole(leaderboard.ranking.ranks),
         "type": [run.kind for run in runs],
         "pooled": [run.pooled_depth > 0 for run in runs],
     }
-    for column in standings.columns:
+    for column in leaderboard.columns:
         if not is_coverage(name := column.measure):
             found[f"{name} low"], found[f"{name} high"] = column.interval
             found[f"{name} tied with best"] = column.tied
@@ -156,13 +159,13 @@ def _details(standings: LeaderboardTable) -> dict[str, Any]:
             if column.at_most is not None:
                 found[f"{name} at most"] = column.at_most
     same = {
-        "topics": len(standings.scores.topics),
-        "release": viewing.release and viewing.release.name,
-        "provisional": viewing.provisional,
-        "model labels": standings.scores.model_labels,
+        "topics": len(leaderboard.scores.topics),
+        "release": scoring.release and scoring.release.name,
+        "provisional": scoring.provisional,
+        "model labels": leaderboard.scores.model_labels,
     }
     found |= {name: [value] * len(runs) for name, value in same.items()}
-    contests = (column for column in standings.columns if not is_coverage(column.measure))
+    contests = (column for column in leaderboard.columns if not is_coverage(column.measure))
     return found | {
         f"{column.measure} needs judging": [each == "needs_judging" for each in column.verdicts]
         for column in contests

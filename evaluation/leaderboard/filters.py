@@ -47,8 +47,8 @@ class Filters:
             self.best_per_team and "each team's best run",
             self.topics and f"topics {self.topics}",
         ]
-        said = "; ".join(str(part) for part in parts if part)
-        return said and f"Only {said}."
+        text = "; ".join(str(part) for part in parts if part)
+        return text and f"Only {text}."
 
 
 def team_name(run: Run) -> str:

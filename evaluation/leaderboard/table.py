@@ -36,12 +36,12 @@ class MeasureColumn:
     """One measure. Every array has a value for each row, NaN where there is none."""
 
     measure: Measure
-    viewing: ScoreContext
+    scoring: ScoreContext
     places: list[int]
 
     @property
     def scores(self) -> Scores:
-        return self.viewing.scores
+        return self.scoring.scores
 
     @cached_property
     def values(self) -> Floats:
@@ -71,7 +71,7 @@ class MeasureColumn:
             return {}
         best = min(rows, key=lambda row: self.ranks[row])
         names = {self.places[row]: self.scores.runs[self.places[row]].name for row in rows}
-        tops = self.viewing.top_results(self.measure)
+        tops = self.scoring.top_results(self.measure)
         found = compare_runs(self.measure, names, per_topic, tops, baseline=self.places[best])
         return dict(zip((row for row in rows if row != best), found, strict=True))
 
@@ -131,7 +131,7 @@ class BadFilter(Refusal):
 
 @dataclass(frozen=True)
 class LeaderboardTable:
-    viewing: ScoreContext
+    scoring: ScoreContext
     filters: Filters
     runs: list[Run]
     columns: list[MeasureColumn]
@@ -144,7 +144,7 @@ class LeaderboardTable:
     @property
     def scores(self) -> Scores:
         """Over the chosen topics, with every run."""
-        return self.viewing.scores
+        return self.scoring.scores
 
     @property
     def measures(self) -> list[Measure]:
@@ -161,23 +161,23 @@ class LeaderboardTable:
         return [row for run, row in pairs if not self.ticked or str(run.pk) in self.ticked]
 
 
-def rank_leniently(viewing: ScoreContext, filters: Filters) -> tuple[LeaderboardTable, list[str]]:
+def rank_leniently(scoring: ScoreContext, filters: Filters) -> tuple[LeaderboardTable, list[str]]:
     """Under the filters that are valid, with what is wrong with each of the others."""
     faults: list[str] = []
     while True:
         try:
-            return rank_runs(viewing, filters), faults
+            return rank_runs(scoring, filters), faults
         except BadFilter as fault:
             faults.append(str(fault))
             filters = fault.rest
 
 
-def rank_runs(viewing: ScoreContext, filters: Filters) -> LeaderboardTable:
-    measures, key = viewing.measures, filters.sort.removeprefix("-")
+def rank_runs(scoring: ScoreContext, filters: Filters) -> LeaderboardTable:
+    measures, key = scoring.measures, filters.sort.removeprefix("-")
     ranker = _ranking_measure(measures, filters)
-    viewing = replace(viewing, measures=_with_companions(viewing)).over(filters.topics)
+    scoring = replace(scoring, measures=_with_companions(scoring)).over(filters.topics)
     try:
-        scores = viewing.scores
+        scores = scoring.scores
     except Refusal as refusal:
         if not filters.topics:
             raise
@@ -194,9 +194,9 @@ def rank_runs(viewing: ScoreContext, filters: Filters) -> LeaderboardTable:
         places.sort(key=lambda place: alphabetical(name(runs[place])))
     if filters.sort.startswith("-"):
         places.reverse()
-    shown = [MeasureColumn(measure, viewing, places) for measure in measures]
+    shown = [MeasureColumn(measure, scoring, places) for measure in measures]
     listed = [runs[place] for place in places]
-    return LeaderboardTable(viewing, filters, listed, shown, shown[measures.index(ranker)])
+    return LeaderboardTable(scoring, filters, listed, shown, shown[measures.index(ranker)])
 
 
 def _ranking_measure(measures: list[Measure], filters: Filters) -> Measure:
@@ -221,9 +221,9 @@ def _require_known(filters: Filters, runs: list[Run]) -> None:
         raise BadFilter(cause, replace(filters, only=[pk for pk in filters.only if pk in ids]))
 
 
-def _with_companions(viewing: ScoreContext) -> list[Measure]:
-    measures = viewing.measures
+def _with_companions(scoring: ScoreContext) -> list[Measure]:
+    measures = scoring.measures
     wanted = [*measures, *map(coverage_of, measures), *map(headroom_of, measures)]
-    if viewing.access.campaign.runs.filter(withdrawn=False, ranked=False).exists():
+    if scoring.access.campaign.runs.filter(withdrawn=False, ranked=False).exists():
         wanted.append(WHOLE_COVERAGE)
     return list(dict.fromkeys(filter(None, wanted)))

@@ -33,9 +33,9 @@ class TopicRow(NamedTuple):
         return self.relevant / self.judged if self.judged else None
 
 
-def topic_rows(viewing: ScoreContext, measure: Measure) -> list[TopicRow]:
+def topic_rows(scoring: ScoreContext, measure: Measure) -> list[TopicRow]:
     """Each topic that has scores, hardest first."""
-    scores, threshold = viewing.scores, viewing.scores.threshold
+    scores, threshold = scoring.scores, scoring.scores.threshold
     values = scores.per_topic[measure][scores.runset.ranked | measure.is_set_measure]
     if not len(values):
         values = np.full((1, len(scores.topics)), np.nan)
@@ -49,7 +49,7 @@ def topic_rows(viewing: ScoreContext, measure: Measure) -> list[TopicRow]:
     for key, grades, median, best in zip(scores.topics, scores.grades, medians, bests, strict=True):
         returned = scores.runset[key].best_ranks != NEVER
         found = int((returned & (grades >= threshold)).sum())
-        rows.append(TopicRow(key, viewing.titles.get(key, ""), median, best, *tallies[key], found))
+        rows.append(TopicRow(key, scoring.titles.get(key, ""), median, best, *tallies[key], found))
     return sorted_rows(rows, "median", descending=not measure.higher_is_better)
 
 
@@ -63,13 +63,13 @@ def sorted_rows(rows: list[TopicRow], column: str, descending: bool) -> list[Top
     ]
 
 
-def topic_table(viewing: ScoreContext, measure: Measure, rows: list[TopicRow]) -> Table:
+def topic_table(scoring: ScoreContext, measure: Measure, rows: list[TopicRow]) -> Table:
     columns = [
         f"{name} {measure}" if name in ("median", "best") else name for name in TopicRow._fields
     ]
     left_out = [
-        [key, viewing.titles.get(key, ""), *[None] * (len(columns) - 2), reason]
-        for key, reason in viewing.excluded.items()
+        [key, scoring.titles.get(key, ""), *[None] * (len(columns) - 2), reason]
+        for key, reason in scoring.excluded.items()
     ]
     return Table([*columns, "excluded because"], [*([*row, ""] for row in rows), *left_out])
 

@@ -23,22 +23,22 @@ from pooling.retrieval.corpus import texts_of
 DOCUMENTS_A_QUERY = 500
 
 
-def archive_chunks(viewing: ScoreContext) -> Iterator[bytes]:
+def archive_chunks(scoring: ScoreContext) -> Iterator[bytes]:
     """The documents go in only for a reader who may read their text."""
-    campaign, release = viewing.access.campaign, viewing.release
+    campaign, release = scoring.access.campaign, scoring.release
     qrels = qrels_at(campaign, release).sort("topic", "document")
-    documents = document_count(campaign) if viewing.access.allows(May.READ_TEXT) else 0
+    documents = document_count(campaign) if scoring.access.allows(May.READ_TEXT) else 0
     facts = {
         "campaign": campaign,
-        "viewing": viewing,
+        "scoring": scoring,
         "threshold": release.threshold if release else campaign.threshold,
         "checksum": checksum(qrels),
         "documents": documents,
         "topics": qrels["topic"].n_unique(),
         "lines": qrels.height,
-        "grades": [grade for grade in viewing.wording["grades"] if grade[0] in qrels["grade"]],
+        "grades": [grade for grade in scoring.wording["grades"] if grade[0] in qrels["grade"]],
         "collection_size": collection_size_at(campaign, release),
-        "excluded": list(viewing.excluded.items()),
+        "excluded": list(scoring.excluded.items()),
     }
     # A negative grade means "not judged", which BEIR's form cannot say.
     graded = qrels.filter(pl.col("grade") >= 0).select("topic", "document", "grade")
@@ -47,17 +47,17 @@ def archive_chunks(viewing: ScoreContext) -> Iterator[bytes]:
         "README.txt": [render_to_string("leaderboard/collection_readme.txt", facts)],
         "qrels.txt": trec_lines(qrels),
         "qrels/test.tsv": [graded.write_csv(separator="\t")],
-        "queries.jsonl": _queries(viewing, set(qrels["topic"].unique())),
+        "queries.jsonl": _queries(scoring, set(qrels["topic"].unique())),
     }
-    if viewing.sample:
-        files["sampled-qrels.txt"] = sampled_qrels_lines(viewing)
+    if scoring.sample:
+        files["sampled-qrels.txt"] = sampled_qrels_lines(scoring)
     if documents:
         files["corpus.jsonl"] = _corpus(campaign, release)
-    return _zipped(viewing.file_stem("collection"), files)
+    return _zipped(scoring.file_stem("collection"), files)
 
 
-def _queries(viewing: ScoreContext, judged: set[str]) -> Iterator[str]:
-    for key, (title, description, narrative) in viewing.wording["topics"].items():
+def _queries(scoring: ScoreContext, judged: set[str]) -> Iterator[str]:
+    for key, (title, description, narrative) in scoring.wording["topics"].items():
         if key in judged:
             more = {"description": description, "narrative": narrative}
             yield _line(_id=key, text=title or description, metadata=more)

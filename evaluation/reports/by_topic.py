@@ -52,16 +52,16 @@ class ByTopic:
     def frame(self) -> pl.DataFrame:
         """A row a topic. `number` is its place in the scores."""
         report, topics = self.report, self.report.scores.topics
-        standing = report.by_topic(self.measure)
+        among_runs = report.by_topic(self.measure)
         columns = {
             "topic": topics,
             "order": np.argsort(natural_order(topics)),
             "relevant": report.own(RELEVANT).astype(int),
             "found": report.own(FOUND).astype(int),
             "returned": report.own(RETURNED).astype(int),
-            "difference": differences(standing.score, standing.median),
+            "difference": differences(among_runs.score, among_runs.median),
         }
-        frame = pl.DataFrame(columns | standing._asdict(), nan_to_null=True)
+        frame = pl.DataFrame(columns | among_runs._asdict(), nan_to_null=True)
         sign = 1 if self.measure.higher_is_better else -1
         signed = {"lead": pl.col("difference") * sign, "merit": pl.col("score") * sign}
         return frame.with_columns(**signed).with_row_index("number")
@@ -104,7 +104,7 @@ class ByTopic:
 
     def written(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
         """Rows of `frame`, ready for a page."""
-        titles, places = self.report.viewing.titles, 1 if self.measure.is_count else 4
+        titles, places = self.report.scoring.titles, 1 if self.measure.is_count else 4
         beside = [(measure, self.report.own(measure)) for measure in self.beside]
         written = rows.with_columns(pl.col(pl.Float64).fill_null(np.nan)).to_dicts()
         for row in written:
@@ -124,7 +124,7 @@ class ByTopic:
         rows, report = self.ordered(sort), self.report
         columns: dict[str, Iterable[object]] = {
             "topic": rows["topic"],
-            "title": [report.viewing.titles.get(topic, "") for topic in rows["topic"]],
+            "title": [report.scoring.titles.get(topic, "") for topic in rows["topic"]],
         }
         for measure in report.topic_measures:
             values = report.own(measure)[rows["number"].to_numpy()]

@@ -41,29 +41,29 @@ class ChosenRuns:
 
 
 def compare_scores(
-    viewing: ScoreContext,
+    scoring: ScoreContext,
     places: Sequence[int],
     measure: Measure,
     method: Method = USUAL_METHOD,
     baseline: int | None = None,
 ) -> Comparisons:
     """Test the runs at these places of `scores.runs`: every pair, or each against `baseline`."""
-    check_comparison(viewing, places, measure, method, baseline)
-    scores, tops = viewing.scores, viewing.top_results(measure)
+    check_comparison(scoring, places, measure, method, baseline)
+    scores, tops = scoring.scores, scoring.top_results(measure)
     names = {place: scores.runs[place].name for place in places}
     rows = compare_runs(measure, names, scores.per_topic[measure], tops, method, baseline)
     return Comparisons(rows, method, completeness_note(tops, list(places)))
 
 
 def check_comparison(
-    viewing: ScoreContext,
+    scoring: ScoreContext,
     places: Sequence[int],
     measure: Measure,
     method: Method,
     baseline: int | None,
 ) -> int:
     """Refuses what cannot be compared, or not in a moment. Returns the work that it will take."""
-    access, scores = viewing.access, viewing.scores
+    access, scores = scoring.access, scoring.scores
     if baseline is not None and baseline not in places:
         raise Refusal("The baseline must be one of the runs compared.")
     require_scores(scores, places, measure)
@@ -130,12 +130,12 @@ class Curves:
 
 
 def comparison_table(
-    viewing: ScoreContext, measure: Measure, places: list[int], results: Comparisons
+    scoring: ScoreContext, measure: Measure, places: list[int], results: Comparisons
 ) -> str:
     """The runs' scores, then the tests of their pairs."""
-    scores, name = viewing.scores, heading(measure)
+    scores, name = scoring.scores, heading(measure)
     names = [scores.runs[place].name for place in places]
-    judged = viewing.top_results(measure).judged_shares(measure)[places]
+    judged = scoring.top_results(measure).judged_shares(measure)[places]
     runs = LatexGrid(
         [Column.of("Run", names, is_text=True)],
         [
@@ -159,8 +159,8 @@ def comparison_table(
         f"A run is better at an adjusted p of at most {results.method.alpha:g}.",
         *results.caveats,
         *results.notes,
-        viewing.topics and f"Only topics {viewing.topics}.",
-        *viewing.caveats,
+        scoring.topics and f"Only topics {scoring.topics}.",
+        *scoring.caveats,
     ]
-    caption = f"Runs of {viewing.access.campaign.name} compared by {name}, {viewing.basis}."
+    caption = f"Runs of {scoring.access.campaign.name} compared by {name}, {scoring.basis}."
     return latex_table("Runs compared", caption, " ".join(filter(None, notes)), runs, pairs)

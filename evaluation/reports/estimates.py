@@ -189,32 +189,32 @@ class Estimates:
         return counts
 
 
-def sampled_qrels_lines(viewing: ScoreContext) -> Iterator[str]:
+def sampled_qrels_lines(scoring: ScoreContext) -> Iterator[str]:
     """Of the topics that the leaderboard scores, so that the file gives the same estimates."""
-    frame = _frame(viewing).filter(pl.col("topic").is_in(viewing.scores.topics))
-    return sampled_lines(sampled_qrels(frame, viewing.scores.qrels))
+    frame = _frame(scoring).filter(pl.col("topic").is_in(scoring.scores.topics))
+    return sampled_lines(sampled_qrels(frame, scoring.scores.qrels))
 
 
-def estimates_of(viewing: ScoreContext) -> Estimates:
-    frame = _frame(viewing).filter(~pl.col("topic").is_in(list(viewing.excluded)))
-    return Estimates(sampled_qrels(frame, viewing.scores.qrels), viewing.scores.threshold)
+def estimates_of(scoring: ScoreContext) -> Estimates:
+    frame = _frame(scoring).filter(~pl.col("topic").is_in(list(scoring.excluded)))
+    return Estimates(sampled_qrels(frame, scoring.scores.qrels), scoring.scores.threshold)
 
 
-def recall_table(viewing: ScoreContext, estimates: Estimates | None = None) -> Table:
+def recall_table(scoring: ScoreContext, estimates: Estimates | None = None) -> Table:
     """Each run's recall at the pool's depth; where that is not known, of the whole run."""
-    scores, sample = viewing.scores, _sample(viewing)
+    scores, sample = scoring.scores, _sample(scoring)
     depth = NEVER if sample.imported else sample.design.depth
     names = [run.name for run in scores.runs]
-    rows = (estimates or estimates_of(viewing)).recalls(scores.runset, names, depth)
+    rows = (estimates or estimates_of(scoring)).recalls(scores.runset, names, depth)
     return Table(RunRecall._fields, rows)
 
 
-def out_of_turn(viewing: ScoreContext) -> str:
+def out_of_turn(scoring: ScoreContext) -> str:
     """A warning of grades in unfinished strata that may not be a random part of them."""
-    if not (viewing.sample and viewing.provisional):
+    if not (scoring.sample and scoring.provisional):
         return ""
-    drawn = _frame(viewing).filter("drawn", pl.col("stratum") != KNOWN)
-    graded = viewing.scores.qrels.filter(pl.col("grade") >= 0)
+    drawn = _frame(scoring).filter("drawn", pl.col("stratum") != KNOWN)
+    graded = scoring.scores.qrels.filter(pl.col("grade") >= 0)
     unfinished = pl.col("grade").is_null().any().over("topic", "stratum")
     from_elsewhere = pl.col("basis").is_in([BY_IMPORT, BY_MODEL])
     count = drawn.join(graded, on=PAIR, how="left").filter(unfinished & from_elsewhere).height
@@ -225,13 +225,13 @@ def out_of_turn(viewing: ScoreContext) -> str:
     )
 
 
-def _frame(viewing: ScoreContext) -> pl.DataFrame:
-    return frame_of(_sample(viewing))
+def _frame(scoring: ScoreContext) -> pl.DataFrame:
+    return frame_of(_sample(scoring))
 
 
-def _sample(viewing: ScoreContext) -> Sample:
-    if viewing.sample:
-        return viewing.sample
-    if viewing.release:
-        raise Refusal(f"Release {viewing.release} was not made from a sample, so it has no strata.")
+def _sample(scoring: ScoreContext) -> Sample:
+    if scoring.sample:
+        return scoring.sample
+    if scoring.release:
+        raise Refusal(f"Release {scoring.release} was not made from a sample, so it has no strata.")
     raise Refusal("This campaign's pool is not a sample. Draw one with `poolhouse sample`.")

@@ -79,14 +79,14 @@ class ScoreAmongRuns(NamedTuple):
 class RunReport:
     """Nothing is scored until it is asked for, so a chart that is kept costs nothing."""
 
-    viewing: ScoreContext
+    scoring: ScoreContext
     run_id: int
     # Whether to leave the other runs out of the charts.
     alone: bool = False
 
     @property
     def scores(self) -> Scores:
-        return self.viewing.scores
+        return self.scoring.scores
 
     @cached_property
     def place(self) -> int:
@@ -102,7 +102,7 @@ class RunReport:
     @cached_property
     def measures(self) -> list[Measure]:
         """Those of the report's list that this run has a score for."""
-        listed = listed_measures(self.viewing.access.campaign, self.viewing.release)
+        listed = listed_measures(self.scoring.access.campaign, self.scoring.release)
         return [each for each in listed if not np.isnan(self.scores.summary(each)[self.place])]
 
     @property
@@ -144,12 +144,12 @@ class RunReport:
 class MeasureRow:
     measure: Measure
     heading: str
-    standing: ScoreAmongRuns
+    among_runs: ScoreAmongRuns
     interval: tuple[float, float] = (math.nan, math.nan)
 
     @property
     def cells(self) -> list[str]:
-        return self.standing.written(self.measure)
+        return self.among_runs.written(self.measure)
 
     @property
     def written_interval(self) -> str:
@@ -162,7 +162,7 @@ def overall_rows(report: RunReport) -> list[MeasureRow]:
     for measure in report.measures:
         interval = math.nan, math.nan
         if not measure.is_count:
-            every_run = report.viewing.scores.per_topic[measure]
+            every_run = report.scoring.scores.per_topic[measure]
             [low], [high] = bounded_intervals(measure, report.own(measure)[None], every_run)
             interval = float(low), float(high)
         rows.append(MeasureRow(measure, heading(measure), report.overall(measure), interval))
@@ -177,10 +177,10 @@ def topic_rows(report: RunReport, number: int) -> list[MeasureRow]:
 
 
 def overall_table(report: RunReport) -> Table:
-    rows = [[row.measure.name, *row.standing, *row.interval] for row in overall_rows(report)]
+    rows = [[row.measure.name, *row.among_runs, *row.interval] for row in overall_rows(report)]
     return Table(["measure", *ScoreAmongRuns._fields, "interval_low", "interval_high"], rows)
 
 
 def topic_table(report: RunReport, number: int) -> Table:
-    rows = [[row.measure.name, *row.standing] for row in topic_rows(report, number)]
+    rows = [[row.measure.name, *row.among_runs] for row in topic_rows(report, number)]
     return Table(["measure", *ScoreAmongRuns._fields], rows)

@@ -76,12 +76,12 @@ def standalone_report(report: RunReport) -> str:
         raise Refusal(NO_SCORES)
     by_topic = ByTopic.chosen(report)
     drawings = {
-        name: marked_chart(make(), footnotes(report.viewing))
+        name: marked_chart(make(), footnotes(report.scoring))
         for name, make in report_charts(by_topic).items()
     }
     context = report_context(by_topic) | {
-        "campaign": report.viewing.access.campaign,
-        "viewing": report.viewing,
+        "campaign": report.scoring.access.campaign,
+        "scoring": report.scoring,
         "run": report.run,
         "stem": file_stem(report.run),
         "made": timezone.now(),
@@ -99,25 +99,25 @@ def standalone_report(report: RunReport) -> str:
 
 
 def write_reports(
-    *, viewing: ScoreContext, runs: Sequence[Run], folder: Path, progress: Progress = unwatched
+    *, scoring: ScoreContext, runs: Sequence[Run], folder: Path, progress: Progress = unwatched
 ) -> Report:
-    if not runs or not viewing.scores.topics:
+    if not runs or not scoring.scores.topics:
         raise Refusal(NO_SCORES if runs else "There are no runs to report on. Import runs first.")
     # Counted over every run, so that a run's file has one name whichever runs are asked for.
-    stems = Counter(file_stem(run).casefold() for run in viewing.scores.runs)
+    stems = Counter(file_stem(run).casefold() for run in scoring.scores.runs)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for done, run in enumerate(runs):
             progress(run.name, done / len(runs))
             stem = file_stem(run)
             name = f"{stem}~{run.pk}" if stems[stem.casefold()] > 1 else stem
-            text = standalone_report(RunReport(viewing, run.pk))
+            text = standalone_report(RunReport(scoring, run.pk))
             (folder / f"{name}.html").write_text(text, "utf-8")
     except OSError as error:
         raise Refusal(
             f"Reports cannot be written to {folder}: {error.strerror}. Choose another folder."
         ) from error
-    return Report(f"Wrote {counted(len(runs), 'report')} to {folder}.", notes=viewing.caveats)
+    return Report(f"Wrote {counted(len(runs), 'report')} to {folder}.", notes=scoring.caveats)
 
 
 def file_stem(run: Run, *parts: object) -> str:

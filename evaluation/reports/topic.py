@@ -63,11 +63,11 @@ class TopicReport:
     @property
     def shows_grades(self) -> bool:
         """Even without ids, grades by rank tell whoever holds the run what the qrels say."""
-        return self.number is not None and self.report.viewing.access.allows(May.READ_QRELS)
+        return self.number is not None and self.report.scoring.access.allows(May.READ_QRELS)
 
     @property
     def shows_documents(self) -> bool:
-        return self.report.viewing.access.allows(May.READ_RANKINGS)
+        return self.report.scoring.access.allows(May.READ_RANKINGS)
 
     @cached_property
     def qrels(self) -> pl.DataFrame:
@@ -132,10 +132,10 @@ class TopicReport:
 
 def document_rows(topic: TopicReport, frame: pl.DataFrame) -> list[dict[str, Any]]:
     """`frame` is one page of the ranking or of the documents missed."""
-    viewing, rows = topic.report.viewing, frame.to_dicts()
+    scoring, rows = topic.report.scoring, frame.to_dicts()
     keys = frame["document"].to_list() if topic.shows_documents else []
-    openings = viewing.openings(set(keys), OPENING)
-    names = viewing.grade_names
+    openings = scoring.openings(set(keys), OPENING)
+    names = scoring.grade_names
     given_up = _unjudgeable(topic, keys)
     for row in rows:
         key, grade = row.get("document"), row.get("grade")
@@ -150,11 +150,11 @@ def document_rows(topic: TopicReport, frame: pl.DataFrame) -> list[dict[str, Any
 
 def _unjudgeable(topic: TopicReport, keys: list[str]) -> set[str]:
     """The qrels leave these out, so only organizers reading live scores are told."""
-    viewing = topic.report.viewing
-    if viewing.release or not viewing.access.allows(May.ORGANIZE):
+    scoring = topic.report.scoring
+    if scoring.release or not scoring.access.allows(May.ORGANIZE):
         return set()
     items = QueueItem.objects.filter(
-        topic__campaign=viewing.access.campaign,
+        topic__campaign=scoring.access.campaign,
         topic__key=topic.key,
         document__in=keys,
         state=QueueItem.State.UNJUDGEABLE,

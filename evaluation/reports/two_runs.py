@@ -41,8 +41,8 @@ class TopicDifference:
 
 
 class TwoRuns:
-    def __init__(self, viewing: ScoreContext, measure: Measure, pair: tuple[int, int]) -> None:
-        scores = viewing.scores
+    def __init__(self, scoring: ScoreContext, measure: Measure, pair: tuple[int, int]) -> None:
+        scores = scoring.scores
         self.measure = measure
         self.a, self.b = (scores.runs[place] for place in pair)
         first, second = scores.per_topic[measure][list(pair)]
@@ -54,7 +54,7 @@ class TwoRuns:
         self.topics = [
             TopicDifference(
                 key,
-                viewing.titles.get(key, ""),
+                scoring.titles.get(key, ""),
                 float(first[at]),
                 float(second[at]),
                 float(gaps[at]),
@@ -157,17 +157,17 @@ class RankedDocument:
 
 class SideBySide:
     def __init__(
-        self, viewing: ScoreContext, measure: Measure, pair: tuple[int, int], topic: str
+        self, scoring: ScoreContext, measure: Measure, pair: tuple[int, int], topic: str
     ) -> None:
-        self._viewing, self._measure, self._topic = viewing, measure, topic
-        scores = viewing.scores
+        self._scoring, self._measure, self._topic = scoring, measure, topic
+        scores = scoring.scores
         self._grade_of = scores.grades[scores.topics.index(topic)]
         self._documents = scores.runset[topic].documents
         self.rankings = [scores.runset[topic].ranking(place) for place in pair]
         self._ranks = np.zeros((2, len(self._documents)), np.int32)
         for ranks, ranking in zip(self._ranks, self.rankings, strict=True):
             ranks[ranking] = np.arange(1, len(ranking) + 1)
-        self._graded = viewing.access.allows(May.READ_QRELS)
+        self._graded = scoring.access.allows(May.READ_QRELS)
 
     @property
     def in_both(self) -> int:
@@ -178,7 +178,7 @@ class SideBySide:
         """A document's share gives its grade away, so it goes with the qrels."""
         if not self._graded or self._measure.is_estimate:
             return []
-        scores = self._viewing.scores
+        scores = self._scoring.scores
         qrels = gather(
             scores.runset,
             scores.qrels,
@@ -193,14 +193,14 @@ class SideBySide:
     def shown(self, codes: Iterable[int], with_text: bool = True) -> list[RankedDocument]:
         codes = [int(code) for code in codes]
         keys = [self._documents[code] for code in codes]
-        openings = self._viewing.openings(set(keys), OPENING) if with_text else {}
+        openings = self._scoring.openings(set(keys), OPENING) if with_text else {}
         shares = {each.code: each.share for each in self.deciding}
         rows = []
         for code, key in zip(codes, keys, strict=True):
             rank_a, rank_b = (rank or None for rank in self._ranks[:, code].tolist())
             listed = int(self._grade_of[code])
             grade = listed if self._graded and listed >= 0 else None
-            relevant = grade is not None and grade >= self._viewing.scores.threshold
+            relevant = grade is not None and grade >= self._scoring.scores.threshold
             rows.append(
                 RankedDocument(
                     key, rank_a, rank_b, grade, relevant, shares.get(code), openings.get(key)

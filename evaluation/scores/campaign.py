@@ -98,7 +98,7 @@ class Scores:
 class _CampaignScores:
     def __init__(self, sheet: ScoreSheet, frozen: pl.DataFrame | None) -> None:
         self.sheet, self.frozen, self.live = sheet, frozen, LiveQrels()
-        self.estimates: Cache[EstimateSheet] = Cache(subjects=1)
+        self.estimates: Cache[EstimateSheet] = Cache(size=1)
         # Readers who arrive together share one round of scoring.
         self.lock = threading.Lock()
 

@@ -17,11 +17,11 @@ MODEL_LABELS = "Rests on model labels."
 OUTDATED = "Rests on grades for replaced texts."
 
 
-def footnotes(*viewings: ScoreContext) -> list[str]:
+def footnotes(*scorings: ScoreContext) -> list[str]:
     marks = {
-        PROVISIONAL: any(each.provisional for each in viewings),
-        MODEL_LABELS: any(each.scores.model_labels for each in viewings),
-        OUTDATED: any(each.scores.outdated for each in viewings),
+        PROVISIONAL: any(each.provisional for each in scorings),
+        MODEL_LABELS: any(each.scores.model_labels for each in scorings),
+        OUTDATED: any(each.scores.outdated for each in scorings),
     }
     return [words for words, applies in marks.items() if applies]
 

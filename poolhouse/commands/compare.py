@@ -101,9 +101,9 @@ def command(
         progress("Scoring the runs")
         judgments = read_judgments(qrels, options, measures)
         every = Scorer(judgments, measures, rules).score_all(find_runs(runs, options))
-        said = (note for scores in every for note in (*scores.notes, *scores.warnings))
+        run_notes = (note for scores in every for note in (*scores.notes, *scores.warnings))
         progress("Testing")
-        notes = [*judgments.notes, *said]
+        notes = [*judgments.notes, *run_notes]
         results = Comparisons.of_scores(every, method, baseline, notes, rules.judged_only)
     for note in dict.fromkeys([*results.notes, *results.caveats]):
         click.echo(f"Note: {note}", err=True)

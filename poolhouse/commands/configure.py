@@ -46,9 +46,9 @@ def command(
         details["language"] = Analyzer(details["language"].lower()).language
     with writing(campaign):
         configure_campaign(campaign=campaign, **{k: v for k, v in details.items() if v is not None})
-        said, relevant = "", relevant_count(campaign)
+        text, relevant = "", relevant_count(campaign)
         if grades:
-            said = change_scale(
+            text = change_scale(
                 campaign=campaign,
                 steps=[ScaleStep(*_parse_grade(grade)) for grade in grades],
                 threshold=threshold or campaign.threshold,
@@ -58,11 +58,11 @@ def command(
             raise Refusal("--regrade goes with a new scale. Give each of its grades with --grade.")
         elif threshold:
             set_threshold(campaign=campaign, threshold=threshold)
-            said = effect_since(campaign, relevant)
+            text = effect_since(campaign, relevant)
         if measures:
             choose_measures(campaign=campaign, names=measures)
-    if said:
-        click.echo(said, err=True)
+    if text:
+        click.echo(text, err=True)
     click.echo(f"Name: {campaign.name}")
     click.echo(f"Scale: {', '.join(f'{g.value}={g.name}' for g in campaign.grades.all())}")
     click.echo(f"Relevant from grade: {campaign.threshold}")

@@ -183,8 +183,8 @@ def command(
         ),
     )
     every = scorer.score_all(find_runs(map(_item, runs), options))
-    said = (note for scores in every for note in (*scores.notes, *scores.warnings))
-    for note in dict.fromkeys([*judgments.notes, *said]):
+    run_notes = (note for scores in every for note in (*scores.notes, *scores.warnings))
+    for note in dict.fromkeys([*judgments.notes, *run_notes]):
         click.echo(f"Note: {note}", err=True)
     _write(render(every, selection, style, compat, per_topic=per_topic, summary=not no_summary))
 

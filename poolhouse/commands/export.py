@@ -50,12 +50,12 @@ def command(
     if what == "collection" and sys.stdout.isatty():
         raise Refusal("The collection is a zip file. Send it to one: > collection.zip")
     only = Filters(kind=kind or "", **filters)
-    wish = ExportOptions(
+    options = ExportOptions(
         format=format, release=release, measures=measures, filters=only, details=details
     )
-    chunks, _, viewing = export(as_organizer(campaign), what, wish)
+    chunks, _, scoring = export(as_organizer(campaign), what, options)
     sys.stdout.buffer.writelines(c if isinstance(c, bytes) else c.encode() for c in chunks)
     sys.stdout.buffer.flush()
     if "release" in EXPORTS[what].takes:
-        for caveat in filter(None, [*viewing.caveats, out_of_turn(viewing)]):
+        for caveat in filter(None, [*scoring.caveats, out_of_turn(scoring)]):
             click.echo(f"Note: {caveat}", err=True)

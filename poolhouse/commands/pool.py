@@ -52,18 +52,18 @@ def command(
         raise Refusal("Give one budget: --budget, --judgments or --hours.")
     usual = preview and not given and asked["depth"] is None
     asked.update(*given, depth=1 if usual else asked["depth"])
-    recipe = spec_for(campaign, **asked)
+    spec = spec_for(campaign, **asked)
     if preview:
-        _preview(campaign, recipe, usual)
+        _preview(campaign, spec, usual)
     else:
-        run_action(make_pool, campaign=campaign, **asdict(recipe))
+        run_action(make_pool, campaign=campaign, **asdict(spec))
 
 
-def _preview(campaign: "Campaign", recipe: "PoolSpec", usual_depths: bool) -> None:
+def _preview(campaign: "Campaign", spec: "PoolSpec", usual_depths: bool) -> None:
     from assessments.planning.cost import pace_of
     from assessments.planning.pool import preview, preview_depths
 
-    previews = preview_depths(campaign, recipe) if usual_depths else preview(campaign, [recipe])
+    previews = preview_depths(campaign, spec) if usual_depths else preview(campaign, [spec])
     rows = [
         ("depth", "pairs", "pairs_a_topic", "judgments_to_make", "hours"),
         *((p.depth, p.pairs, p.a_topic, p.to_make, f"{p.hours:.1f}") for p in previews),
@@ -73,7 +73,7 @@ def _preview(campaign: "Campaign", recipe: "PoolSpec", usual_depths: bool) -> No
         print_text(line.format(*row) for row in rows)
     else:
         print_text(csv_lines(rows))
-    if recipe.budget:
+    if spec.budget:
         click.echo(f"Note: {previews[0].description}.", err=True)
     if (last := previews[-1]).without_text:
         click.echo(

@@ -35,5 +35,5 @@ def command(
             raise Refusal(f"No run here is {team}'s. The teams are: {some_of(teams) or 'none'}.")
         runs = [run for run in runs if run.team and run.team.name == team]
     at = find_release(campaign, release)
-    viewing = scores_context(as_organizer(campaign), at, report_measures(campaign, at))
-    run_action(write_reports, viewing=viewing, runs=runs, folder=folder)
+    scoring = scores_context(as_organizer(campaign), at, report_measures(campaign, at))
+    run_action(write_reports, scoring=scoring, runs=runs, folder=folder)

@@ -114,8 +114,8 @@ def command(
     with progress_bar() as progress:
         progress("Reading the runs")
         inputs = read_inputs(qrels, runs, teams, options)
-        track = SimulatedCampaign(inputs.runset, inputs.qrels, depth, threshold)
-        results, notes = simulate(track, study, inputs.teams, progress)
+        simulated = SimulatedCampaign(inputs.runset, inputs.qrels, depth, threshold)
+        results, notes = simulate(simulated, study, inputs.teams, progress)
     if not details:
         notes.append("--details adds tau-AP, the worst drop in rank and the bias against a team.")
     elif leave_out and not teams:

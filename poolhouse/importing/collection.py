@@ -118,8 +118,8 @@ def _look_over(plan: ImportPlan, options: ReadOptions) -> list[str]:
     listed, doubts = [topic.id for topic in topics], []
     for file in plan.parts.get("qrels", []):
         judged = set(read_qrels(file, options).frame["topic"].unique())
-        if offer := propose_topic_mapping(listed, judged):
-            doubts.append(offer.describe(file.name))
+        if proposal := propose_topic_mapping(listed, judged):
+            doubts.append(proposal.describe(file.name))
         elif plan.split and judged < set(listed):
             # BEIR keeps every split's queries in one file, and the training set may have 500,000.
             lines = "".join(json.dumps(asdict(t)) + "\n" for t in topics if t.id in judged)

@@ -132,7 +132,7 @@ def _parts(
         notes += plan.notes
         return plan.parts
     chosen = [part_of(what, group, split if found.whole else "") for group in found.groups]
-    notes += [note for _, said in chosen for note in said]
+    notes += [note for _, run_notes in chosen for note in run_notes]
     unopened = items[len(found.groups) :]
     return {what: [file for group, _ in chosen for file in group] + unopened}
 
@@ -156,29 +156,33 @@ def _check_grades(campaign: Campaign, readings: list[FilePreview]) -> None:
 
 
 def _doubts(campaign: Campaign, sections: dict[str, Section]) -> list[str]:
-    offers: list[tuple[IdMappingProposal | None, str]] = []
+    proposals: list[tuple[IdMappingProposal | None, str]] = []
     listed = list(campaign.topics.values_list("key", flat=True))
     if topics := sections.get("topics"):
         arriving = topics.ids("topic").unique(maintain_order=True).to_list()
-        offers.append((proposal_for_topic_file(campaign, arriving, eager=True), "the topics"))
+        proposals.append((proposal_for_topic_file(campaign, arriving, eager=True), "the topics"))
         listed = [*dict.fromkeys(listed + arriving)]
     earlier = accepted_renumberings(campaign)
     for section in filter(None, map(sections.get, ("qrels", "runs"))):
         for frame in (frame for reading in section.readings for frame in reading.frames):
-            offer = propose_topic_mapping(listed, frame["topic"].unique().to_list(), earlier)
-            offers.append((offer, f"the {section.what}"))
+            proposal = propose_topic_mapping(listed, frame["topic"].unique().to_list(), earlier)
+            proposals.append((proposal, f"the {section.what}"))
     named = [judged_documents(campaign), retrieved_documents(load_runs(campaign)[1])]
     if qrels := sections.get("qrels"):
         misses = document_misses(campaign, qrels.ids("document"), pl.concat(named))
-        offers.append((_of_documents(misses), "the qrels"))
+        proposals.append((_of_documents(misses), "the qrels"))
         named[0] = pl.concat([named[0], qrels.ids("document")])
     if runs := sections.get("runs"):
         misses = document_misses(campaign, runs.ids("document"), named[0])
-        offers.append((_of_documents(misses), "the runs"))
+        proposals.append((_of_documents(misses), "the runs"))
     if documents := sections.get("documents"):
         for ids, whose in zip(named, ("the judgments", "the runs"), strict=True):
-            offers.append((_of_documents(misses_among(ids, documents.ids("document"))), whose))
-    firsts = {(offer.what, whose): offer.describe(whose) for offer, whose in offers[::-1] if offer}
+            proposals.append((_of_documents(misses_among(ids, documents.ids("document"))), whose))
+    firsts = {
+        (proposal.what, whose): proposal.describe(whose)
+        for proposal, whose in proposals[::-1]
+        if proposal
+    }
     return [*firsts.values()][::-1]
 
 

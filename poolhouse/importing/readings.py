@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass, field
 
 import polars as pl
 
-from poolhouse_core.formats import documents, qrels, runs, topics
+from poolhouse_core.formats import documents, qrels, qrels_formats, run_formats, runs, topics
 from poolhouse_core.formats.archives import Allowance, unpack
 from poolhouse_core.formats.documents import read_documents
 from poolhouse_core.formats.files import InputFile
@@ -23,9 +23,9 @@ FILE_BYTES = 2**23
 SECONDS = 0.5
 
 ROWS_SHOWN = 5
-READERS = {"topics": topics, "documents": documents, "runs": runs, "qrels": qrels}
-FORM_LABELS = {
-    what: {form.name: form.label for form in reader.FORMS} for what, reader in READERS.items()
+READERS = {"topics": topics, "documents": documents, "runs": run_formats, "qrels": qrels_formats}
+FORMAT_LABELS = {
+    what: {form.name: form.label for form in reader.FORMATS} for what, reader in READERS.items()
 }
 ROLE_LABELS = {
     what: {role.name: role.label for role in reader.ROLES} for what, reader in READERS.items()
@@ -51,7 +51,7 @@ def sample_files(items: Iterable[InputFile]) -> FileSample:
     for item in items:
         if len(groups) > 10 and time.monotonic() > deadline:
             return FileSample(groups, False)
-        allowance = Allowance(item.name, glance=ARCHIVE_BYTES)
+        allowance = Allowance(item.name, preview_bytes=ARCHIVE_BYTES)
         groups.append(list(unpack(item, allowance=allowance)))
         if allowance.cut:
             return FileSample(groups, False, cut=True)
@@ -75,7 +75,7 @@ def start_of(file: InputFile, encoding: str) -> InputFile | None:
 class FilePreview:
     file: InputFile
     form: str = ""
-    form_label: str = ""
+    format_label: str = ""
     amount: str = ""
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -97,7 +97,7 @@ def read_for_preview(what: str, file: InputFile, options: ReadOptions) -> FilePr
         read(reading, start or file, options)
     except Refusal as refusal:
         return FilePreview(file, errors=str(refusal).splitlines())
-    reading.form_label = FORM_LABELS[what][reading.form]
+    reading.format_label = FORMAT_LABELS[what][reading.form]
     reading.amount += " at its start; the rest is read on import" * bool(start)
     return reading
 

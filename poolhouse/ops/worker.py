@@ -1,5 +1,6 @@
 """The process that runs background jobs, and the server's watch over it."""
 
+import atexit
 import logging
 import multiprocessing
 import os
@@ -15,8 +16,8 @@ from poolhouse.ops.startup import collect_cycles_rarely, start_django
 
 logger = logging.getLogger(__name__)
 
-CHORE_SECONDS = 3
-CHORES_A_SWEEP = 1200
+RECOVERY_SECONDS = 3
+ROUNDS_PER_CLEAN_UP = 1200
 
 
 def keep_worker_alive(requests_under_way: c_int) -> None:
@@ -25,32 +26,32 @@ def keep_worker_alive(requests_under_way: c_int) -> None:
             target=_work_for_server, args=[requests_under_way], daemon=True
         )
         worker.start()
+        # Asked to stop, it would finish its job first. An interrupted job is started again.
+        atexit.register(worker.kill)
         worker.join()
         time.sleep(1)
 
 
 def work() -> None:
     """Run jobs until stopped. Any number of workers can share a database."""
+    from django.core.management import call_command
     from django.db import DatabaseError
-    from django_tasks_db.management.commands.db_worker import Worker
 
-    threading.Thread(target=_do_chores, daemon=True).start()
-    worker = Worker(
-        queue_names=["*"],
-        excluded_queue_names=[],
-        interval=0.25,
-        batch=False,
-        backend_name="default",
-        startup_delay=False,
-        max_tasks=None,
-        worker_id=str(os.getpid()),
-    )
+    threading.Thread(target=_maintain, daemon=True).start()
     while True:
         try:
-            worker.run()
+            call_command(
+                "db_worker",
+                interval=0.25,
+                startup_delay=False,
+                reload=False,
+                verbosity=0,
+                skip_checks=True,
+            )
+            return
         except DatabaseError:
             logger.exception("Could not look for jobs")
-            time.sleep(CHORE_SECONDS)
+            time.sleep(RECOVERY_SECONDS)
 
 
 def _work_for_server(requests_under_way: c_int) -> None:
@@ -60,7 +61,7 @@ def _work_for_server(requests_under_way: c_int) -> None:
             os._exit(0)
 
     threading.Thread(target=leave_with_server, daemon=True).start()
-    # Ctrl-C reaches the whole process group; the server decides when the worker stops.
+    # Ctrl-C reaches the whole process group, and must not print a traceback while this starts.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Assessors come before imports. One request alone, such as a slow report, has a core anyway.
     give_way_while(lambda: requests_under_way.value > 1)
@@ -71,7 +72,7 @@ def _work_for_server(requests_under_way: c_int) -> None:
     work()
 
 
-def _do_chores() -> None:
+def _maintain() -> None:
     from django.db import close_old_connections
 
     from campaigns.jobs.cleanup import clean_up
@@ -82,9 +83,9 @@ def _do_chores() -> None:
         try:
             close_old_connections()
             recover_jobs()
-            if turn % CHORES_A_SWEEP == 0:
+            if turn % ROUNDS_PER_CLEAN_UP == 0:
                 clean_up()
                 remove_outdated_indexes()
         except Exception:
             logger.exception("Could not look after interrupted work")
-        time.sleep(CHORE_SECONDS)
+        time.sleep(RECOVERY_SECONDS)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 CONTENT_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
-_charts: Cache[dict[str, bytes]] = Cache(subjects=200)
+_charts: Cache[dict[str, bytes]] = Cache(size=200)
 
 
 def download(chunks: Iterable[str] | Iterable[bytes], file_name: str) -> StreamingHttpResponse:
@@ -59,10 +59,10 @@ def chart_response(
 
 
 def score_chart(
-    request: HttpRequest, viewing: ScoreContext, drawing: Callable[[], Draw], name: str
+    request: HttpRequest, scoring: ScoreContext, drawing: Callable[[], Draw], name: str
 ) -> HttpResponse:
-    version = viewing.version, tuple(viewing.measures)
-    return noted_chart(request, version, drawing, lambda: footnotes(viewing), name)
+    version = scoring.version, tuple(scoring.measures)
+    return noted_chart(request, version, drawing, lambda: footnotes(scoring), name)
 
 
 def noted_chart(
@@ -81,5 +81,5 @@ def noted_chart(
     return chart_response(request, version, draw, name=name)
 
 
-def score_table(viewing: ScoreContext, table: Table, format: str, name: str) -> HttpResponseBase:
-    return table_response(marked_table(table, footnotes(viewing)), format, name)
+def score_table(scoring: ScoreContext, table: Table, format: str, name: str) -> HttpResponseBase:
+    return table_response(marked_table(table, footnotes(scoring)), format, name)

@@ -29,7 +29,7 @@ class Allowance:
     size: int = 0
     # For a quick look: a tar archive is unpacked only this far, and then marked as cut, and
     # an archive inside another is known by its name.
-    glance: int | None = None
+    preview_bytes: int | None = None
     cut: bool = False
 
     def spend(self, size: int) -> None:
@@ -60,7 +60,7 @@ def unpack(
     file: InputFile, depth: int = 1, allowance: Allowance | None = None
 ) -> Iterator[InputFile]:
     """The file itself, or its members if it is an archive."""
-    if allowance and allowance.glance and depth > 1 and not ARCHIVE_NAME.search(file.name):
+    if allowance and allowance.preview_bytes and depth > 1 and not ARCHIVE_NAME.search(file.name):
         yield file
         return
     try:
@@ -149,14 +149,16 @@ def _tar_members(file: InputFile, allowance: Allowance) -> list[InputFile]:
     ):
         for number, entry in enumerate(archive):
             allowance.spend(entry.size)
-            allowance.cut = allowance.glance is not None and allowance.size > allowance.glance
+            allowance.cut = (
+                allowance.preview_bytes is not None and allowance.size > allowance.preview_bytes
+            )
             room = HEADER_BYTES + entry.size * entry.isfile()
             member = archive.extractfile(entry) if entry.isfile() else None
             if member and not is_hidden(entry.name):
                 # Stored by number: a member's own name never becomes a path.
                 with (folder / str(number)).open("wb") as copy:
                     if allowance.cut:
-                        copy.write(member.read(allowance.glance or 0))
+                        copy.write(member.read(allowance.preview_bytes or 0))
                     else:
                         shutil.copyfileobj(member, copy)
                 name = f"{file.name}/{entry.name.removeprefix('./')}"

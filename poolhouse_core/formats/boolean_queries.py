@@ -10,7 +10,7 @@ from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.headers import ColumnRole
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.records import storable
-from poolhouse_core.formats.topics import FORMS, ROLES
+from poolhouse_core.formats.topics import FORMATS, ROLES
 
 
 def _is_tsv(source: TextSource) -> bool:
@@ -22,7 +22,7 @@ def _is_tsv(source: TextSource) -> bool:
 
 QUERY_FORMS = tuple(
     replace(form, recognises=_is_tsv) if form.name == "tsv" else form
-    for form in FORMS
+    for form in FORMATS
     if form.name not in ("smart", "queries")
 )
 _HEADERS = (

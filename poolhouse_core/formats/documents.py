@@ -216,7 +216,7 @@ def _is_storable(text: str) -> bool:
         return False
 
 
-FORMS = (
+FORMATS = (
     EntryFormat(
         "sheet", "Excel, OpenDocument or Parquet", tabular.is_workbook, tabular.table_entries
     ),
@@ -284,4 +284,4 @@ class DocumentStream:
 
 def read_documents(file: InputFile, options: ReadOptions = DEFAULTS) -> DocumentStream:
     source = TextSource(file, options, KIND, limits.CORPUS_BYTES)
-    return DocumentStream(source, choose_format(source, FORMS))
+    return DocumentStream(source, choose_format(source, FORMATS))

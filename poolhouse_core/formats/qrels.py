@@ -22,7 +22,7 @@ from poolhouse_core.formats.pairs import (
     without_copies,
 )
 from poolhouse_core.formats.problems import InputError
-from poolhouse_core.formats.qrels_formats import FORMS, ROLES
+from poolhouse_core.formats.qrels_formats import FORMATS, ROLES
 from poolhouse_core.formats.tables import InputTable
 from poolhouse_core.formats.web_results import filled_down
 
@@ -157,7 +157,7 @@ def _judgments(
 
 def _open(file: InputFile, options: ReadOptions) -> tuple[InputTable, PairFormat | None]:
     """With no form, if only the rows can tell it."""
-    form = chosen_format(file, options, FORMS)
+    form = chosen_format(file, options, FORMATS)
     found = open_pairs(file, options, ROLES, form)
     if isinstance(found, InputTable):
         return found, form or _headed_form(found, options)

@@ -30,7 +30,7 @@ STRATA = PairFormat(
 )
 JSON = PairFormat("json", "JSON: {topic: {document: grade}}")
 TABLE = PairFormat("table", "A table with a header")
-FORMS = (TREC, SUBTOPICS, ROUNDS, BEIR, CRANFIELD, CACM, IR_DATASETS, PRELS, STRATA, JSON, TABLE)
+FORMATS = (TREC, SUBTOPICS, ROUNDS, BEIR, CRANFIELD, CACM, IR_DATASETS, PRELS, STRATA, JSON, TABLE)
 
 GRADE = ColumnRole(
     "grade",

@@ -34,7 +34,7 @@ JSON = PairFormat("json", "JSON: {topic: {document: score}}")
 TABLE = PairFormat("table", "A table with a header")
 LIST = PairFormat("list", "A list in order, best first: topic document", ("topic", "document"))
 SET = PairFormat("set", "An unranked set: topic document", ("topic", "document"))
-FORMS = (TREC, MSMARCO, SCORES, COLBERT, JSON, TABLE, LIST, SET)
+FORMATS = (TREC, MSMARCO, SCORES, COLBERT, JSON, TABLE, LIST, SET)
 
 ROLES = (
     TOPIC,
@@ -55,7 +55,7 @@ NUMBER = re.compile(r"[-+]?[0-9.,]+([eE][-+]?[0-9]+)?")
 
 
 def open_run(file: InputFile, options: ReadOptions) -> tuple[InputTable, PairFormat]:
-    form = chosen_format(file, options, FORMS)
+    form = chosen_format(file, options, FORMATS)
     found = open_pairs(file, options, ROLES, form)
     if isinstance(found, Grid):
         form = _recognise(file, found)

@@ -156,7 +156,7 @@ def _is_objects(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(type(item) is dict for item in value)
 
 
-FORMS = (
+FORMATS = (
     EntryFormat(
         "sheet", "Excel, OpenDocument or Parquet", tabular.is_workbook, tabular.table_entries
     ),
@@ -181,7 +181,7 @@ class TopicTable:
 
 def read_topics(file: InputFile, options: ReadOptions = DEFAULTS) -> TopicTable:
     source = TextSource(file, options, KIND, limits.FILE_BYTES)
-    form = choose_format(source, FORMS)
+    form = choose_format(source, FORMATS)
     topics: dict[str, TopicRecord] = {}
     lines: dict[str, int] = {}
     unused: dict[str, None] = {}

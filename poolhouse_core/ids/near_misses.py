@@ -40,7 +40,7 @@ def near_misses(ours: Collection[str], theirs: Collection[str]) -> dict[str, str
     them has. The mapping is one to one, and never leads to an id that they use as well.
     """
     ours, theirs = set(ours), set(theirs)
-    strangers, unused = theirs - ours, ours - theirs
+    unmatched, unused = theirs - ours, ours - theirs
     found: dict[str, str] = {}
     for their_spelling, our_spelling in (
         (str.casefold, str.casefold),
@@ -48,13 +48,13 @@ def near_misses(ours: Collection[str], theirs: Collection[str]) -> dict[str, str
         (unprefixed, unpadded),
         (unpadded, unprefixed),
     ):
-        if not strangers or not unused:
+        if not unmatched or not unused:
             break
         candidates = _by_spelling(unused, our_spelling)
-        for spelling, group in _by_spelling(strangers, their_spelling).items():
+        for spelling, group in _by_spelling(unmatched, their_spelling).items():
             if len(group) == len(matches := candidates.get(spelling, [])) == 1:
                 found[group[0]] = matches[0]
-        strangers -= found.keys()
+        unmatched -= found.keys()
         unused -= set(found.values())
     return dict(sorted(found.items()))
 
@@ -128,12 +128,12 @@ class SpellingRule:
         return new + rest
 
 
-def extended(misses: Mapping[str, str], strangers: Collection[str]) -> dict[str, str]:
+def extended(misses: Mapping[str, str], unmatched: Collection[str]) -> dict[str, str]:
     """The misses and, if one rule explains them all, what it makes of the other strangers."""
     if not (misses and (rule := _rule_of(misses))):
         return dict(misses)
-    found, used = dict(misses), {*misses.values(), *strangers}
-    for given in sorted(set(strangers) - misses.keys()):
+    found, used = dict(misses), {*misses.values(), *unmatched}
+    for given in sorted(set(unmatched) - misses.keys()):
         if (meant := rule(given)) and meant not in used:
             found[given] = meant
             used.add(meant)

@@ -52,14 +52,14 @@ def propose_topic_mapping(
     `earlier` are the mappings by position that were accepted before.
     """
     ours, theirs = set(listed), set(given)
-    strangers = theirs - ours
-    if not strangers or not ours:
+    unmatched = theirs - ours
+    if not unmatched or not ours:
         return None
     for pairs in earlier:
         if theirs <= pairs.keys() and ours.issuperset(pairs.values()):
             return IdMappingProposal("topic", POSITION, dict(pairs))
     misses = near_misses(ours, theirs)
-    if unexplained := len(strangers) - len(misses):
+    if unexplained := len(unmatched) - len(misses):
         # Before near misses: Cranfield's 4 nearly matches 004, and yet it is 008.
         if _are_positions(theirs, len(listed), unexplained):
             spelled = {_number(id): id for id in theirs}

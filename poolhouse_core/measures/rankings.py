@@ -38,8 +38,8 @@ class Rankings:
     collection_size: int | None = None
     compat: int = 10
     # Work that depends on the qrels alone. Rankings over the same qrels may be given one dict.
-    qrels_memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
-    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    qrels_cache: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    _cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.topic)
@@ -72,10 +72,10 @@ class Rankings:
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that several measures need is done for the first and kept for the rest."""
-        return _remembered(self._memo, key, compute)
+        return _remembered(self._cache, key, compute)
 
     def shared_by_qrels(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return _remembered(self.qrels_memo, key, compute)
+        return _remembered(self.qrels_cache, key, compute)
 
     def at_threshold(self, threshold: int) -> "Rankings":
         if threshold == self.threshold:
@@ -120,8 +120,8 @@ class Rankings:
         )
 
 
-def _remembered(memo: dict[Hashable, Any], key: Hashable, compute: Callable[[], T]) -> T:
-    if key not in memo:
-        memo[key] = compute()
-    result: T = memo[key]
+def _remembered(cache: dict[Hashable, Any], key: Hashable, compute: Callable[[], T]) -> T:
+    if key not in cache:
+        cache[key] = compute()
+    result: T = cache[key]
     return result

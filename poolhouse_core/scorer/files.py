@@ -26,8 +26,8 @@ def split_options(options: ReadOptions) -> tuple[ReadOptions, ReadOptions]:
     grade, and to the runs if they do not.
     """
     form = (options.form or "").lower()
-    of_qrels = any(form == known.name for known in qrels_formats.FORMS)
-    of_runs = any(form == known.name for known in run_formats.FORMS)
+    of_qrels = any(form == known.name for known in qrels_formats.FORMATS)
+    of_runs = any(form == known.name for known in run_formats.FORMATS)
     has_grade = any(part.partition("=")[0].strip().lower() == "grade" for part in options.columns)
     return (
         replace(

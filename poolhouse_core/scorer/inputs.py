@@ -29,7 +29,7 @@ MAPPINGS = (dict, Mapping)
 IDS = ("topic", "document", "run", "tag", "stratum")
 
 QRELS = "The qrels"
-FORMS = "a path, a nested dict, or a pandas or polars frame"
+FORMATS = "a path, a nested dict, or a pandas or polars frame"
 
 
 # Pairs from the dicts that pytrec_eval takes: {topic: {document: number}}.
@@ -188,7 +188,7 @@ def judgments_of(
         pairs = Pairs.of(frame, "grade").each_once(QRELS)
         strata = frame.get_column("stratum", default=None)
     else:
-        raise Refusal(f"{QRELS} must be {FORMS}, not a {type(qrels).__name__}.")
+        raise Refusal(f"{QRELS} must be {FORMATS}, not a {type(qrels).__name__}.")
     if not pairs.topics:
         raise Refusal(f"{QRELS} hold no judgments.")
     sound = (np.abs(pairs.value) <= LARGEST) & (pairs.value == np.trunc(pairs.value))
@@ -209,7 +209,7 @@ def loaders_of(runs: object, options: ReadOptions, name: str | None = None) -> l
         named = [(str(key), run) for key, run in runs.items()]
         return [load for key, run in named for load in loaders_of(run, options, key)]
     if name or not isinstance(runs, list):
-        raise Refusal(f"A run must be {FORMS}, not a {type(runs).__name__}.")
+        raise Refusal(f"A run must be {FORMATS}, not a {type(runs).__name__}.")
     if not runs:
         raise Refusal("The list of runs is empty.")
     return [load for run in runs for load in loaders_of(run, options)]

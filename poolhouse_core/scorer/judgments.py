@@ -94,7 +94,7 @@ class Judgments:
         self.document = pairs.document
         self.grade = pairs.value.astype(np.int32)
         self.strata = strata
-        self.memo: dict[Hashable, Any] = {}
+        self.cache: dict[Hashable, Any] = {}
 
     def topic_numbers(self, topics: Sequence[str]) -> Numbers:
         """Each topic's index in `self.topics`, or -1."""

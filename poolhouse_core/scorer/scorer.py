@@ -140,7 +140,7 @@ class Scorer:
             qrels_grade=judgments.grade,
             stratum=None if self._stratum is None else self._stratum[lines],
             qrels_stratum=self._stratum,
-            qrels_memo=judgments.memo,
+            qrels_cache=judgments.cache,
             topic_count=len(judgments.topics),
             threshold=self.rules.threshold,
             collection_size=self.rules.collection_size,

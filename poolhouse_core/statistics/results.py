@@ -44,16 +44,16 @@ def confidence(method: Method) -> str:
 
 
 def explain_method(method: Method, topics: int, pairs: int) -> str:
-    said = f"{TESTS[method.test]} over {counted(topics, 'topic')}, two-sided"
+    text = f"{TESTS[method.test]} over {counted(topics, 'topic')}, two-sided"
     if _is_exact(method, topics):
-        said += ", trying every arrangement"
+        text += ", trying every arrangement"
     elif method.test != "t":
-        said += f", with {method.trials:,} trials from seed {method.seed}"
-    said += f". {HOW[method.test]}"
+        text += f", with {method.trials:,} trials from seed {method.seed}"
+    text += f". {HOW[method.test]}"
     if pairs > 1 and method.applied_correction != "none":
         name = method.correction.capitalize()
-        said += f" {name}'s correction adjusts the p-values for making {pairs:,} comparisons."
-    return said
+        text += f" {name}'s correction adjusts the p-values for making {pairs:,} comparisons."
+    return text
 
 
 def verdict(row: Comparison, method: Method, measure: str = "") -> str:
@@ -92,9 +92,9 @@ def completeness_note(tops: TopResults, runs: list[int]) -> list[str]:
 
 
 def cautions(method: Method, topics: int, pairs: int) -> list[str]:
-    said = []
+    text = []
     if topics < FEW_TOPICS:
-        said.append(
+        text.append(
             f"With only {topics} topics a test misses all but large differences. "
             "Fifty is the usual minimum."
         )
@@ -102,13 +102,13 @@ def cautions(method: Method, topics: int, pairs: int) -> list[str]:
         factor = 1 if method.correction == "none" else pairs
         needed = math.ceil(factor / method.alpha)
         if needed > 2 ** min(topics - 1, 63):
-            said.append("So few topics cannot be arranged in enough ways to reach significance.")
+            text.append("So few topics cannot be arranged in enough ways to reach significance.")
         elif needed > method.trials:
-            said.append(
+            text.append(
                 f"With {method.trials:,} trials no p-value can reach {method.alpha:g} here. Use "
                 f"at least {needed:,} trials, compare fewer runs, or choose Tukey's test."
             )
-    return said
+    return text
 
 
 def _is_exact(method: Method, topics: int) -> bool:

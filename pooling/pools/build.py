@@ -55,12 +55,12 @@ def build_pool(
 
     The entries in `keep` stay pooled in any case.
     """
-    recipe = PoolSpec(**asked)
+    spec = PoolSpec(**asked)
     progress("Choosing the pairs")
-    sources = pooled_runs(campaign, recipe.runs_per_team)
-    selection = select(recipe, sources.topics, readable)
+    sources = pooled_runs(campaign, spec.runs_per_team)
+    selection = select(spec, sources.topics, readable)
     chosen = [
-        (key, document, BY_DEPTH if rank <= selection.whole_depths[key] else recipe.strategy, rank)
+        (key, document, BY_DEPTH if rank <= selection.whole_depths[key] else spec.strategy, rank)
         for key, codes in selection.codes.items()
         for topic in [sources.topics[key]]
         for document, rank in zip(
@@ -73,18 +73,18 @@ def build_pool(
         sources,
         chosen,
         keep,
-        strategy=recipe.strategy,
+        strategy=spec.strategy,
         depth=selection.depth,
-        budget=recipe.budget,
+        budget=spec.budget,
         warm_up=selection.warm_up,
-        per_topic=recipe.per_topic,
-        runs_per_team=recipe.runs_per_team,
+        per_topic=spec.per_topic,
+        runs_per_team=spec.runs_per_team,
     )
     documents = {document for _, document, _, _ in chosen}
     if without_text := len(documents) - len(text_digests(campaign, documents)):
         notes.append(f"No text is stored for {counted(without_text, 'pooled document')}.")
     new_pairs = f"{added:,} {'is' if added == 1 else 'are'} new"
-    return Report(f"{describe(recipe, selection)}; {new_pairs}.", notes=notes)
+    return Report(f"{describe(spec, selection)}; {new_pairs}.", notes=notes)
 
 
 def replace_pool(
@@ -132,16 +132,16 @@ def replace_pool(
     return len(added), notes
 
 
-def describe(recipe: PoolSpec, selection: Selection) -> str:
+def describe(spec: PoolSpec, selection: Selection) -> str:
     size = f"{counted(selection.size, 'pair')} in {counted(len(selection.codes), 'topic')}"
-    kind, shallowest = strategy(recipe.strategy), min(selection.whole_depths.values())
+    kind, shallowest = strategy(spec.strategy), min(selection.whole_depths.values())
     if kind.adaptive:
         return (
             f"{kind.title} takes the pool to {counted(selection.final_size, 'pair')} of the "
             f"depth-{selection.depth} pool as judging goes on. "
             f"The warm-up to depth {selection.warm_up} has {size}"
         )
-    if recipe.strategy != BY_DEPTH:
+    if spec.strategy != BY_DEPTH:
         return f"The {kind.title.lower()} pool, from depth {selection.depth}, has {size}"
     if shallowest < selection.depth:
         return f"At depths from {shallowest} to {selection.depth}, the pool has {size}"

@@ -80,40 +80,40 @@ class Selection:
         return sum(map(len, self.codes.values()))
 
 
-def select(recipe: PoolSpec, topics: Topics, readable: Readable | None = None) -> Selection:
+def select(spec: PoolSpec, topics: Topics, readable: Readable | None = None) -> Selection:
     """An adaptive strategy spends its budget only on what is `readable`."""
-    if recipe.strategy == BY_DEPTH:
-        return _by_depth(recipe, topics)
-    return _by_strategy(recipe, topics, readable)
+    if spec.strategy == BY_DEPTH:
+        return _by_depth(spec, topics)
+    return _by_strategy(spec, topics, readable)
 
 
-def _by_depth(recipe: PoolSpec, topics: Topics) -> Selection:
-    if recipe.budget is None and recipe.depth:
-        depths = dict.fromkeys(topics, recipe.depth)
+def _by_depth(spec: PoolSpec, topics: Topics) -> Selection:
+    if spec.budget is None and spec.depth:
+        depths = dict.fromkeys(topics, spec.depth)
     else:
-        depths = _fitting_depths(recipe, topics)
+        depths = _fitting_depths(spec, topics)
     codes = {key: _within(topics[key], depth) for key, depth in depths.items()}
     return Selection(max(depths.values()), 0, depths, codes, sum(map(len, codes.values())))
 
 
-def _fitting_depths(recipe: PoolSpec, topics: Topics) -> dict[str, int]:
+def _fitting_depths(spec: PoolSpec, topics: Topics) -> dict[str, int]:
     firsts = sum(len(_within(topic, 1)) for topic in topics.values())
-    _require_room(recipe, firsts, "Depth 1", "Raise the budget, or pool fewer runs a team.")
-    deepest = recipe.depth or MAX_DEPTH
+    _require_room(spec, firsts, "Depth 1", "Raise the budget, or pool fewer runs a team.")
+    deepest = spec.depth or MAX_DEPTH
     ranks = {key: topic.best_ranks[_within(topic, deepest)] for key, topic in topics.items()}
-    if not recipe.per_topic:
-        return dict.fromkeys(topics, _fit(np.concatenate(list(ranks.values())), recipe.pairs))
+    if not spec.per_topic:
+        return dict.fromkeys(topics, _fit(np.concatenate(list(ranks.values())), spec.pairs))
     least = np.array([np.count_nonzero(each <= 1) for each in ranks.values()])
-    shares = level(recipe.pairs, least, np.array(list(map(len, ranks.values()))))
+    shares = level(spec.pairs, least, np.array(list(map(len, ranks.values()))))
     return {key: _fit(ranks[key], share) for key, share in zip(ranks, shares.tolist(), strict=True)}
 
 
-def _by_strategy(recipe: PoolSpec, topics: Topics, readable: Readable | None) -> Selection:
-    kind, warm_up = strategy(recipe.strategy), recipe.warm_up
-    depth = recipe.depth or max(USUAL_DEPTH, warm_up or 0)
+def _by_strategy(spec: PoolSpec, topics: Topics, readable: Readable | None) -> Selection:
+    kind, warm_up = strategy(spec.strategy), spec.warm_up
+    depth = spec.depth or max(USUAL_DEPTH, warm_up or 0)
     ranks = np.concatenate([topic.best_ranks[_within(topic, depth)] for topic in topics.values()])
     if warm_up is None and kind.adaptive:
-        fitting = _fit(ranks, int(recipe.pairs * WARM_UP_SHARE))
+        fitting = _fit(ranks, int(spec.pairs * WARM_UP_SHARE))
         warm_up = min(max(fitting, LEAST_WARM_UP), MOST_WARM_UP)
     warm_up = warm_up or 0
     what = f"The warm-up to depth {warm_up}" if warm_up else "Pooling the unranked sets whole"
@@ -127,13 +127,13 @@ def _by_strategy(recipe: PoolSpec, topics: Topics, readable: Readable | None) ->
         if any(each.any() for each in flags.values()):
             size = sum(map(len, codes.values()))
             reach = sum(int(flags[key][_within(t, depth)].sum()) for key, t in topics.items())
-    _require_room(recipe, size, what, fix)
+    _require_room(spec, size, what, fix)
     if not kind.adaptive:
         states = [TopicState(Candidates(key, topic, depth)) for key, topic in topics.items()]
-        spend(kind, states, recipe.pairs, warm_up)
+        spend(kind, states, spec.pairs, warm_up)
         codes = {each.candidates.key: each.candidates.codes[~each.free] for each in states}
     whole = dict.fromkeys(topics, warm_up)
-    return Selection(depth, warm_up, whole, codes, min(recipe.pairs, reach))
+    return Selection(depth, warm_up, whole, codes, min(spec.pairs, reach))
 
 
 def _within(topic: TopicRuns, depth: int) -> Codes:
@@ -147,9 +147,9 @@ def _fit(ranks: Codes, pairs: int) -> int:
     return int(np.partition(ranks, pairs)[pairs]) - 1
 
 
-def _require_room(recipe: PoolSpec, size: int, what: str, fix: str) -> None:
-    if size > recipe.pairs:
-        needed = round(size * recipe.judgments_a_pair)
+def _require_room(spec: PoolSpec, size: int, what: str, fix: str) -> None:
+    if size > spec.pairs:
+        needed = round(size * spec.judgments_a_pair)
         raise Refusal(
-            f"{what} takes {needed:,} judgments, and the budget is {recipe.budget:,}. {fix}"
+            f"{what} takes {needed:,} judgments, and the budget is {spec.budget:,}. {fix}"
         )

@@ -71,11 +71,11 @@ def title_queries(campaign: Campaign, language: str) -> Queries:
         words = dict.fromkeys(words_of(title, pairs=False))
         kept = (word for word, term in zip(words, analyzer.terms_for(words), strict=True) if term)
         queries[key] = " AND ".join(map(as_operand, kept))
-    said = (
+    text = (
         "No topic has a Boolean query, so the words of each title were joined by AND. Write "
         "queries beside the topics, or bring a file of them (--queries)."
     )
-    return Queries(queries, [said, *notes])
+    return Queries(queries, [text, *notes])
 
 
 def note_on(topics: Collection[str], lack: str, fix: str) -> list[str]:

@@ -21,7 +21,7 @@ FIRST_ROWS, MOST_ROWS, FRAME_BYTES = 100, 10_000, 4_000_000
 
 # Of the documents that runs name, at most this many are looked up.
 SAMPLE = 20_000
-_lacking: Cache[bool] = Cache(subjects=50)
+_lacking: Cache[bool] = Cache(size=50)
 
 
 def require_documents(campaign: Campaign) -> int:

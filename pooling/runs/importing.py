@@ -15,8 +15,8 @@ from poolhouse_core.refusal import Refusal
 from poolhouse_core.report import Outcome, Progress, Report, counted, unwatched
 from pooling.models import Pool, Run
 from pooling.runs.editing import announce_runs, update_run
-from pooling.runs.intake import NO_RULES, RunImport, SubmissionRules
 from pooling.runs.naming import row_of, stored_team
+from pooling.runs.run_import import NO_RULES, RunImport, SubmissionRules
 
 POOL_AGAIN = "Build the pool again to queue the pairs that these runs add."
 
@@ -57,31 +57,31 @@ def import_runs(
     team_rows = [row for file in team_files for row in read_teams(file, plain)]
     if not (run_files or (team_rows and campaign.runs.exists())):
         raise Refusal("There is no run file here. Choose files, or a folder that holds some.")
-    intake = RunImport(campaign, options, replace=replace)
-    intake.read(run_files, progress)
+    run_import = RunImport(campaign, options, replace=replace)
+    run_import.read(run_files, progress)
     progress("Storing the runs")
-    runs = intake.store(lambda: intake.create_runs(team_rows, team, details or {}))
-    moved = _set_stored_teams(intake, team_rows, runs, is_table_alone=not run_files)
+    runs = run_import.store(lambda: run_import.create_runs(team_rows, team, details or {}))
+    moved = _set_stored_teams(run_import, team_rows, runs, is_table_alone=not run_files)
     if runs:
         announce_runs(campaign)
 
-    updated = len(intake.same_names) * replace
+    updated = len(run_import.same_names) * replace
     summary = f"Added {counted(len(runs) - updated, 'run')}"
     if updated:
         summary += f" and updated {updated:,}"
     if moved:
         summary += f"; set the team of {counted(moved, 'stored run')}"
-    if refused := sum(bool(outcome.errors) for outcome in intake.outcomes):
+    if refused := sum(bool(outcome.errors) for outcome in run_import.outcomes):
         summary += f"; {counted(refused, 'file')} had errors"
     if runs and Pool.objects.filter(campaign=campaign).exists():
-        intake.notes.append(POOL_AGAIN)
-    has_sheet = any(arrival.documents for arrival in intake.arrivals)
-    taken_names = [] if replace else intake.same_names
-    return RunsReport(f"{summary}.", intake.outcomes, intake.notes, has_sheet, taken_names)
+        run_import.notes.append(POOL_AGAIN)
+    has_sheet = any(parsed.documents for parsed in run_import.parsed_runs)
+    taken_names = [] if replace else run_import.same_names
+    return RunsReport(f"{summary}.", run_import.outcomes, run_import.notes, has_sheet, taken_names)
 
 
 def _set_stored_teams(
-    intake: RunImport, rows: Sequence[TeamRow], new: Sequence[Run], is_table_alone: bool
+    run_import: RunImport, rows: Sequence[TeamRow], new: Sequence[Run], is_table_alone: bool
 ) -> int:
     """Returns how many runs changed team.
 
@@ -90,13 +90,13 @@ def _set_stored_teams(
     """
     if not rows:
         return 0
-    again = {run.pk: row_of(rows, file, {run.name}) for run, file in intake.copies}
-    used = {row_of(rows, arrival.file, arrival.tags) for arrival in intake.arrivals}
+    again = {run.pk: row_of(rows, file, {run.name}) for run, file in run_import.copies}
+    used = {row_of(rows, parsed.file, parsed.tags) for parsed in run_import.parsed_runs}
     used.update(again.values())
     others = [row for row in rows if row not in used]
     new_keys, moved = {run.pk for run in new}, 0
-    with writing(intake.campaign):
-        for run in intake.campaign.runs.select_related("team").defer("notes"):
+    with writing(run_import.campaign):
+        for run in run_import.campaign.runs.select_related("team").defer("notes"):
             row = again.get(run.pk)
             team = row.team if row else stored_team(others, run.name, run.file_name)
             is_same = run.team and run.team.name.casefold() == team.casefold()
@@ -107,7 +107,7 @@ def _set_stored_teams(
             else:
                 update_run(run=run, team=team)
                 result, moved = f"now belongs to {team}", moved + 1
-            intake.outcomes.append(Outcome(run.name, result))
+            run_import.outcomes.append(Outcome(run.name, result))
     return moved
 
 
@@ -117,18 +117,18 @@ def read_one_run(
     files = list(find_files([file]))
     if len(files) != 1:
         raise Refusal(f"{file.name} holds {counted(len(files), 'file')}. Send one run at a time.")
-    intake = RunImport(campaign, DEFAULTS, rules=rules, skip_copies=False)
-    intake.read(files, unwatched)
-    if errors := [error for outcome in intake.outcomes for error in outcome.errors]:
+    run_import = RunImport(campaign, DEFAULTS, rules=rules, skip_copies=False)
+    run_import.read(files, unwatched)
+    if errors := [error for outcome in run_import.outcomes for error in outcome.errors]:
         names_an_option = any(re.search(" --[a-z]", error) for error in errors)
         raise Refusal("\n".join(errors + [NO_OPTIONS] * names_an_option))
-    if len(intake.arrivals) > 1:
+    if len(run_import.parsed_runs) > 1:
         raise Refusal(f"{file.name} holds several runs. Send one at a time.")
-    return intake
+    return run_import
 
 
 def import_one_run(*, campaign: Campaign, file: InputFile, team: str = "", **details: Any) -> Run:
-    intake = read_one_run(campaign, file)
-    (run,) = intake.store(lambda: intake.create_runs([], team, details))
+    run_import = read_one_run(campaign, file)
+    (run,) = run_import.store(lambda: run_import.create_runs([], team, details))
     announce_runs(campaign)
     return run

@@ -12,14 +12,14 @@ LONGEST = 190
 
 
 def choose_names(
-    arrivals: Sequence[tuple[InputFile, Sequence[str]]], taken: Collection[str]
+    parsed_runs: Sequence[tuple[InputFile, Sequence[str]]], taken: Collection[str]
 ) -> list[tuple[str, str]]:
     """For each (file, tags): a free name, and a note where that is not simply its tag."""
-    uses = Counter(tags[0][:LONGEST] for _, tags in arrivals if len(tags) == 1)
+    uses = Counter(tags[0][:LONGEST] for _, tags in parsed_runs if len(tags) == 1)
     by_tag = {tag for tag, times in uses.items() if times == 1 and tag not in taken}
     used = {*taken, *by_tag}
     named = []
-    for file, tags in arrivals:
+    for file, tags in parsed_runs:
         if len(tags) == 1 and tags[0][:LONGEST] in by_tag:
             named.append((tags[0][:LONGEST], ""))
             continue
@@ -38,15 +38,15 @@ def choose_names(
 
 
 def names_to_update(
-    arrivals: Sequence[tuple[InputFile, Sequence[str]]], stored: Mapping[str, str]
+    parsed_runs: Sequence[tuple[InputFile, Sequence[str]]], stored: Mapping[str, str]
 ) -> list[str]:
     """For each (file, tags), the name of the stored run that it is a new version of, or "".
 
     `stored` has each stored run's file name, by its name.
     """
-    files = Counter(file.name for file, _ in arrivals)
+    files = Counter(file.name for file, _ in parsed_runs)
     names: list[str] = []
-    for (file, _), (name, _) in zip(arrivals, choose_names(arrivals, ()), strict=True):
+    for (file, _), (name, _) in zip(parsed_runs, choose_names(parsed_runs, ()), strict=True):
         # Where files share a tag, the run of that name came from another of them.
         if files[file.name] == 1 and stored.get(file.stem[:LONGEST]) == file.basename:
             name = file.stem[:LONGEST]

@@ -52,8 +52,8 @@ def topic_notes(
         notes.append(
             f"{counted(len(extra), 'topic')} not in the campaign ({some_of(extra)}): {NOT_SCORED}"
         )
-    if extra and (offer := propose_topic_mapping(asked, answered, renumberings)):
-        notes.append(f"{offer.describe('this run')} {MAPPING_HINT}")
+    if extra and (proposal := propose_topic_mapping(asked, answered, renumberings)):
+        notes.append(f"{proposal.describe('this run')} {MAPPING_HINT}")
     return notes
 
 

@@ -15,7 +15,7 @@ from poolhouse_core.report import counted, some_of
 from pooling.models import Run
 from pooling.runs.editing import announce_runs, update_run
 from pooling.runs.importing import read_one_run
-from pooling.runs.intake import SubmissionRules, details_of, retire_run
+from pooling.runs.run_import import SubmissionRules, details_of, retire_run
 
 
 def submit_run(
@@ -32,25 +32,25 @@ def submit_run(
     campaign = team.campaign
     _check_open(campaign)
     _check_room(team, replacing)
-    intake = read_one_run(
+    run_import = read_one_run(
         campaign, file, SubmissionRules(campaign.depth_limit, valid_ids(campaign))
     )
-    (arrival,) = intake.arrivals
+    (parsed,) = run_import.parsed_runs
     asked = set(campaign.topics.values_list("key", flat=True))
-    if asked and asked.isdisjoint(arrival.draft):
+    if asked and asked.isdisjoint(parsed.draft):
         raise Refusal(f"{file.name} answers none of the topics. Use the ids in the topic file.")
     # Only organizers add topics and documents.
-    arrival.topics, arrival.documents = [], []
+    parsed.topics, parsed.documents = [], []
 
     def commit() -> list[Run]:
         _check_room(team, replacing)
         if replacing:
             update_run(run=replacing, withdrawn=True)
-        for earlier in team.runs.filter(withdrawn=True, name__in=[*arrival.tags, file.stem]):
+        for earlier in team.runs.filter(withdrawn=True, name__in=[*parsed.tags, file.stem]):
             retire_run(earlier)
-        return intake.create_runs([], team.name, details_of(replacing) | details)
+        return run_import.create_runs([], team.name, details_of(replacing) | details)
 
-    (run,) = intake.store(commit)
+    (run,) = run_import.store(commit)
     announce_runs(campaign)
     return run
 

@@ -32,7 +32,7 @@ Steps = list[tuple[str, dict[str, str]]]
 def reencode_runs(
     campaign: Campaign,
     runs: Sequence[Run],
-    offer: IdMappingProposal,
+    proposal: IdMappingProposal,
     commit: Callable[[], T],
     progress: Progress,
 ) -> T:
@@ -42,7 +42,7 @@ def reencode_runs(
     for done, run in enumerate(runs):
         progress(f"Read {done:,} of {counted(len(runs), 'run')} again", done / len(runs))
         drafts.append(
-            encoder.draft(ranked_again(run, [*mappings_of(run), (offer.what, offer.pairs)]))
+            encoder.draft(ranked_again(run, [*mappings_of(run), (proposal.what, proposal.pairs)]))
         )
 
     def commit_with(keys: list[UUID]) -> T:

@@ -70,7 +70,7 @@ class RunSet:
         self, runs: Sequence[EncodedRun], dictionary: Dictionary, ranked: Sequence[bool]
     ) -> None:
         self.ranked = np.array(ranked, dtype=bool)
-        self._tops: Cache[RunSet] = Cache(subjects=3)
+        self._tops: Cache[RunSet] = Cache(size=3)
         self._absent = self._lay_out(pl.Series("document", [], pl.String), [NOTHING] * len(runs))
         self.topics = {
             topic: self._lay_out(dictionary[topic], [run.get(topic, NOTHING) for run in runs])
@@ -97,7 +97,7 @@ class RunSet:
 
         def cut() -> RunSet:
             top = copy(self)
-            top._tops = Cache(subjects=3)
+            top._tops = Cache(size=3)
             top.topics = {key: topic.top(depth) for key, topic in self.topics.items()}
             return top
 

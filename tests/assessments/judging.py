@@ -57,40 +57,40 @@ class Desk:
     def __init__(self, campaign, user, client=None):
         self.url = reverse("desk-sync", args=[campaign.slug])
         self.user, self.client = user, client or client_of(user)
-        self.cards = {}
+        self.pairs = {}
         self.send()
 
-    def send(self, *acts, **fields):
-        data = {"assessor": self.user.pk, "acts": json.dumps(acts), "history": "1"}
-        response = self.client.post(self.url, data | {"cards": " ".join(self.cards)} | fields)
-        assert response.headers["Desk-Received"] == str(len(acts))
+    def send(self, *actions, **fields):
+        data = {"assessor": self.user.pk, "actions": json.dumps(actions), "history": "1"}
+        response = self.client.post(self.url, data | {"pairs": " ".join(self.pairs)} | fields)
+        assert response.headers["Desk-Received"] == str(len(actions))
         self.html = response.text
         self.reply = lxml.html.fragment_fromstring(self.html, create_parent=True)
-        self.cards |= {card.get("data-card"): card for card in self.reply.find_class("card")}
-        self.standing = self.reply.get_element_by_id("standing")
-        self.tickets = self.standing.get("data-hand").split()
+        self.pairs |= {pair.get("data-pair"): pair for pair in self.reply.find_class("pair")}
+        self.progress = self.reply.get_element_by_id("progress")
+        self.tokens = self.progress.get("data-batch").split()
 
     @property
-    def hand(self):
-        return [self.cards[ticket].get("data-document") for ticket in self.tickets]
+    def batch(self):
+        return [self.pairs[token].get("data-document") for token in self.tokens]
 
-    def act(self, do, document=None, **fields):
-        """An act on a document that this desk has been shown; by default the one on show."""
-        named = {card.get("data-document"): ticket for ticket, card in self.cards.items()}
-        ticket = named[document] if document else self.tickets[0]
-        return {"id": f"act-{next(_ids)}", "card": ticket, "do": str(do)} | fields
+    def action(self, do, document=None, **fields):
+        """An action on a document that this desk has been shown; by default the one on show."""
+        named = {pair.get("data-document"): token for token, pair in self.pairs.items()}
+        token = named[document] if document else self.tokens[0]
+        return {"id": f"action-{next(_ids)}", "pair": token, "do": str(do)} | fields
 
     def press(self, do, document=None, **fields):
-        document_shown = document or self.hand[0]
-        self.send(self.act(do, document, **fields))
+        document_shown = document or self.batch[0]
+        self.send(self.action(do, document, **fields))
         return document_shown
 
     def finish(self, grade=0):
         shown = []
-        while self.hand:
+        while self.batch:
             shown.append(self.press(grade))
         return shown
 
     def leave(self):
-        seen = self.standing.get("data-seen")
+        seen = self.progress.get("data-seen")
         self.client.post(self.url, {"assessor": self.user.pk, "leaving": seen})

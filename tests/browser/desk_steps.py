@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import sign_in
 
-CARD = ".card:not([hidden])"
+PAIR = ".pair:not([hidden])"
 
 
 def open_desk(page, address, name="assessor"):
@@ -13,12 +13,12 @@ def open_desk(page, address, name="assessor"):
     return page
 
 
-def wait_for_hand(page, cards):
-    page.locator(".card").nth(cards - 1).wait_for(state="attached")
+def wait_for_batch(page, pairs):
+    page.locator(".pair").nth(pairs - 1).wait_for(state="attached")
 
 
 def on_show(page):
-    return page.locator(CARD).get_attribute("data-document")
+    return page.locator(PAIR).get_attribute("data-document")
 
 
 def press(page, key):

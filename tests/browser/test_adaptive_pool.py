@@ -7,7 +7,7 @@ from assessments.models import Judgment
 from assessments.queue.plan import set_plan
 from pooling.models import PoolEntry
 from tests.assessments.rivals import by_run, prepare
-from tests.browser.desk_steps import CARD, on_show, open_desk, wait_until_saved
+from tests.browser.desk_steps import PAIR, on_show, open_desk, wait_until_saved
 from tests.browser.steps import accessibility_faults, scrolls_sideways, sign_in
 from tests.samples import add_qrels
 
@@ -28,7 +28,7 @@ def plan(page, address, budget):
 def judge_what_is_on_show(page):
     """Without waiting for the save, so that the two desks' requests overlap."""
     done = page.get_by_role("heading", name="Nothing left to judge")
-    page.locator(CARD).or_(done).first.wait_for()
+    page.locator(PAIR).or_(done).first.wait_for()
     if done.is_visible():
         return None
     document = on_show(page)
@@ -49,7 +49,7 @@ def test_two_assessors_under_maxmean_lose_no_pair_and_exceed_no_overlap(
     ]
     shown = [[judge_what_is_on_show(desk)] for desk in desks]
     desks[0].keyboard.press("u")
-    expect(desks[0].locator(CARD)).to_have_attribute("data-document", shown[0].pop())
+    expect(desks[0].locator(PAIR)).to_have_attribute("data-document", shown[0].pop())
     while any(turn := list(map(judge_what_is_on_show, desks))):
         for seen, document in zip(shown, turn, strict=True):
             seen += [document] if document else []
@@ -74,7 +74,7 @@ def test_an_organizer_replays_strategies_and_reads_the_advice_on_a_phone(
     plan(page, live_server.url, budget=24)
     page.goto(f"{live_server.url}/c/rivers/pool/simulate/")
     page.get_by_label("Budgets").fill("3, 6")
-    page.get_by_role("button", name="Replay").click()
+    page.get_by_role("button", name="Simulation").click()
     page.get_by_role("link", name="See the result").click()
     expect(page.get_by_role("row", name="MaxMean 6")).to_contain_text("8 (100%)")
     for tab in ("Simulate", "Fixed depth", "Budget", "Runs and teams", "Contents", "When to stop"):

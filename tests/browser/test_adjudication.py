@@ -42,8 +42,8 @@ def test_an_organizer_settles_and_revises_by_keyboard(page, live_server, campaig
     press_and_see("2", "River number 2")
     press_and_see("0", "River number 3")
     press_and_see("1", "Every disagreement is settled")
-    rulings = Judgment.objects.filter(purpose="adjudication").order_by("pk")
-    assert list(rulings.values_list("document", "grade", "note")) == [
+    adjudications = Judgment.objects.filter(purpose="adjudication").order_by("pk")
+    assert list(adjudications.values_list("document", "grade", "note")) == [
         ("d0", 1, "See line 2"),
         ("d0", 2, ""),
         ("d2", 0, ""),

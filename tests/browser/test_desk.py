@@ -10,11 +10,11 @@ from campaigns.lifecycle import configure_campaign
 from campaigns.scale import ScaleStep
 from tests.assessments.judging import history, pool, qrels, store
 from tests.browser.desk_steps import (
-    CARD,
+    PAIR,
     on_show,
     open_desk,
     press,
-    wait_for_hand,
+    wait_for_batch,
     wait_until_saved,
 )
 from tests.browser.steps import accessibility_faults, scrolls_sideways
@@ -26,7 +26,7 @@ FILLER = "Nothing much happens in this sentence. " * 40 + "\n\n"
 @pytest.fixture
 def desk(live_server, page, campaign, assessor):
     pool(campaign, "a", 6)
-    wait_for_hand(open_desk(page, live_server.url), 6)
+    wait_for_batch(open_desk(page, live_server.url), 6)
     return page
 
 
@@ -78,10 +78,10 @@ def test_undo_reaches_back_past_a_reload(desk, campaign):
     judged = [press(desk, "1") for _ in range(3)]
     wait_until_saved(desk)
     desk.reload()
-    wait_for_hand(desk, 3)
+    wait_for_batch(desk, 3)
     for document in reversed(judged):
         desk.keyboard.press("u")
-        expect(desk.locator(CARD)).to_have_attribute("data-document", document)
+        expect(desk.locator(PAIR)).to_have_attribute("data-document", document)
     press(desk, "0")
     wait_until_saved(desk)
     assert qrels(campaign) == {judged[0]: 0}
@@ -90,7 +90,7 @@ def test_undo_reaches_back_past_a_reload(desk, campaign):
 def test_my_terms_are_marked_and_kept_with_my_notes(desk):
     desk.keyboard.type("ttexts\nmCount 1 as relevant")
     desk.keyboard.press("Escape")
-    expect(desk.locator(f"{CARD} mark.own")).to_have_text("text")
+    expect(desk.locator(f"{PAIR} mark.own")).to_have_text("text")
     wait_until_saved(desk)
     desk.reload()
     expect(desk.get_by_label("My notes on this topic")).to_have_value("Count 1 as relevant")
@@ -112,7 +112,7 @@ def test_a_hand_is_checked_before_the_first_key_after_a_long_break(
 ):
     pool(campaign, "a", 3)
     page.clock.install()
-    wait_for_hand(open_desk(page, live_server.url), 3)
+    wait_for_batch(open_desk(page, live_server.url), 3)
     page.clock.fast_forward("40:00")
     with page.expect_response("**/sync/"):
         document = press(page, "1")
@@ -129,8 +129,8 @@ def test_a_2_mb_document_opens_at_its_top_and_keys_jump_about_it(
     text = f"{FILLER * 400}One river.\n\n{FILLER * 500}Rivers flood rivers.\n\n{FILLER * 400}"
     store(campaign, {"one": f"Top one.\n\n{text}", "two": f"Top two.\n\n{text}"})
     pool(campaign, "a", ["one", "two"], with_text=False)
-    wait_for_hand(open_desk(page, live_server.url), 2)
-    current = page.locator(f"{CARD} .current")
+    wait_for_batch(open_desk(page, live_server.url), 2)
+    current = page.locator(f"{PAIR} .current")
     for key, words in [("j", "river"), ("s", "Rivers flood rivers."), ("k", "rivers")]:
         page.keyboard.press(key)
         expect(current).to_have_text(words)
@@ -143,10 +143,10 @@ def test_a_2_mb_document_opens_at_its_top_and_keys_jump_about_it(
 def test_it_works_by_touch_on_a_phone(live_server, new_page, campaign, assessor):
     pool(campaign, "a", 3, narrative="Any flood counts. " * 10)
     page = new_page(viewport={"width": 375, "height": 667}, has_touch=True, is_mobile=True)
-    wait_for_hand(open_desk(page, live_server.url), 3)
+    wait_for_batch(open_desk(page, live_server.url), 3)
     made = {}
     for grade, name in enumerate(["Not relevant", "Relevant"]):
-        expect(page.locator(f"{CARD} .document")).to_be_in_viewport()
+        expect(page.locator(f"{PAIR} .document")).to_be_in_viewport()
         made[on_show(page)] = grade
         page.get_by_role("button", name=name, exact=True).tap()
         page.wait_for_timeout(300)
@@ -199,7 +199,7 @@ def test_script_stays_text_and_axe_finds_nothing(scheme, live_server, new_page, 
     wording = {"title": f"river {SCRIPT}", "description": SCRIPT, "narrative": SCRIPT}
     pool(campaign, "a", ["plain", "<b>html"], with_text=False, **wording)
     page = open_desk(new_page(color_scheme=scheme), live_server.url)
-    wait_for_hand(page, 2)
+    wait_for_batch(page, 2)
     page.get_by_label("My notes on this topic").fill(SCRIPT)
     for _ in range(2):
         page.get_by_label("Note on this document").fill(SCRIPT)
@@ -221,7 +221,7 @@ def test_script_stays_text_and_axe_finds_nothing(scheme, live_server, new_page, 
 
 def test_an_open_desk_shows_a_topics_new_wording(live_server, page, campaign, assessor):
     pool(campaign, "a", 20)
-    wait_for_hand(open_desk(page, live_server.url), 12)
+    wait_for_batch(open_desk(page, live_server.url), 12)
     campaign.topics.update(title="lake floods")
     for _ in range(6):
         press(page, "0")
@@ -234,7 +234,7 @@ def test_tangled_html_stays_inside_its_card(live_server, page, campaign, assesso
     store(campaign, {"tangled": f"{tangle}<p>The end</p>"}, is_html=True)
     pool(campaign, "a", ["tangled"], with_text=False)
     open_desk(page, live_server.url)
-    expect(page.locator(CARD).get_by_text("The end")).to_be_visible()
+    expect(page.locator(PAIR).get_by_text("The end")).to_be_visible()
 
 
 def test_an_open_desk_keeps_a_buttons_meaning_and_then_shows_the_new_scale(desk, campaign):

@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 
 from tests.assessments.judging import history, pool
 from tests.browser.desk_steps import (
-    CARD,
+    PAIR,
     on_show,
     open_desk,
     press,
-    wait_for_hand,
+    wait_for_batch,
     wait_until_saved,
 )
 from tests.cast import PASSWORD
@@ -101,7 +101,7 @@ def test_what_a_crashed_browser_left_unsent_is_sent_on_its_return(
     live_server, page, new_page, campaign, assessor
 ):
     pool(campaign, "a", 9)
-    wait_for_hand(open_desk(page, live_server.url), 9)
+    wait_for_batch(open_desk(page, live_server.url), 9)
     page.route("**/sync/", lambda route: route.abort())
     first, second = press(page, "1"), press(page, "0")
     page.keyboard.press("u")
@@ -123,15 +123,15 @@ def test_two_tabs_share_one_order(live_server, page, campaign, assessor):
     tabs = [open_desk(page, live_server.url), page.context.new_page()]
     tabs[1].goto(page.url)
     for tab in tabs:
-        wait_for_hand(tab, 9)
+        wait_for_batch(tab, 9)
     page.context.set_offline(True)
     made = []
     for grade in (0, 1, 0, 1):
         made.append((press(tabs[grade], str(grade)), "graded", grade))
         other = tabs[1 - grade]
-        expect(other.locator(CARD)).to_have_attribute("data-document", on_show(tabs[grade]))
+        expect(other.locator(PAIR)).to_have_attribute("data-document", on_show(tabs[grade]))
         expect(other.locator("#unsaved")).to_have_text(f"{len(made)} not yet saved")
-        # A tab takes no key just after its card was changed for it.
+        # A tab takes no key just after its pair was changed for it.
         other.wait_for_timeout(750)
     page.context.set_offline(False)
     for tab in tabs:
@@ -143,7 +143,7 @@ def test_unsent_judgments_are_never_filed_under_the_next_person(
     live_server, page, campaign, assessor, second_assessor
 ):
     pool(campaign, "a", 30)
-    wait_for_hand(open_desk(page, live_server.url), 2)
+    wait_for_batch(open_desk(page, live_server.url), 2)
     other = open_desk(page.context.new_page(), live_server.url, "second-assessor")
     document = press(page, "1")
     expect(page.get_by_text("no longer signed in as assessor")).to_be_visible()
@@ -158,7 +158,7 @@ def test_no_error_page_is_taken_for_saved_and_each_is_explained(
     live_server, page, campaign, assessor
 ):
     pool(campaign, "a", 3)
-    wait_for_hand(open_desk(page, live_server.url), 3)
+    wait_for_batch(open_desk(page, live_server.url), 3)
     reasons = {200: "be reached", 404: "has closed", 429: "a pause", 507: "disk is full"}
     answer = {"body": "<p>Welcome to the hotel</p>"}
     page.route("**/sync/", lambda route: route.fulfill(**answer))

@@ -80,8 +80,8 @@ def test_from_signing_up_to_a_public_leaderboard(installation, new_page):
     sign_up(assessor, organizer.get_by_label("Send this link").input_value(), "assessor")
     judged = {}
     while len(judged) < 9:
-        card = assessor.locator(".card:not([hidden])")
-        pair = card.get_attribute("data-topic-key"), card.get_attribute("data-document")
+        shown = assessor.locator(".pair:not([hidden])")
+        pair = shown.get_attribute("data-topic-key"), shown.get_attribute("data-document")
         assert pair not in judged
         assert not re.search("alpha|beta|gamma|North|South", assessor.content())
         judged[pair] = GRADES.get(pair, 0)
@@ -123,6 +123,6 @@ def test_the_demos_visitor_judges_and_the_leaderboard_moves(poolhouse, page):
     expect(board.get_by_text("rest on model labels")).to_be_visible()
     rows = board.locator("#board tbody").first
     before = rows.inner_text()
-    page.locator(".card:not([hidden])").wait_for()
+    page.locator(".pair:not([hidden])").wait_for()
     page.keyboard.press("2")
     expect(rows).not_to_have_text(before, use_inner_text=True, timeout=PATIENCE)

@@ -13,7 +13,7 @@ STORED = Path(__file__).with_name("stored")
 FORMATS = sorted(STORED.glob("format-?.sql"))
 ORIGINAL_FILE = """
 import zstandard
-from campaigns import blobs
+from campaigns.storage import blobs
 from campaigns.rules import valid_ids
 from pooling.models import Run
 run = Run.objects.get(name="y")

@@ -9,7 +9,7 @@ UNDONE = "undone"
 
 
 @dataclass(eq=False)
-class Said:
+class ModelJudgment:
     source: str
     # "person", "import", "model" or "ruling".
     kind: str
@@ -55,30 +55,34 @@ class Model:
 
     def current(self, pair):
         latest = {}
-        for said in self.log:
-            if (said.topic, said.document) == pair:
-                key = "ruling" if said.kind == "ruling" else (said.kind, said.source)
+        for judgment in self.log:
+            if (judgment.topic, judgment.document) == pair:
+                key = (
+                    "adjudication"
+                    if judgment.kind == "adjudication"
+                    else (judgment.kind, judgment.source)
+                )
                 latest.pop(key, None)
-                latest[key] = said
-        return [said for said in latest.values() if said.grade != UNDONE]
+                latest[key] = judgment
+        return [judgment for judgment in latest.values() if judgment.grade != UNDONE]
 
     def counting(self, pair):
         return [
-            said
-            for said in self.current(pair)
-            if (said.kind != "model" or self.opted_in)
-            and not (said.kind == "person" and said.source in self.discounted)
+            judgment
+            for judgment in self.current(pair)
+            if (judgment.kind != "model" or self.opted_in)
+            and not (judgment.kind == "person" and judgment.source in self.discounted)
         ]
 
-    def is_outdated(self, said):
-        same = said.text in (None, self.texts.get(said.document))
-        return not same and (said.document, said.text) not in self.kept
+    def is_outdated(self, judgment):
+        same = judgment.text in (None, self.texts.get(judgment.document))
+        return not same and (judgment.document, judgment.text) not in self.kept
 
     def judgments(self, pair):
         return [s for s in self.counting(pair) if s.kind != "model" and (s.grade or 0) >= 0]
 
     def fresh(self, pair):
-        return [said for said in self.judgments(pair) if not self.is_outdated(said)]
+        return [judgment for judgment in self.judgments(pair) if not self.is_outdated(judgment)]
 
     def shared(self, pair):
         """The original of an unjudged pair's text, and what people said of it."""
@@ -91,11 +95,11 @@ class Model:
             fresh = self.fresh(other)
             has_it_now = known and self.texts.get(other[1]) == text
             if any(s.made_here and (s.text == text or has_it_now) for s in fresh):
-                said = fresh
+                judgment = fresh
             else:
-                said = [s for s in self.judgments(other) if s.text == text]
-            if any(s.made_here for s in said):
-                people = [s for s in said if s.kind != "import"]
+                judgment = [s for s in self.judgments(other) if s.text == text]
+            if any(s.made_here for s in judgment):
+                people = [s for s in judgment if s.kind != "import"]
                 found.append((all(s.grade is None for s in people), other, people))
         return min(found, key=lambda each: each[:2])[1:] if found else None
 
@@ -107,7 +111,7 @@ class Model:
         shared = self.shared(pair)
         own = self.fresh(pair) or (shared[1] if shared else self.judgments(pair))
         is_firm = bool(self.fresh(pair) or shared)
-        for kind in "ruling", "person", "import":
+        for kind in "adjudication", "person", "import":
             if grades := [s.grade for s in own if s.kind == kind and s.grade is not None]:
                 return median_low(grades) if kind == "person" else grades[-1], is_firm
         rest = [s for s in self.counting(pair) if s not in self.judgments(pair)]
@@ -132,15 +136,15 @@ class Model:
         waiting, owed = set(), {}
         for pair in self.pool:
             text, shared = self.texts.get(pair[1]), self.shared(pair)
-            asked, said = pair, self.fresh(pair)
+            asked, judgment = pair, self.fresh(pair)
             if shared and shared[0] in self.pool and self.texts.get(shared[0][1]) == text:
-                asked, said = shared[0], self.fresh(shared[0])
-            elif shared or (text and not said and self.copies_once):
-                asked, said = (pair[0], text), shared[1] if shared else []
-            kinds = [each.kind for each in said]
+                asked, judgment = shared[0], self.fresh(shared[0])
+            elif shared or (text and not judgment and self.copies_once):
+                asked, judgment = (pair[0], text), shared[1] if shared else []
+            kinds = [each.kind for each in judgment]
             heard = kinds.count("person") + ("import" in kinds)
-            missing = 0 if "ruling" in kinds else max(self.overlap - heard, 0)
-            if missing and (text or all(each.grade is None for each in said)):
+            missing = 0 if "adjudication" in kinds else max(self.overlap - heard, 0)
+            if missing and (text or all(each.grade is None for each in judgment)):
                 waiting.add(pair)
                 owed[asked] = missing if text else 0
         return waiting, sum(owed.values())
@@ -154,7 +158,7 @@ class Model:
                 self.pool.setdefault(tuple(pair), "search")
 
     def judges_of(self, pair):
-        return {said.source for said in self.current(pair)}
+        return {judgment.source for judgment in self.current(pair)}
 
     def build_pool(self, depth):
         chosen = self.tops(self.active_runs, depth)
@@ -175,9 +179,9 @@ class Model:
         self.texts[document] = text
         if before in (None, text):
             return
-        for said in self.log:
-            if said.document == document and said.text is None:
-                said.text = before
+        for judgment in self.log:
+            if judgment.document == document and judgment.text is None:
+                judgment.text = before
         self.kept = {each for each in self.kept if each[0] != document}
         self.note_copies()
         if any(document == each.document for each in self.log) or any(
@@ -186,7 +190,7 @@ class Model:
             self.pool = dict.fromkeys(self.outdated(), "changed") | self.pool
 
     def keep_grades(self):
-        self.kept |= {(said.document, said.text) for said in self.log}
+        self.kept |= {(judgment.document, judgment.text) for judgment in self.log}
         self.note_copies()
         self.pool = {pair: why for pair, why in self.pool.items() if why != "changed"}
 
@@ -196,14 +200,14 @@ class Model:
             for (person, topic, key), found in self.found.items()
             if key not in ids or person in self.judges_of((topic, key))
         }
-        for said in self.log:
-            said.document = ids.get(said.document, said.document)
+        for judgment in self.log:
+            judgment.document = ids.get(judgment.document, judgment.document)
         self.pool = {(topic, ids.get(key, key)): why for (topic, key), why in self.pool.items()}
         self.runs = {name: respelled(run, ids) for name, run in self.runs.items()}
 
     def regrade(self, grades):
-        for said in self.log:
-            said.grade = grades.get(said.grade, said.grade)
+        for judgment in self.log:
+            judgment.grade = grades.get(judgment.grade, judgment.grade)
 
 
 def respelled(run, ids):

@@ -40,7 +40,7 @@ from pooling.runs.editing import update_run
 from tests.assessments.judging import Desk
 from tests.cast import account
 from tests.samples import add_topics, file
-from tests.stateful.model import UNDONE, Model, Said, respelled, scores
+from tests.stateful.model import UNDONE, Model, ModelJudgment, respelled, scores
 
 SEEDS, STEPS = int(os.environ.get("STATEFUL_SEEDS", 4)), 70
 TOPICS = ["1", "2"]
@@ -123,39 +123,50 @@ class History:
 
     def judge_at_the_desk(self):
         desk = Desk(self.campaign, user := self.chance.choice(self.people))
-        if not desk.hand:
+        if not desk.batch:
             desk.send()
-        if desk.hand:
-            topic = desk.cards[desk.tickets[0]].get("data-topic-key")
-            assert (topic, desk.hand[0]) in self.model.queue()[0]
+        if desk.batch:
+            topic = desk.pairs[desk.tokens[0]].get("data-topic-key")
+            assert (topic, desk.batch[0]) in self.model.queue()[0]
             key = desk.press(grade := self.chance.choice(self.scale))
             self._said(user.username, "person", topic, key, grade)
         free_pairs(campaign=self.campaign, user=user)
 
     def undo(self):
         mine = [s for s in self.model.log if s.made_here and s.kind == "person"]
-        if mine and (said := self.chance.choice(mine)) in self.model.current(
-            (said.topic, said.document)
+        if mine and (judgment := self.chance.choice(mine)) in self.model.current(
+            (judgment.topic, judgment.document)
         ):
-            [user] = (each for each in self.people if each.username == said.source)
+            [user] = (each for each in self.people if each.username == judgment.source)
             with writing(self.campaign):
-                card = DeskPair(self.topics[said.topic].pk, said.document)
-                undo(start_session(self.campaign, user), card)
+                pair = DeskPair(self.topics[judgment.topic].pk, judgment.document)
+                undo(start_session(self.campaign, user), pair)
             free_pairs(campaign=self.campaign, user=user)
-            self._said(said.source, "person", said.topic, said.document, UNDONE)
+            self._said(judgment.source, "person", judgment.topic, judgment.document, UNDONE)
 
-    def rule_or_withdraw_ruling(self):
+    def adjudicate_or_withdraw(self):
         current = [s for s in self.model.log if s in self.model.current((s.topic, s.document))]
         if current:
-            said = self.chance.choice([s for s in current if s.kind == "ruling"] * 5 + current)
+            judgment = self.chance.choice(
+                [s for s in current if s.kind == "adjudication"] * 5 + current
+            )
             user, grade = (
                 self.chance.choice(self.organizers),
                 self.chance.choice([*self.scale, None, None]),
             )
             adjudicate(
-                user=user, topic=self.topics[said.topic], document=said.document, grade=grade
+                user=user,
+                topic=self.topics[judgment.topic],
+                document=judgment.document,
+                grade=grade,
             )
-            self._said("", "ruling", said.topic, said.document, UNDONE if grade is None else grade)
+            self._said(
+                "",
+                "adjudication",
+                judgment.topic,
+                judgment.document,
+                UNDONE if grade is None else grade,
+            )
 
     def import_grades(self):
         kind, name = self.chance.choice(
@@ -176,14 +187,16 @@ class History:
         for pair, grade in grades.items():
             earlier = [s.grade for s in self.model.current(pair) if s.source == name]
             if earlier != [grade] and not (grade < 0 and earlier):
-                self.model.log.append(Said(name, kind, *pair, grade))
+                self.model.log.append(ModelJudgment(name, kind, *pair, grade))
 
     def withdraw_import(self):
         if names := list(self.campaign.sources.filter(user=None).order_by("name")):
             source = self.chance.choice(names)
             withdraw_source(campaign=self.campaign, source_id=source.pk)
-            theirs = [said for said in self.model.log if said.source == source.name]
-            self.model.log += [Said(s.source, s.kind, s.topic, s.document, UNDONE) for s in theirs]
+            theirs = [judgment for judgment in self.model.log if judgment.source == source.name]
+            self.model.log += [
+                ModelJudgment(s.source, s.kind, s.topic, s.document, UNDONE) for s in theirs
+            ]
 
     def opt_model_in_or_out(self):
         if self.campaign.sources.filter(kind=Source.Kind.MODEL).exists():
@@ -191,7 +204,9 @@ class History:
             opt_model(campaign=self.campaign, name="labeller", opted_in=self.model.opted_in)
 
     def discount_or_count_again(self):
-        people = sorted({said.source for said in self.model.log if said.kind == "person"})
+        people = sorted(
+            {judgment.source for judgment in self.model.log if judgment.kind == "person"}
+        )
         if people:
             self.model.discounted ^= {name := self.chance.choice(people)}
             discount_person(
@@ -271,8 +286,8 @@ class History:
 
     def _check_scores(self, release, qrels, threshold, ids):
         """Returns what the leaderboard says of each run alone."""
-        wish = ExportOptions(release=release, measures=["AP", "nDCG"], details=True)
-        rows = list(csv.DictReader(self._export("leaderboard", wish).splitlines()))
+        options = ExportOptions(release=release, measures=["AP", "nDCG"], details=True)
+        rows = list(csv.DictReader(self._export("leaderboard", options).splitlines()))
         assert {row["run"] for row in rows} == self.model.active_runs.keys()
         for row in rows if qrels else ():
             expected = scores(qrels, respelled(self.model.runs[row["run"]], ids), threshold)
@@ -302,8 +317,8 @@ class History:
         lines = map(str.split, self._export("qrels", ExportOptions(release=release)).splitlines())
         return {(topic, key): int(grade) for topic, _, key, grade in lines}
 
-    def _export(self, what, wish):
-        return "".join(export(as_organizer(self._reloaded()), what, wish).chunks)
+    def _export(self, what, options):
+        return "".join(export(as_organizer(self._reloaded()), what, options).chunks)
 
     def _reloaded(self):
         self.campaign.refresh_from_db()
@@ -315,7 +330,7 @@ class History:
 
     def _said(self, source, kind, topic, key, grade, found=False):
         self.model.log.append(
-            Said(source, kind, topic, key, grade, self.model.texts.get(key), True)
+            ModelJudgment(source, kind, topic, key, grade, self.model.texts.get(key), True)
         )
         if kind == "person":
             self.model.found.setdefault((source, topic, key), found)
@@ -344,7 +359,7 @@ FREQUENT = [
     "judge_at_the_desk",
     "import_grades",
     "replace_text",
-    "rule_or_withdraw_ruling",
+    "adjudicate_or_withdraw",
 ]
 
 

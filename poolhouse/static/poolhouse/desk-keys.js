@@ -1,6 +1,6 @@
 // A key works the visible control that names it in data-key, so keys can do nothing more than
 // the page shows. Also here: jumping about in a document.
-const card = () => document.querySelector(".card:not([hidden])");
+const pair = () => document.querySelector(".pair:not([hidden])");
 const isField = (element) => element.matches("input, textarea, select");
 
 function keyOf({ key, code }) {
@@ -24,7 +24,7 @@ document.addEventListener("keydown", (event) => {
     if (enter && target.name === "reason") target.form.querySelector("[value=cannot]").click();
     else if (enter || key === "Escape") {
       target.closest("[popover]")?.hidePopover();
-      card()?.focus({ preventScroll: true });
+      pair()?.focus({ preventScroll: true });
     }
     return;
   }
@@ -46,7 +46,7 @@ document.addEventListener("keydown", (event) => {
 
 // A long document's paragraphs get their true height only near the view, so aim a few times.
 function reveal(element, tries = 4) {
-  if (!element?.matches(".card:not([hidden]) .current")) return;
+  if (!element?.matches(".pair:not([hidden]) .current")) return;
   element.scrollIntoView({ block: "center" });
   if (tries) requestAnimationFrame(() => reveal(element, tries - 1));
 }
@@ -55,13 +55,13 @@ document.addEventListener("click", ({ target }) => {
   target.closest("[data-dismiss]")?.parentElement.remove();
   const jump = target.closest("[data-jump]")?.dataset.jump;
   if (!jump) return;
-  let found = [...card().querySelectorAll(jump === "passage" ? ".passage" : "mark")];
+  let found = [...pair().querySelectorAll(jump === "passage" ? ".passage" : "mark")];
   if (jump !== "passage") {
     const at = found.findIndex((hit) => hit.matches(".current"));
     found = [found.at((at < 0 ? Math.min(jump, 0) : at + Number(jump)) % found.length)];
   }
-  for (const each of card().querySelectorAll(".current")) each.classList.remove("current");
+  for (const each of pair().querySelectorAll(".current")) each.classList.remove("current");
   for (const each of found) each.classList.add("current");
   reveal(found[0]);
-  card().focus({ preventScroll: true });
+  pair().focus({ preventScroll: true });
 });

@@ -1,5 +1,5 @@
-// The desk. The server deals a hand of rendered cards ahead of time. A key moves to the next at
-// once, and leaves in the outbox an act that names the card it was pressed on.
+// The desk. The server sends a batch of rendered pairs ahead of time. A key moves to the next at
+// once, and leaves in the outbox an action that names the pair it was pressed on.
 import { Outbox } from "./desk-outbox.js";
 
 const MINUTE = 60_000;
@@ -8,27 +8,27 @@ const TROUBLES = { 401: "signed-out", 403: "signed-out", 404: "shut-out", 429: "
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const words = (text) => text.split(" ").filter(Boolean);
-const isLoaded = (ticket) => one(`.card[data-card="${ticket}"]`);
+const isLoaded = (token) => one(`.pair[data-pair="${token}"]`);
 const desk = one("#desk");
 const form = one("#verdict");
 const outbox = new Outbox(`${desk.dataset.campaign}:${desk.dataset.assessor}`);
-const { edition } = one("#standing").dataset;
+const { edition } = one("#progress").dataset;
 
-let hand = words(one("#standing").dataset.hand);
+let batch = words(one("#progress").dataset.batch);
 let history = [];
-let shown = one(".card");
+let shown = one(".pair");
 let topic = shown?.dataset.topic;
 let [shownAt, activeAt, activeTime, deafUntil] = [0, Date.now(), 0, 0];
 let [sending, trouble, failures, syncedAt, timer] = [false, "", 0, Date.now(), null];
 
-function apply(act) {
-  if (act.do === "notes") {
-    const fields = one(`.mine[data-card="${act.card}"]:not(:focus-within)`)?.elements;
-    if (fields) [fields.terms.value, fields.notes.value] = [act.terms, act.notes];
+function apply(action) {
+  if (action.do === "notes") {
+    const fields = one(`.mine[data-pair="${action.pair}"]:not(:focus-within)`)?.elements;
+    if (fields) [fields.terms.value, fields.notes.value] = [action.terms, action.notes];
     return;
   }
-  hand = hand.filter((ticket) => ticket !== act.card);
-  if (act.do === "undo") hand.unshift(act.card);
+  batch = batch.filter((token) => token !== action.pair);
+  if (action.do === "undo") batch.unshift(action.pair);
 }
 
 function reveal(selector, chosen, kept) {
@@ -39,23 +39,23 @@ function reveal(selector, chosen, kept) {
 }
 
 function show({ unasked = false } = {}) {
-  const cards = new Map(all(".card").map((card) => [card.dataset.card, card]));
-  const next = cards.get(hand[0]) ?? null;
-  const turned = next?.dataset.card !== shown?.dataset.card;
-  // A key already on its way was meant for the card that has just been taken away.
+  const pairs = new Map(all(".pair").map((pair) => [pair.dataset.pair, pair]));
+  const next = pairs.get(batch[0]) ?? null;
+  const turned = next?.dataset.pair !== shown?.dataset.pair;
+  // A key already on its way was meant for the pair that has just been taken away.
   if (turned && unasked && shown) deafUntil = Date.now() + 700;
   const typing = document.activeElement.matches(".mine *");
   const wasFocused = document.activeElement === shown;
-  reveal(".card", next, [...hand, ...history.slice(-30)].map((ticket) => cards.get(ticket)));
+  reveal(".pair", next, [...batch, ...history.slice(-30)].map((token) => pairs.get(token)));
   shown = next;
 
-  const waiting = outbox.acts.length;
-  const idle = !hand.length && !waiting && Boolean(one("#idle h1"));
+  const waiting = outbox.actions.length;
+  const idle = !batch.length && !waiting && Boolean(one("#idle h1"));
   const newTopic = shown && shown.dataset.topic !== topic;
   topic = idle ? undefined : (shown?.dataset.topic ?? topic);
-  const briefs = new Map(all(".brief").map((brief) => [brief.dataset.topic, brief]));
-  const needed = [topic, ...all(".card").map((card) => card.dataset.topic)];
-  reveal(".brief", briefs.get(topic), needed.map((each) => briefs.get(each)));
+  const panels = new Map(all(".panel").map((panel) => [panel.dataset.topic, panel]));
+  const needed = [topic, ...all(".pair").map((pair) => pair.dataset.topic)];
+  reveal(".panel", panels.get(topic), needed.map((each) => panels.get(each)));
   one("#idle").hidden = !idle;
   one("#waiting").hidden = Boolean(shown) || idle;
   one("#undo").disabled = !history.length;
@@ -88,23 +88,23 @@ async function sync() {
   if (sending) return;
   sending = true;
   clearTimeout(timer);
-  const acts = outbox.acts.slice(0, 50);
+  const actions = outbox.actions.slice(0, 50);
   const wantsHistory = !history.length;
   const values = request({
-    acts: JSON.stringify(acts),
-    // New terms change the marks in every card.
-    cards: acts.some((act) => act.newTerms) ? "" : hand.filter(isLoaded).join(" "),
-    briefs: all(".brief").map((brief) => brief.dataset.version).join(" "),
+    actions: JSON.stringify(actions),
+    // New terms change the marks in every pair.
+    pairs: actions.some((action) => action.newTerms) ? "" : batch.filter(isLoaded).join(" "),
+    panels: all(".panel").map((panel) => panel.dataset.version).join(" "),
     history: wantsHistory ? "1" : "",
   });
   let outcome = "unreachable";
   const inspect = (event) => {
     const { status } = event.detail.xhr;
-    if (event.detail.xhr.getResponseHeader("Desk-Received") === String(acts.length)) outcome = "";
+    if (event.detail.xhr.getResponseHeader("Desk-Received") === String(actions.length)) outcome = "";
     else event.preventDefault();
     outcome = TROUBLES[status] ?? outcome;
   };
-  const source = one("#deck");
+  const source = one("#loaded");
   source.addEventListener("htmx:beforeOnLoad", inspect);
   await htmx.ajax("POST", desk.dataset.url, { source, target: source, swap: "beforeend", values }).catch(() => {});
   source.removeEventListener("htmx:beforeOnLoad", inspect);
@@ -112,24 +112,24 @@ async function sync() {
   if (deafUntil === Infinity) deafUntil = 0;
   if (!trouble) {
     syncedAt = Date.now();
-    outbox.forget(acts);
-    hand = words(one("#standing").dataset.hand);
-    if (wantsHistory && !history.length && !outbox.acts.length) {
-      history = words(one("#standing").dataset.history).reverse();
+    outbox.forget(actions);
+    batch = words(one("#progress").dataset.batch);
+    if (wantsHistory && !history.length && !outbox.actions.length) {
+      history = words(one("#progress").dataset.history).reverse();
     }
-    outbox.acts.forEach(apply);
+    outbox.actions.forEach(apply);
   }
   show({ unasked: true });
   if (isOutOfDate()) return reload();
   if (trouble) timer = setTimeout(sync, Math.min(250 * 2 ** failures, 4000));
-  else if (outbox.acts.length || !hand.every(isLoaded)) sync();
-  else if (!hand.length && !document.hidden) timer = setTimeout(sync, 3000);
+  else if (outbox.actions.length || !batch.every(isLoaded)) sync();
+  else if (!batch.length && !document.hidden) timer = setTimeout(sync, 3000);
 }
 
-// Meanwhile the server reads each act by the buttons and the text that this page showed.
+// Meanwhile the server reads each action by the buttons and the text that this page showed.
 function isOutOfDate() {
-  const unfinished = outbox.acts.length || unkept || form.note.value || form.reason.value;
-  return one("#standing").dataset.edition !== edition && !unfinished;
+  const unfinished = outbox.actions.length || unkept || form.note.value || form.reason.value;
+  return one("#progress").dataset.edition !== edition && !unfinished;
 }
 
 function reload() {
@@ -138,7 +138,7 @@ function reload() {
   location.reload();
 }
 
-function act(fields) {
+function perform(fields) {
   apply(outbox.add(fields));
   show();
   sync();
@@ -149,7 +149,7 @@ function noticeActivity() {
   activeTime += Math.min(now - activeAt, MINUTE);
   activeAt = now;
   if (trouble || now - syncedAt < 5 * MINUTE) return;
-  // After a long break colleagues may have been given this hand, so ask before taking a key.
+  // After a long break colleagues may have been given this batch, so ask before taking a key.
   if (now - syncedAt > 20 * MINUTE) deafUntil = Infinity;
   sync();
 }
@@ -159,16 +159,16 @@ form.addEventListener("submit", (event) => {
   noticeActivity();
   const { submitter } = event;
   if (Date.now() < deafUntil) return;
-  if (submitter.id === "undo") return history.length && act({ card: history.pop(), do: "undo" });
+  if (submitter.id === "undo") return history.length && perform({ pair: history.pop(), do: "undo" });
   const [note, reason] = [form.note.value, form.reason.value];
   if (submitter.value === "cannot" && !(reason + note).trim()) return form.reason.focus();
   if (!shown) return;
   submitter.animate({ boxShadow: ["0 0 0 4px var(--accent)", "0 0 0 0 transparent"] }, 400);
   shown.dataset.note = note;
-  history.push(shown.dataset.card);
-  const { card, text } = shown.dataset;
+  history.push(shown.dataset.pair);
+  const { pair, text } = shown.dataset;
   const revision = form.revision.value;
-  act({ card, text, revision, do: submitter.value, note, reason, seconds: activeTime / 1000 });
+  perform({ pair, text, revision, do: submitter.value, note, reason, seconds: activeTime / 1000 });
 });
 
 // The second half of a double click would judge a document that nobody has seen.
@@ -185,18 +185,18 @@ form.addEventListener("mousedown", (event) => event.target.closest("button") && 
 let unkept = null;
 function keepNotes() {
   if (!unkept) return;
-  const { card, notes, terms } = unkept.fields;
+  const { pair, notes, terms } = unkept.fields;
   const newTerms = terms.value !== terms.defaultValue;
   terms.defaultValue = terms.value;
   clearTimeout(unkept.timer);
   unkept = null;
-  act({ card: card.value, do: "notes", notes: notes.value, terms: terms.value, newTerms });
+  perform({ pair: pair.value, do: "notes", notes: notes.value, terms: terms.value, newTerms });
 }
-one("#briefs").addEventListener("input", ({ target }) => {
+one("#panels").addEventListener("input", ({ target }) => {
   clearTimeout(unkept?.timer);
   unkept = { fields: target.form, timer: setTimeout(keepNotes, 700) };
 });
-one("#briefs").addEventListener("change", keepNotes);
+one("#panels").addEventListener("change", keepNotes);
 
 addEventListener("storage", ({ key, newValue }) => {
   if (!key?.startsWith(outbox.prefix)) return;
@@ -207,7 +207,7 @@ addEventListener("storage", ({ key, newValue }) => {
 });
 addEventListener("pagehide", () => {
   keepNotes();
-  const fields = { acts: JSON.stringify(outbox.acts.slice(0, 50)), leaving: one("#standing").dataset.seen };
+  const fields = { actions: JSON.stringify(outbox.actions.slice(0, 50)), leaving: one("#progress").dataset.seen };
   navigator.sendBeacon(desk.dataset.url, new URLSearchParams(request(fields)));
 });
 addEventListener("beforeunload", (event) => outbox.unstored.size && event.preventDefault());
@@ -223,7 +223,7 @@ if (window.history.state?.outOfDate) {
   deafUntil = Date.now() + 1500;
 }
 htmx.config.timeout = 20_000;
-outbox.acts.forEach(apply);
+outbox.actions.forEach(apply);
 show();
 shown?.focus({ preventScroll: true });
 sync();

@@ -65,8 +65,8 @@ def list_pool(request: HttpRequest, slug: Path[str]) -> QuerySet[PoolEntry, Any]
 def build_pool(request: HttpRequest, slug: Path[str], body: PoolIn) -> Report:
     """For organizers. Every judgment is kept."""
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    recipe = spec_for(campaign, amount=body.budget, **body.model_dump(exclude={"budget"}))
-    return make_pool(campaign=campaign, **asdict(recipe))
+    spec = spec_for(campaign, amount=body.budget, **body.model_dump(exclude={"budget"}))
+    return make_pool(campaign=campaign, **asdict(spec))
 
 
 @router.get("/progress", response=ProgressOut)

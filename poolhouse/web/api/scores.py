@@ -80,28 +80,30 @@ class ComparisonsOut(Page):
 @router.get("/scores", response=Leaderboard)
 def list_scores(request: HttpRequest, slug: Path[str], asked: Query[Scoring]) -> dict[str, Any]:
     """The leaderboard, best first by the first measure."""
-    standings = rank_runs(_view(request, slug, asked), Filters())
-    first = standings.ranking
+    leaderboard = rank_runs(_view(request, slug, asked), Filters())
+    first = leaderboard.ranking
     rows = [
         {
             "id": run.pk,
             "run": run.name,
             "team": run.team.name if run.team else None,
-            "scores": {each.measure.name: _number(each.values[row]) for each in standings.columns},
+            "scores": {
+                each.measure.name: _number(each.values[row]) for each in leaderboard.columns
+            },
             "judged": _number(first.judged[row]),
             "needs_judging": first.verdicts[row] == "needs_judging",
         }
-        for row, run in enumerate(standings.runs)
+        for row, run in enumerate(leaderboard.runs)
     ]
-    return _page(standings.viewing, rows, asked)
+    return _page(leaderboard.scoring, rows, asked)
 
 
 @router.get("/runs/{int:run_id}/scores", response=PerTopic)
 def list_topic_scores(
     request: HttpRequest, slug: Path[str], run_id: int, asked: Query[Scoring]
 ) -> dict[str, Any]:
-    viewing = _view(request, slug, asked)
-    scores, (place,) = viewing.scores, _places(viewing, [run_id])
+    scoring = _view(request, slug, asked)
+    scores, (place,) = scoring.scores, _places(scoring, [run_id])
     ranked = scores.runs[place].ranked
     rows = [
         {
@@ -110,12 +112,12 @@ def list_topic_scores(
                 measure.name: _number(scores.per_topic[measure][place, number])
                 if ranked or measure.is_set_measure
                 else None
-                for measure in viewing.measures
+                for measure in scoring.measures
             },
         }
         for number, topic in enumerate(scores.topics)
     ]
-    return _page(viewing, rows, asked)
+    return _page(scoring, rows, asked)
 
 
 @router.get("/comparisons", response=ComparisonsOut)
@@ -127,12 +129,12 @@ def compare(request: HttpRequest, slug: Path[str], asked: Query[Comparing]) -> d
     method = Method(**asked.model_dump(include={"test", "correction", "alpha", "trials", "seed"}))
     if len(set(asked.run)) < len(asked.run):
         raise Refusal("Name each run once.")
-    viewing = scores_context(access, release, [measure])
-    viewing = viewing.over(asked.topics)
-    rows = compare_scores(viewing, _places(viewing, asked.run), measure, method)
-    page = _page(viewing, list(rows), asked)
-    provisional = viewing.provisional or bool(rows.needing_judging)
-    return page | {"provisional": provisional, "caveats": viewing.caveats + rows.caveats}
+    scoring = scores_context(access, release, [measure])
+    scoring = scoring.over(asked.topics)
+    rows = compare_scores(scoring, _places(scoring, asked.run), measure, method)
+    page = _page(scoring, list(rows), asked)
+    provisional = scoring.provisional or bool(rows.needing_judging)
+    return page | {"provisional": provisional, "caveats": scoring.caveats + rows.caveats}
 
 
 def _view(request: HttpRequest, slug: str, asked: Scoring) -> ScoreContext:
@@ -148,20 +150,20 @@ def _view(request: HttpRequest, slug: str, asked: Scoring) -> ScoreContext:
     return scores_context(access, release, measures)
 
 
-def _places(viewing: ScoreContext, run_ids: Sequence[int]) -> list[int]:
-    places = {run.pk: place for place, run in enumerate(viewing.scores.runs)}
+def _places(scoring: ScoreContext, run_ids: Sequence[int]) -> list[int]:
+    places = {run.pk: place for place, run in enumerate(scoring.scores.runs)}
     if not places.keys() >= set(run_ids):
         raise Http404
     return [places[run_id] for run_id in run_ids]
 
 
-def _page(viewing: ScoreContext, rows: Sequence[object], asked: AtRelease) -> dict[str, Any]:
+def _page(scoring: ScoreContext, rows: Sequence[object], asked: AtRelease) -> dict[str, Any]:
     return {
         "count": len(rows),
         "items": rows[asked.offset : asked.offset + asked.limit],
-        "release": viewing.release.name if viewing.release else None,
-        "provisional": viewing.provisional,
-        "caveats": viewing.caveats,
+        "release": scoring.release.name if scoring.release else None,
+        "provisional": scoring.provisional,
+        "caveats": scoring.caveats,
     }
 
 

@@ -13,9 +13,9 @@ from assessments.desk.actions import Action, DeskUpdate, apply_actions, leave_de
 from assessments.desk.display import (
     REASONS,
     desk_progress,
-    document_cards,
     grade_buttons,
     last_saved,
+    shown_documents,
     topic_panels,
 )
 from assessments.desk.session import PairTokens, now_in_milliseconds
@@ -25,8 +25,8 @@ from poolhouse.web.access import authorize
 from poolhouse.web.forms import refuse_and_keep_typed
 from poolhouse_core.refusal import Refusal
 
-HAND_SIZE = 12
-MOST_ACTS = 200
+BATCH_SIZE = 12
+MAX_ACTIONS = 200
 UNDO_STEPS = 30
 
 
@@ -37,43 +37,47 @@ def show_desk(request: HttpRequest, slug: str) -> HttpResponse:
         carry_out_form(request, access)
         return redirect("desk", slug)
     outcome = open_desk(campaign=access.campaign, user=access.user)
-    context = _fragments(outcome, most_cards=1) | form_context(access)
+    context = _fragments(outcome, max_documents=1) | form_context(access)
     return render(request, "judge/desk.html", context)
 
 
 @require_POST
 def sync_desk(request: HttpRequest, slug: str) -> HttpResponse:
-    """Take the page's unsent acts, and answer with the cards that it lacks."""
+    """Take the page's unsent actions, and answer with the pairs that it lacks."""
     access = authorize(request, slug, May.JUDGE)
     sent = request.POST
     if sent.get("assessor") != str(access.user.pk):
-        # Someone else has signed in on this browser. The acts wait for their owner.
+        # Someone else has signed in on this browser. The actions wait for their owner.
         return HttpResponse(status=401)
-    acts = _read_acts(sent.get("acts", "[]"))
-    size = 0 if "leaving" in sent else HAND_SIZE
-    if not size and not acts:
+    actions = _read_actions(sent.get("actions", "[]"))
+    size = 0 if "leaving" in sent else BATCH_SIZE
+    if not size and not actions:
         seen = sent["leaving"]
         if seen.isdecimal() and len(seen) < 18:
             leave_desk(campaign=access.campaign, user=access.user, seen=int(seen))
         return HttpResponse(status=204)
-    outcome = apply_actions(campaign=access.campaign, user=access.user, acts=acts, hand_size=size)
+    outcome = apply_actions(
+        campaign=access.campaign, user=access.user, actions=actions, batch_size=size
+    )
     context = _fragments(
         outcome,
-        most_cards=size,
-        cards_there=sent.get("cards", "").split(),
-        briefs_there=sent.get("briefs", "").split(),
+        max_documents=size,
+        pairs_loaded=sent.get("pairs", "").split(),
+        panels_loaded=sent.get("panels", "").split(),
         undo_steps=UNDO_STEPS if sent.get("history") else 1,
     )
     context |= {"campaign": access.campaign, "may": access.may, "reply": True}
     reply = render_to_string("judge/reply.html", context)
-    # The page forgets an act only on seeing this, which no proxy's error page will carry.
-    return HttpResponse(reply, headers={"Desk-Received": str(len(acts))})
+    # The page forgets an action only on seeing this, which no proxy's error page will carry.
+    return HttpResponse(reply, headers={"Desk-Received": str(len(actions))})
 
 
 def carry_out_form(request: HttpRequest, access: Access) -> bool:
-    """Whether the act of a plain form was saved. If not, a message says why."""
-    act = _cleaned({name: request.POST[name] for name in request.POST})
-    outcome = apply_actions(campaign=access.campaign, user=access.user, acts=[act], hand_size=0)
+    """Whether the action of a plain form was saved. If not, a message says why."""
+    action = _cleaned({name: request.POST[name] for name in request.POST})
+    outcome = apply_actions(
+        campaign=access.campaign, user=access.user, actions=[action], batch_size=0
+    )
     for refusal in outcome.refusals:
         refuse_and_keep_typed(request, refusal)
     return not outcome.refusals
@@ -94,44 +98,48 @@ def form_context(access: Access) -> dict[str, Any]:
 def _fragments(
     outcome: DeskUpdate,
     *,
-    most_cards: int,
-    cards_there: Collection[str] = (),
-    briefs_there: Collection[str] = (),
+    max_documents: int,
+    pairs_loaded: Collection[str] = (),
+    panels_loaded: Collection[str] = (),
     undo_steps: int = 1,
 ) -> dict[str, Any]:
-    sitting = outcome.sitting
-    tickets = PairTokens(sitting.campaign, sitting.user)
-    hand = {tickets.issue(held.card): held for held in outcome.hand}
-    lacking = [held for ticket, held in hand.items() if ticket not in cards_there][:most_cards]
-    briefs = topic_panels(sitting, {held.card.topic_id for held in lacking}) if lacking else {}
+    session = outcome.session
+    tokens = PairTokens(session.campaign, session.user)
+    batch = {tokens.issue(claimed.pair): claimed for claimed in outcome.batch}
+    lacking = [claimed for token, claimed in batch.items() if token not in pairs_loaded][
+        :max_documents
+    ]
+    panels = (
+        topic_panels(session, {claimed.pair.topic_id for claimed in lacking}) if lacking else {}
+    )
     return {
-        "hand": " ".join(hand),
-        "faces": document_cards(sitting, lacking, briefs) if lacking else [],
-        "briefs": [brief for brief in briefs.values() if brief.version not in briefs_there],
-        "standing": desk_progress(sitting, outcome.held),
-        "saved": last_saved(sitting, undo_steps),
+        "batch": " ".join(batch),
+        "documents": shown_documents(session, lacking, panels) if lacking else [],
+        "panels": [panel for panel in panels.values() if panel.version not in panels_loaded],
+        "progress": desk_progress(session, outcome.claimed),
+        "saved": last_saved(session, undo_steps),
         "growing": outcome.growing,
-        "seen": sitting.seen,
+        "seen": session.seen,
         "refusals": outcome.refusals,
-        "summary": None if hand else tallied(sitting.campaign),
+        "summary": None if batch else tallied(session.campaign),
     }
 
 
-def _read_acts(sent: str) -> list[Action]:
+def _read_actions(sent: str) -> list[Action]:
     try:
-        acts = json.loads(sent)
+        actions = json.loads(sent)
     except (ValueError, RecursionError):
-        acts = None
-    if not isinstance(acts, list) or not all(isinstance(act, dict) for act in acts):
+        actions = None
+    if not isinstance(actions, list) or not all(isinstance(action, dict) for action in actions):
         raise Refusal("The desk sent something that is not a list of judgments. Reload the page.")
-    if len(acts) > MOST_ACTS:
-        raise Refusal(f"Send at most {MOST_ACTS} judgments at a time.")
-    return [_cleaned(act) for act in acts]
+    if len(actions) > MAX_ACTIONS:
+        raise Refusal(f"Send at most {MAX_ACTIONS} judgments at a time.")
+    return [_cleaned(action) for action in actions]
 
 
-def _cleaned(act: dict[str, Any]) -> Action:
+def _cleaned(action: dict[str, Any]) -> Action:
     """Pasted text may hold what no database stores, and that must not cost the judgment."""
     return {
         name: str(value).replace("\0", "").replace("\r\n", "\n").encode(errors="replace").decode()
-        for name, value in act.items()
+        for name, value in action.items()
     }

@@ -9,15 +9,15 @@ from django.urls import reverse
 
 from assessments.desk import claims
 from assessments.desk.display import (
-    document_cards,
     grade_buttons,
     my_judgments,
     review_rows,
+    shown_documents,
     topic_panels,
 )
 from assessments.desk.next_pairs import checks_to_come, choose_topic, my_topics
 from assessments.desk.session import DeskSession, PairTokens, start_session
-from assessments.models import Seat
+from assessments.models import TopicState
 from campaigns.people.access import Access, May
 from campaigns.storage.database import writing
 from poolhouse.web.access import authorize
@@ -32,8 +32,8 @@ def review_judgments(request: HttpRequest, slug: str) -> HttpResponse:
         if carry_out_form(request, access):
             messages.success(request, "Your new grade is saved.")
         return redirect(request.get_full_path())
-    sitting = _sitting(access)
-    judgments = my_judgments(sitting)
+    session = _session(access)
+    judgments = my_judgments(session)
     if topic_id := _number(request.GET.get("topic", "")):
         judgments = judgments.filter(topic=topic_id)
     counts = dict(judgments.values_list("grade").annotate(Count("pk")))
@@ -49,14 +49,14 @@ def review_judgments(request: HttpRequest, slug: str) -> HttpResponse:
     # Not by time: a row would jump to the top when its grade is changed.
     listed = judgments.select_related("topic").order_by("topic", "document", "purpose")
     page = Paginator(listed, 30).get_page(request.GET.get("page"))
-    judged_in = sitting.campaign.sources.get(pk=sitting.source_id).judgments.filter(made_here=True)
+    judged_in = session.campaign.sources.get(pk=session.source_id).judgments.filter(made_here=True)
     context = {
         "topics": access.campaign.topics.filter(pk__in=judged_in.values("topic")),
         "topic_id": topic_id,
         "filters": filters,
         "chosen": chosen,
         "page": page,
-        "rows": review_rows(sitting, list(page)),
+        "rows": review_rows(session, list(page)),
         "buttons": buttons,
     }
     return render(request, "judge/review.html", context)
@@ -69,21 +69,23 @@ def revise_judgment(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(request.get_full_path())
         messages.success(request, "Your judgment is saved.")
         filters = request.GET.copy()
-        filters.pop("card", None)
+        filters.pop("pair", None)
         return redirect(f"{reverse('review', args=[slug])}?{filters.urlencode()}")
-    sitting = _sitting(access)
-    card = PairTokens(access.campaign, access.user).read(request.GET.get("card", ""))
-    mine = my_judgments(sitting).filter(topic=card.topic_id, document=card.document)
-    if not (judgment := mine.filter(purpose__in=claims.purposes(card)).last()):
+    session = _session(access)
+    pair = PairTokens(access.campaign, access.user).read(request.GET.get("pair", ""))
+    mine = my_judgments(session).filter(topic=pair.topic_id, document=pair.document)
+    if not (judgment := mine.filter(purpose__in=claims.purposes(pair)).last()):
         raise Http404
-    briefs = topic_panels(sitting, [card.topic_id])
+    panels = topic_panels(session, [pair.topic_id])
     note = "" if judgment.grade is None else judgment.note
     names: dict[int | None, str] = dict(access.campaign.grades.values_list("value", "name"))
     context = form_context(access) | {
-        "briefs": briefs.values(),
-        "faces": list(document_cards(sitting, [claims.ClaimedPair(card, 0, False, note)], briefs)),
+        "panels": panels.values(),
+        "documents": list(
+            shown_documents(session, [claims.ClaimedPair(pair, 0, False, note)], panels)
+        ),
         "revising": judgment,
-        "said": names.get(judgment.grade, f"Cannot judge: {judgment.note}"),
+        "given": names.get(judgment.grade, f"Cannot judge: {judgment.note}"),
     }
     return render(request, "judge/revise.html", context)
 
@@ -94,21 +96,23 @@ def list_my_topics(request: HttpRequest, slug: str) -> HttpResponse:
         topic_id = _number(request.POST.get("topic", ""))
         choose_topic(campaign=access.campaign, user=access.user, topic_id=topic_id)
         return redirect("desk", slug)
-    sitting = _sitting(access)
-    topics = my_topics(sitting)
+    session = _session(access)
+    topics = my_topics(session)
     page = Paginator(topics, 100).get_page(request.GET.get("page"))
-    held = Counter(each.card.topic_id for each in claims.on_desk(sitting) if not each.card.training)
-    done = dict(Seat.objects.filter(source=sitting.source_id).values_list("topic", "judged"))
+    claimed = Counter(
+        each.pair.topic_id for each in claims.on_desk(session) if not each.pair.training
+    )
+    done = dict(TopicState.objects.filter(source=session.source_id).values_list("topic", "judged"))
     rows = []
     for topic in page:
-        if left := topic.available + held[topic.pk]:
-            left += len(checks_to_come(sitting, topic.pk))
+        if left := topic.available + claimed[topic.pk]:
+            left += len(checks_to_come(session, topic.pk))
         rows.append((topic, done.get(topic.pk, 0), left))
-    context = {"page": page, "rows": rows, "current": sitting.topic_id}
+    context = {"page": page, "rows": rows, "current": session.topic_id}
     return render(request, "judge/topics.html", context)
 
 
-def _sitting(access: Access) -> DeskSession:
+def _session(access: Access) -> DeskSession:
     with writing(access.campaign):
         return start_session(access.campaign, access.user)
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from assessments.desk.actions import LONGEST_READ_SECONDS
-from assessments.desk.display import DocumentCard, topic_panels
+from assessments.desk.display import ShownDocument, topic_panels
 from assessments.desk.search import (
     READ,
     judge_find,
@@ -50,15 +50,15 @@ class VerdictForm(forms.Form):
         if not self.is_valid():
             raise Refusal("That was not saved. Choose a grade again.")
         sent = self.cleaned_data
-        deed, _, reason = sent["do"].partition(":")
-        grade = int(deed) if deed.isdecimal() else None
+        kind, _, reason = sent["do"].partition(":")
+        grade = int(kind) if kind.isdecimal() else None
         note = sent["note"] if grade is not None else f"{reason or sent['reason']}\n{sent['note']}"
         seconds = (now_in_milliseconds() - (sent["shown"] or 0)) / 1000
         return {
             "grade": grade,
             "note": note.replace("\r\n", "\n"),
             "seconds": seconds if seconds <= LONGEST_READ_SECONDS else None,
-            "receipt": sent["id"] and f"{sent['id']} {deed}",
+            "receipt": sent["id"] and f"{sent['id']} {kind}",
         }
 
 
@@ -92,17 +92,19 @@ def read_find(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
         saved = _carry_out(request, access, topic, key)
         return redirect(results if saved else request.get_full_path())
     with writing(campaign):
-        sitting = start_session(campaign, access.user)
-    brief = topic_panels(sitting, [topic.pk])[topic.pk]
+        session = start_session(campaign, access.user)
+    panel = topic_panels(session, [topic.pk])[topic.pk]
     sought = words_to_mark(query, f"{document.title} {document.text[: 10 * READ]}")
-    reading = render_document(campaign, key, document, topic, f"{brief.terms} {sought}")
-    said = own_judgments(access.user, topic, [key]).get(key)
-    note = said.note if said and said.grade is not None else ""
+    reading = render_document(campaign, key, document, topic, f"{panel.terms} {sought}")
+    given = own_judgments(access.user, topic, [key]).get(key)
+    note = given.note if given and given.grade is not None else ""
     context = form_context(access) | {
-        "briefs": [brief],
-        "faces": [DocumentCard(ticket="", topic=topic, reading=reading, training=False, note=note)],
-        "revising": said,
-        "said": said and _grade_names(access)[said.grade],
+        "panels": [panel],
+        "documents": [
+            ShownDocument(token="", topic=topic, reading=reading, training=False, note=note)
+        ],
+        "revising": given,
+        "given": given and _grade_names(access)[given.grade],
         "results": results,
     }
     return render(request, "judge/search_read.html", context)
@@ -118,9 +120,9 @@ def _found(
             hits = index.search(query, PAGE_SIZE, page.start_index() - 1)
     except Refusal as refusal:
         return {"fault": str(refusal)}
-    said, names = own_judgments(access.user, topic, hits.ids), _grade_names(access)
+    given, names = own_judgments(access.user, topic, hits.ids), _grade_names(access)
     rows = [
-        (result, names[said[result.key].grade] if result.key in said else "")
+        (result, names[given[result.key].grade] if result.key in given else "")
         for result in results_for(access.campaign, hits.ids, query)
     ]
     return {"total": hits.total, "page": page, "rows": rows}

@@ -41,7 +41,7 @@ PAIRS_A_PAGE = 50
 QUICK_WORK = 6_000_000
 CORRECTIONS = {"holm": "Holm", "bonferroni": "Bonferroni", "none": "None"}
 # Its lock also makes slow tests take turns, so that they cannot crowd out other pages.
-_slow_tests: Cache[Comparisons] = Cache(subjects=8)
+_slow_tests: Cache[Comparisons] = Cache(size=8)
 
 RANKS_A_PAGE = 50
 MOST_DECIDING = 10
@@ -51,55 +51,55 @@ def compare(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
     measure, offered = chosen_measure(access, request.GET)
     method = chosen_method(request.GET)
-    viewing = read_scores(request, access, [measure, *CURVE]).over(request.GET.get("topics", ""))
-    scores = viewing.scores
-    context: dict[str, Any] = {"viewing": viewing, "measure": measure, "measures": offered}
+    scoring = read_scores(request, access, [measure, *CURVE]).over(request.GET.get("topics", ""))
+    scores = scoring.scores
+    context: dict[str, Any] = {"scoring": scoring, "measure": measure, "measures": offered}
     if (len(scores.runs) < 2 or not scores.topics) and "format" not in request.GET:
         return render(request, "leaderboard/compare/nothing.html", context)
     chosen = chosen_runs(scores, measure, request.GET)
     if (format := request.GET.get("format")) in ("latex", "latex-table"):
-        results = _tested(viewing, measure, method, chosen)
-        source = comparison_table(viewing, measure, chosen.places, results)
+        results = _tested(scoring, measure, method, chosen)
+        source = comparison_table(scoring, measure, chosen.places, results)
         source = latex_document(source) if format == "latex" else source
-        return download([source], f"{viewing.file_stem('comparison')}.tex")
+        return download([source], f"{scoring.file_stem('comparison')}.tex")
     if format:
         name = request.GET.get("table", "tests")
-        table = _table(name, viewing, measure, method, chosen)
-        return score_table(viewing, table, format, viewing.file_stem(f"comparison-{name}"))
-    context |= _form(viewing, measure, method, chosen)
+        table = _table(name, scoring, measure, method, chosen)
+        return score_table(scoring, table, format, scoring.file_stem(f"comparison-{name}"))
+    context |= _form(scoring, measure, method, chosen)
     try:
-        work = check_comparison(viewing, chosen.places, measure, method, chosen.baseline)
+        work = check_comparison(scoring, chosen.places, measure, method, chosen.baseline)
         if work <= QUICK_WORK or request.htmx or "wait" in request.GET:  # type: ignore[attr-defined]
-            context |= _results(request, viewing, measure, method, chosen)
+            context |= _results(request, scoring, measure, method, chosen)
     except Refusal as refusal:
         context["refusal"] = refusal
     else:
-        duel, curves = TwoRuns(viewing, measure, chosen.pair), Curves(scores, chosen)
-        pair = {"a": duel.a.pk, "b": duel.b.pk, "measure": measure.name}
+        two_runs, curves = TwoRuns(scoring, measure, chosen.pair), Curves(scores, chosen)
+        pair = {"a": two_runs.a.pk, "b": two_runs.b.pk, "measure": measure.name}
         context |= {
-            "duel": duel,
+            "two_runs": two_runs,
             "curves": curves,
-            "pair_query": _query(viewing, pair),
-            "curves_query": _query(viewing, pair | {"run": [run.pk for run in curves.runs]}),
+            "pair_query": _query(scoring, pair),
+            "curves_query": _query(scoring, pair | {"run": [run.pk for run in curves.runs]}),
         }
     return render(request, "leaderboard/compare/page.html", context)
 
 
 def draw_differences(request: HttpRequest, slug: str) -> HttpResponse:
-    viewing, measure = _viewing(request, slug, [])
-    duel = TwoRuns(viewing, measure, _chosen(request, viewing, measure).pair)
-    name = viewing.file_stem("differences")
-    return score_chart(request, viewing, lambda: duel.draw, name)
+    scoring, measure = _scoring(request, slug, [])
+    two_runs = TwoRuns(scoring, measure, _chosen(request, scoring, measure).pair)
+    name = scoring.file_stem("differences")
+    return score_chart(request, scoring, lambda: two_runs.draw, name)
 
 
 def draw_curves(request: HttpRequest, slug: str) -> HttpResponse:
-    viewing, measure = _viewing(request, slug, CURVE)
-    curves = Curves(viewing.scores, _chosen(request, viewing, measure))
-    name = viewing.file_stem("curves")
-    return score_chart(request, viewing, curves.chart, name)
+    scoring, measure = _scoring(request, slug, CURVE)
+    curves = Curves(scoring.scores, _chosen(request, scoring, measure))
+    name = scoring.file_stem("curves")
+    return score_chart(request, scoring, curves.chart, name)
 
 
-def _viewing(
+def _scoring(
     request: HttpRequest, slug: str, also: Sequence[Measure]
 ) -> tuple[ScoreContext, Measure]:
     access = authorize(request, slug, May.READ_SCORES)
@@ -109,50 +109,50 @@ def _viewing(
     ), measure
 
 
-def _chosen(request: HttpRequest, viewing: ScoreContext, measure: Measure) -> ChosenRuns:
-    chosen = chosen_runs(viewing.scores, measure, request.GET)
-    require_scores(viewing.scores, chosen.pair, measure)
+def _chosen(request: HttpRequest, scoring: ScoreContext, measure: Measure) -> ChosenRuns:
+    chosen = chosen_runs(scoring.scores, measure, request.GET)
+    require_scores(scoring.scores, chosen.pair, measure)
     return chosen
 
 
 def _tested(
-    viewing: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
+    scoring: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
 ) -> Comparisons:
-    asked = viewing, chosen.places, measure, method, chosen.baseline
+    asked = scoring, chosen.places, measure, method, chosen.baseline
     if check_comparison(*asked) <= QUICK_WORK:
         return compare_scores(*asked)
-    subject = viewing.access.campaign.uid, tuple(chosen.places), measure, method, chosen.baseline
-    return _slow_tests.get(subject, viewing.version, lambda: compare_scores(*asked))
+    key = scoring.access.campaign.uid, tuple(chosen.places), measure, method, chosen.baseline
+    return _slow_tests.get(key, scoring.version, lambda: compare_scores(*asked))
 
 
 def _table(
-    name: str, viewing: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
+    name: str, scoring: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
 ) -> Table:
-    require_scores(viewing.scores, chosen.pair, measure)
+    require_scores(scoring.scores, chosen.pair, measure)
     match name:
         case "tests":
-            results = _tested(viewing, measure, method, chosen)
+            results = _tested(scoring, measure, method, chosen)
             return Table(COLUMNS, (list(vars(row).values()) for row in results))
         case "topics":
-            return TwoRuns(viewing, measure, chosen.pair).table()
+            return TwoRuns(scoring, measure, chosen.pair).table()
         case "curves":
-            return Curves(viewing.scores, chosen).table()
+            return Curves(scoring.scores, chosen).table()
     raise Refusal(f"This page has no table {name}. Choose tests, topics or curves.")
 
 
 def _form(
-    viewing: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
+    scoring: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
 ) -> dict[str, Any]:
-    runs, summary = viewing.scores.runs, viewing.scores.summary(measure)
+    runs, summary = scoring.scores.runs, scoring.scores.summary(measure)
     places = set(chosen.places)
     return {
         "runs": [
             (runs[place], figure(measure, summary[place]), place in places)
-            for place in best_first(measure, summary, viewing.scores.runs)
+            for place in best_first(measure, summary, scoring.scores.runs)
         ],
         "chosen": [runs[place] for place in chosen.places],
         "baseline": None if chosen.baseline is None else runs[chosen.baseline],
-        "may_choose_all": viewing.access.allows(May.ORGANIZE) or len(runs) <= READERS_RUNS,
+        "may_choose_all": scoring.access.allows(May.ORGANIZE) or len(runs) <= READERS_RUNS,
         "method": method,
         "tests": TESTS,
         "corrections": CORRECTIONS,
@@ -161,13 +161,13 @@ def _form(
 
 def _results(
     request: HttpRequest,
-    viewing: ScoreContext,
+    scoring: ScoreContext,
     measure: Measure,
     method: Method,
     chosen: ChosenRuns,
 ) -> dict[str, Any]:
-    results = _tested(viewing, measure, method, chosen)
-    runs = viewing.scores.runs
+    results = _tested(scoring, measure, method, chosen)
+    runs = scoring.scores.runs
     keys = {run.name: run.pk for run in runs}
     pair = {runs[place].name for place in chosen.pair}
     focus = next((row for row in results if {row.run_a, row.run_b} == pair), results[0])
@@ -187,33 +187,33 @@ def _results(
     }
 
 
-def _query(viewing: ScoreContext, values: dict[str, Any]) -> str:
-    values = values | {"topics": viewing.topics} if viewing.topics else values
-    return "&".join(filter(None, [urlencode(values, doseq=True), viewing.query]))
+def _query(scoring: ScoreContext, values: dict[str, Any]) -> str:
+    values = values | {"topics": scoring.topics} if scoring.topics else values
+    return "&".join(filter(None, [urlencode(values, doseq=True), scoring.query]))
 
 
 def compare_topic(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_RANKINGS)
     measure, offered = chosen_measure(access, request.GET)
-    viewing = read_scores(request, access, [measure]).over(request.GET.get("topics", ""))
-    pair = chosen_runs(viewing.scores, measure, request.GET).pair
-    require_scores(viewing.scores, pair, measure)
-    duel = TwoRuns(viewing, measure, pair)
+    scoring = read_scores(request, access, [measure]).over(request.GET.get("topics", ""))
+    pair = chosen_runs(scoring.scores, measure, request.GET).pair
+    require_scores(scoring.scores, pair, measure)
+    two_runs = TwoRuns(scoring, measure, pair)
     key = request.GET.get("topic")
-    topic = next((each for each in duel.topics if key in (each.topic, None)), None)
+    topic = next((each for each in two_runs.topics if key in (each.topic, None)), None)
     if not topic:
         raise Refusal(f"That topic has no {measure.name} here. Go back and choose another.")
-    both = SideBySide(viewing, measure, pair, topic.topic)
+    both = SideBySide(scoring, measure, pair, topic.topic)
     if format := request.GET.get("format"):
-        return score_table(viewing, both.table(), format, viewing.file_stem("side-by-side"))
+        return score_table(scoring, both.table(), format, scoring.file_stem("side-by-side"))
     ranks = range(max(map(len, both.rankings)))
     page = Paginator(ranks, RANKS_A_PAGE).get_page(request.GET.get("page"))
     shown = slice(max(page.start_index() - 1, 0), page.end_index())
     context = {
-        "viewing": viewing,
+        "scoring": scoring,
         "measure": measure,
         "measures": offered,
-        "duel": duel,
+        "two_runs": two_runs,
         "topic": topic,
         "lengths": [len(ranking) for ranking in both.rankings],
         "in_both": both.in_both,

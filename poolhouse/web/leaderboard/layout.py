@@ -41,11 +41,11 @@ def ranks(column: MeasureColumn) -> list[str]:
     return [f'<td class="rank">{place}</td>' for place in places]
 
 
-def names(standings: LeaderboardTable) -> list[str]:
-    viewing = standings.viewing
-    start, _, end = reverse("run", args=[viewing.access.campaign.slug, 0]).rpartition("/0/")
-    start, end = escape(start), escape(end + (viewing.query and f"?{viewing.query}"))
-    some_pooled = any(run.pooled_depth for run in standings.scores.runs)
+def names(leaderboard: LeaderboardTable) -> list[str]:
+    scoring = leaderboard.scoring
+    start, _, end = reverse("run", args=[scoring.access.campaign.slug, 0]).rpartition("/0/")
+    start, end = escape(start), escape(end + (scoring.query and f"?{scoring.query}"))
+    some_pooled = any(run.pooled_depth for run in leaderboard.scores.runs)
 
     def cell(run: Run) -> str:
         name = escape(run.name)
@@ -61,11 +61,11 @@ def names(standings: LeaderboardTable) -> list[str]:
             f'<a id="run-{run.pk}" href="{start}/{run.pk}/{end}"><bdi>{name}</bdi></a>{shown}</th>'
         )
 
-    return list(map(cell, standings.runs))
+    return list(map(cell, leaderboard.runs))
 
 
-def teams(standings: LeaderboardTable) -> list[str]:
-    shown = (escape(team_name(run)) for run in standings.runs)
+def teams(leaderboard: LeaderboardTable) -> list[str]:
+    shown = (escape(team_name(run)) for run in leaderboard.runs)
     return [f'<td class="team" title="{name}"><bdi>{name}</bdi></td>' for name in shown]
 
 
@@ -102,32 +102,32 @@ class Header(NamedTuple):
     direction: str = ""
 
 
-def page_context(standings: LeaderboardTable) -> dict[str, Any]:
-    ranking = standings.ranking
+def page_context(leaderboard: LeaderboardTable) -> dict[str, Any]:
+    ranking = leaderboard.ranking
     marks = ranking.marks if ranking.is_contest else []
-    headers, columns = zip(*_laid_out(standings), strict=True)
+    headers, columns = zip(*_laid_out(leaderboard), strict=True)
     return {
-        "standings": standings,
-        "viewing": standings.viewing,
+        "leaderboard": leaderboard,
+        "scoring": leaderboard.scoring,
         "headers": headers,
         "rows": rows([ranks(ranking), *columns]),
         "deepest_coverage": DEEPEST_COVERAGE,
-        "has_ranges": any(column.at_most is not None for column in standings.columns),
+        "has_ranges": any(column.at_most is not None for column in leaderboard.columns),
         "tested": bool(marks and ranking.against_best),
         "shared_first": int((ranking.ranks == 1).sum()) > 1,
         "tied": marks.count(TIED),
         "needing_judging": marks.count(NEEDS_JUDGING),
-        "teams": team_names(standings.scores.runs),
+        "teams": team_names(leaderboard.scores.runs),
         "kinds": Run.Kind.choices,
         "formats": FORMATS,
     }
 
 
-def interval_chart(standings: LeaderboardTable) -> IntervalChart:
+def interval_chart(leaderboard: LeaderboardTable) -> IntervalChart:
     """The ranking measure, in the table's order."""
-    column = standings.ranking
-    names = [run.name for run in standings.runs]
-    rows = standings.listed(
+    column = leaderboard.ranking
+    names = [run.name for run in leaderboard.runs]
+    rows = leaderboard.listed(
         map(IntervalRow, names, column.values, *column.interval, column.verdicts)
     )
     return IntervalChart(
@@ -137,10 +137,10 @@ def interval_chart(standings: LeaderboardTable) -> IntervalChart:
     )
 
 
-def _laid_out(standings: LeaderboardTable) -> list[tuple[Header, list[str]]]:
+def _laid_out(leaderboard: LeaderboardTable) -> list[tuple[Header, list[str]]]:
     """The ranking measure comes first, so that a narrow screen shows it without scrolling."""
-    ranking = standings.ranking
-    sort = standings.filters.sort or ranking.measure.name
+    ranking = leaderboard.ranking
+    sort = leaderboard.filters.sort or ranking.measure.name
     is_reversed, key = sort.startswith("-"), sort.removeprefix("-")
 
     def sortable(header: Header, name: str, descending: bool = False) -> Header:
@@ -149,12 +149,12 @@ def _laid_out(standings: LeaderboardTable) -> list[tuple[Header, list[str]]]:
         direction = "descending" if descending != is_reversed else "ascending"
         return header._replace(sort=name if is_reversed else f"-{name}", direction=direction)
 
-    table = [(sortable(Header("Run", "run"), "run"), names(standings))]
-    if any(run.team_id for run in standings.runs):
-        table.append((sortable(Header("Team", "team"), "team"), teams(standings)))
+    table = [(sortable(Header("Run", "run"), "run"), names(leaderboard))]
+    if any(run.team_id for run in leaderboard.runs):
+        table.append((sortable(Header("Team", "team"), "team"), teams(leaderboard)))
     # Measures that read the same ranks share one column for how much of them is judged.
-    covered = {column.measure.meaning for column in standings.columns}
-    for column in sorted(standings.columns, key=lambda column: column is not ranking):
+    covered = {column.measure.meaning for column in leaderboard.columns}
+    for column in sorted(leaderboard.columns, key=lambda column: column is not ranking):
         measure, coverage = column.measure, coverage_of(column.measure)
         header = Header(heading(measure), explanation=measure.explanation)
         header = sortable(header, measure.name, measure.higher_is_better)

@@ -31,40 +31,40 @@ class FilterForm(forms.Form):
 
 
 def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
-    viewing = _viewing(request, slug)
-    version = hashlib.sha256(repr((viewing.version, viewing.measures)).encode()).hexdigest()[:16]
+    scoring = _scoring(request, slug)
+    version = hashlib.sha256(repr((scoring.version, scoring.measures)).encode()).hexdigest()[:16]
     # A page that follows the judging says what it shows, and gets only what is newer.
     if (seen := request.headers.get("Poolhouse-Seen")) == version:
         return HttpResponse(status=204)
     filters, faults = _filters(request.GET)
-    every_measure, format = viewing.measures, request.GET.get("format")
-    main = main_measures(viewing.access.campaign, every_measure, filters)
+    every_measure, format = scoring.measures, request.GET.get("format")
+    main = main_measures(scoring.access.campaign, every_measure, filters)
     # Files for programs have every measure. A table for a paper has those on the page.
     if request.GET.get("columns") != "all" and format in (None, "", "latex-table"):
-        viewing = replace(viewing, measures=main)
+        scoring = replace(scoring, measures=main)
     if format:
-        lines = leaderboard_lines(_ticked(request, viewing), format)
-        return download(lines, f"{viewing.file_stem('leaderboard')}.{SUFFIXES[format]}")
-    standings, more_faults = rank_leniently(viewing, filters)
+        lines = leaderboard_lines(_ticked(request, scoring), format)
+        return download(lines, f"{scoring.file_stem('leaderboard')}.{SUFFIXES[format]}")
+    leaderboard, more_faults = rank_leniently(scoring, filters)
     context = {
         "version": version,
         "filters": filters,
         "faults": faults + more_faults,
-        "valid": _valid_query(request.GET, standings.filters),
+        "valid": _valid_query(request.GET, leaderboard.filters),
         "measure_count": len(every_measure),
         "has_more_measures": main != every_measure,
     }
     template = "leaderboard/leaderboard.html" + ("#board" if seen else "")
-    return render(request, template, context | page_context(standings))
+    return render(request, template, context | page_context(leaderboard))
 
 
 def draw_leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
-    viewing = _viewing(request, slug)
-    name = viewing.file_stem("leaderboard")
-    return score_chart(request, viewing, lambda: interval_chart(_ticked(request, viewing)), name)
+    scoring = _scoring(request, slug)
+    name = scoring.file_stem("leaderboard")
+    return score_chart(request, scoring, lambda: interval_chart(_ticked(request, scoring)), name)
 
 
-def _viewing(request: HttpRequest, slug: str) -> ScoreContext:
+def _scoring(request: HttpRequest, slug: str) -> ScoreContext:
     access = authorize(request, slug, May.READ_SCORES)
     release = readable_release(access, request.GET.get("release"))
     return scores_context(access, release, leaderboard_measures(access.campaign, release))
@@ -78,12 +78,12 @@ def _filters(query: QueryDict) -> tuple[Filters, list[str]]:
     return Filters(team=team, only=only, **form.cleaned_data), faults
 
 
-def _ticked(request: HttpRequest, viewing: ScoreContext) -> LeaderboardTable:
+def _ticked(request: HttpRequest, scoring: ScoreContext) -> LeaderboardTable:
     """For a file or a chart, which has no place to say that a filter was left out."""
     filters, faults = _filters(request.GET)
     if faults:
         raise Refusal(" ".join(faults))
-    return rank_runs(viewing, filters).with_ticked(request.GET.getlist("run"))
+    return rank_runs(scoring, filters).with_ticked(request.GET.getlist("run"))
 
 
 def _valid_query(query: QueryDict, filters: Filters) -> QueryDict:

@@ -68,13 +68,13 @@ def open_report(
 def report_chart(
     request: HttpRequest, report: RunReport, drawing: Callable[[], Draw], name: str
 ) -> HttpResponse:
-    access = report.viewing.access
+    access = report.scoring.access
     # Not `report.run`, which would score every run for a chart that may be cached.
     runs = {run.pk: run for run in shown_runs(access, active_runs(access.campaign))}
     if report.run_id not in runs:
         raise Http404
-    name = file_stem(runs[report.run_id], name, report.viewing.release)
-    return score_chart(request, report.viewing, drawing, name)
+    name = file_stem(runs[report.run_id], name, report.scoring.release)
+    return score_chart(request, report.scoring, drawing, name)
 
 
 def chosen_table(
@@ -86,8 +86,8 @@ def chosen_table(
     name = request.GET.get("table") or next(iter(tables), "")
     if name not in tables:
         raise Refusal(f"This page has no table {name}. It has: {', '.join(tables) or 'none'}.")
-    stem = file_stem(report.run, part, name, report.viewing.release)
-    return score_table(report.viewing, tables[name](), request.GET["format"], stem)
+    stem = file_stem(report.run, part, name, report.scoring.release)
+    return score_table(report.scoring, tables[name](), request.GET["format"], stem)
 
 
 def page_of(frame: pl.DataFrame, number: str | None) -> tuple[Page, pl.DataFrame]:
@@ -98,7 +98,7 @@ def page_of(frame: pl.DataFrame, number: str | None) -> tuple[Page, pl.DataFrame
 def show_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
     report = open_report(request, access, run_id, report_measures)
-    context = {"viewing": report.viewing, "run": report.run, "alone": report.alone}
+    context = {"scoring": report.scoring, "run": report.run, "alone": report.alone}
     if not report.scores.topics:
         if "format" in request.GET:
             raise Refusal(NO_SCORES)
@@ -108,7 +108,7 @@ def show_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
     if "format" in request.GET:
         return chosen_table(request, report, report_tables(by_topic, sort))
     page, rows = page_of(by_topic.ordered(sort), request.GET.get("page"))
-    drawn = "&".join(filter(None, [report.viewing.query, "alone=1" * report.alone]))
+    drawn = "&".join(filter(None, [report.scoring.query, "alone=1" * report.alone]))
     context |= report_context(by_topic) | {
         "page": page,
         "sort": sort,
@@ -160,7 +160,7 @@ def show_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase
     cutoff = _cutoff(request, topic) if topic.shows_grades else None
     if "format" in request.GET and not sliding:
         return chosen_table(request, report, _tables(topic, cutoff), f"topic-{topic.key}")
-    context = {"viewing": report.viewing, "run": report.run, "topic": topic, "cutoff": cutoff}
+    context = {"scoring": report.scoring, "run": report.run, "topic": topic, "cutoff": cutoff}
     context |= _lists(request, topic)
     if sliding:
         return render(request, "leaderboard/run/cutoff_reply.html", context)
@@ -182,8 +182,8 @@ def draw_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
 def _find_topic(request: HttpRequest, report: RunReport) -> TopicReport:
     """Organizers may also read the ranking for a topic that has no scores."""
     topic = TopicReport(report, request.GET.get("topic", ""))
-    known = topic.key in report.viewing.titles or topic.key in report.scores.runset.topics
-    if topic.number is None and not (known and report.viewing.access.allows(May.ORGANIZE)):
+    known = topic.key in report.scoring.titles or topic.key in report.scores.runset.topics
+    if topic.number is None and not (known and report.scoring.access.allows(May.ORGANIZE)):
         raise Refusal(f"No topic with scores has the id “{topic.key}”. Ids must match exactly.")
     return topic
 
@@ -225,9 +225,9 @@ def _lists(request: HttpRequest, topic: TopicReport) -> dict[str, Any]:
 
 def _surroundings(topic: TopicReport) -> dict[str, Any]:
     report = topic.report
-    context: dict[str, Any] = {"title": report.viewing.titles.get(topic.key, "")}
-    context["excluded"] = report.viewing.excluded.get(topic.key)
-    wording = report.viewing.wording["topics"].get(topic.key, [])
+    context: dict[str, Any] = {"title": report.scoring.titles.get(topic.key, "")}
+    context["excluded"] = report.scoring.excluded.get(topic.key)
+    wording = report.scoring.wording["topics"].get(topic.key, [])
     context["need"] = dict(zip(("title", "description", "narrative"), wording, strict=False))
     if topic.number is not None:
         topics = report.scores.topics
@@ -237,5 +237,5 @@ def _surroundings(topic: TopicReport) -> dict[str, Any]:
         context["measure_rows"] = topic_rows(report, topic.number)
     if topic.shows_grades and report.run.ranked:
         context["sawtooth"] = sawtooth_table(topic)
-        context["chart_query"] = f"{report.viewing.query}&{urlencode({'topic': topic.key})}"
+        context["chart_query"] = f"{report.scoring.query}&{urlencode({'topic': topic.key})}"
     return context

@@ -27,11 +27,11 @@ CHECKS: dict[str, tuple[str, type[TeamCheck | DepthCheck | TopicCheck | LabelChe
 
 
 def check_soundness(request: HttpRequest, slug: str) -> HttpResponseBase:
-    subject, offered = _subject(request, slug)
+    check_input, offered = _check_input(request, slug)
     context: dict[str, Any] = {
-        "viewing": subject.viewing,
-        "subject": subject,
-        "measure": subject.measure,
+        "scoring": check_input.scoring,
+        "check_input": check_input,
+        "measure": check_input.measure,
         "measures": offered,
     }
     if not (asked := request.GET.get("table")):
@@ -39,30 +39,30 @@ def check_soundness(request: HttpRequest, slug: str) -> HttpResponseBase:
     format = request.GET.get("format")
     if asked not in CHECKS and (asked != "all" or format):
         raise Refusal(f"This page has no table {asked}. Choose from {', '.join(CHECKS)}.")
-    _require_scores(subject)
+    _require_scores(check_input)
     if format:
-        stem = subject.viewing.file_stem(f"soundness-{asked}")
-        return score_table(subject.viewing, CHECKS[asked][1](subject).table(), format, stem)
+        stem = check_input.scoring.file_stem(f"soundness-{asked}")
+        return score_table(check_input.scoring, CHECKS[asked][1](check_input).table(), format, stem)
     context["checks"] = checks = [
-        (name, question, make(subject))
+        (name, question, make(check_input))
         for name, (question, make) in CHECKS.items()
         if asked in (name, "all")
     ]
     if asked == "all":
         answers = [check.answer for *_, check in checks]
-        context["overall"] = overall_answer(answers, subject.lack_of_judging)
+        context["overall"] = overall_answer(answers, check_input.lack_of_judging)
     part = "#checks" if request.htmx else ""  # type: ignore[attr-defined]
     return render(request, f"leaderboard/soundness/page.html{part}", context)
 
 
 def draw_depths(request: HttpRequest, slug: str) -> HttpResponse:
-    subject, _ = _subject(request, slug)
-    _require_scores(subject)
-    name = subject.viewing.file_stem("relevant-by-depth")
-    return score_chart(request, subject.viewing, lambda: depth_chart(subject), name)
+    check_input, _ = _check_input(request, slug)
+    _require_scores(check_input)
+    name = check_input.scoring.file_stem("relevant-by-depth")
+    return score_chart(request, check_input.scoring, lambda: depth_chart(check_input), name)
 
 
-def _subject(request: HttpRequest, slug: str) -> tuple[CheckInput, list[Measure]]:
+def _check_input(request: HttpRequest, slug: str) -> tuple[CheckInput, list[Measure]]:
     access = authorize(request, slug, May.ORGANIZE)
     measure, offered = chosen_measure(access, request.GET)
     # The checks take lines out of the qrels, and what is left of a sample is no longer random.
@@ -70,10 +70,10 @@ def _subject(request: HttpRequest, slug: str) -> tuple[CheckInput, list[Measure]
     depth = request.GET.get("depth", "").strip()
     if depth and not (depth.isdecimal() and len(depth) < 8 and int(depth)):
         raise Refusal(f"The pool's depth must be a whole number such as 100, not {depth!r}.")
-    viewing = read_scores(request, access, [measure])
-    return CheckInput(viewing, measure, int(depth) if depth else None), offered
+    scoring = read_scores(request, access, [measure])
+    return CheckInput(scoring, measure, int(depth) if depth else None), offered
 
 
-def _require_scores(subject: CheckInput) -> None:
-    if len(subject.per_topic) < 2:
-        raise Refusal(f"These checks need at least two runs with a score in {subject.measure}.")
+def _require_scores(check_input: CheckInput) -> None:
+    if len(check_input.per_topic) < 2:
+        raise Refusal(f"These checks need at least two runs with a score in {check_input.measure}.")

@@ -33,7 +33,7 @@ class ExclusionForm(forms.Form):
 def list_topic_scores(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
     measure, offered = chosen_measure(access, request.GET)
-    viewing = read_scores(request, access, [measure])
+    scoring = read_scores(request, access, [measure])
     headers = {
         "topic": "Topic",
         "median": f"Median {measure.label}",
@@ -46,13 +46,13 @@ def list_topic_scores(request: HttpRequest, slug: str) -> HttpResponseBase:
     sort = request.GET.get("sort") or ("median" if measure.higher_is_better else "-median")
     if (column := sort.removeprefix("-")) not in headers:
         raise Refusal(f"There is no column {column}. Sort by one of: {', '.join(headers)}.")
-    rows = sorted_rows(topic_rows(viewing, measure), column, descending=sort != column)
+    rows = sorted_rows(topic_rows(scoring, measure), column, descending=sort != column)
     if format := request.GET.get("format"):
-        table = topic_table(viewing, measure, rows)
-        return score_table(viewing, table, format, viewing.file_stem("topic-scores"))
+        table = topic_table(scoring, measure, rows)
+        return score_table(scoring, table, format, scoring.file_stem("topic-scores"))
     page = Paginator(rows, TOPICS_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "viewing": viewing,
+        "scoring": scoring,
         "measure": measure,
         "measures": offered,
         "headers": [
@@ -63,9 +63,9 @@ def list_topic_scores(request: HttpRequest, slug: str) -> HttpResponseBase:
         "page": page,
         "rows": [(row, figure(measure, row.median), figure(measure, row.best)) for row in page],
         "excluded": [
-            (key, viewing.titles.get(key, ""), why) for key, why in viewing.excluded.items()
+            (key, scoring.titles.get(key, ""), why) for key, why in scoring.excluded.items()
         ],
-        "unjudged": len(viewing.titles) - len(rows) - len(viewing.excluded),
+        "unjudged": len(scoring.titles) - len(rows) - len(scoring.excluded),
     }
     return render(request, "leaderboard/topic_scores.html", context)
 

@@ -92,10 +92,10 @@ def _job_started(response: HttpResponse) -> Job | None:
 
 def _messages(request: HttpRequest) -> list[str]:
     storage: Any = get_messages(request)
-    shown_already, said = storage.used, list(map(str, storage))
+    shown_already, texts = storage.used, list(map(str, storage))
     # Reading them here must not keep them from the next page.
     storage.used = shown_already
-    return said
+    return texts
 
 
 def _shown(field: BoundField) -> str:

@@ -63,12 +63,12 @@ def checklist(campaign: Campaign) -> list[ChecklistStep]:
     else:
         judging = "The qrels were imported." if has_qrels else "Judge here, or upload qrels."
     waits_for_text = work.held_back and not work.left
-    picture = current_state(campaign)
+    adaptive = current_state(campaign)
     to_come = (
         work.left
         + work.held_back
         + work.copies
-        + (budget_use(picture).all_to_come if picture else 0)
+        + (budget_use(adaptive).all_to_come if adaptive else 0)
     )
     topics = upload(
         "Add topics", campaign.topics.count(), "topic", "The information needs to judge by."

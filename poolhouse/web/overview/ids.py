@@ -16,16 +16,16 @@ PAIRS_SHOWN = 300
 def list_ids(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     mappings = campaign.id_mappings.all()
-    offers = []
+    proposals = []
     for mapping in mappings.exclude(state=IdMapping.State.ACCEPTED):
         shown = sorted(mapping.pairs, key=natural_order)[:PAIRS_SHOWN]
         pairs = {given: mapping.pairs[given] for given in shown}
         topics = campaign.topics.filter(key__in=pairs.values() if mapping.what == "topic" else [])
         titles = dict(topics.values_list("key", "title"))
         rows = [(given, meant, titles.get(meant, "")) for given, meant in pairs.items()]
-        offers.append({"mapping": mapping, "rows": rows, "more": len(mapping.pairs) - len(rows)})
+        proposals.append({"mapping": mapping, "rows": rows, "more": len(mapping.pairs) - len(rows)})
     accepted = mappings.filter(state=IdMapping.State.ACCEPTED).defer("pairs", "runs")
-    return render(request, "overview/ids.html", {"offers": offers, "accepted": accepted})
+    return render(request, "overview/ids.html", {"proposals": proposals, "accepted": accepted})
 
 
 @require_POST

@@ -47,8 +47,8 @@ def download_export(request: HttpRequest, slug: str, what: str) -> StreamingHttp
     access = authorize(request, slug, chosen.needs if chosen else May.ORGANIZE)
     if chosen is None:
         raise Http404
-    wish = exports.ExportOptions(
+    options = exports.ExportOptions(
         format=request.GET.get("format", ""), release=request.GET.get("release", ""), marked=True
     )
-    exported = exports.export(access, what, wish)
+    exported = exports.export(access, what, options)
     return download(exported.chunks, exported.file_name)

@@ -16,7 +16,7 @@ from campaigns.people.access import May
 from campaigns.storage.database import writing
 from poolhouse.importing import drafts
 from poolhouse.importing.preview import ImportPreview, preview_import
-from poolhouse.importing.readings import FORM_LABELS, ROLE_LABELS, cells_of
+from poolhouse.importing.readings import FORMAT_LABELS, ROLE_LABELS, cells_of
 from poolhouse.importing.wording import FIELDS
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import ManyFilesField, posted
@@ -77,7 +77,7 @@ class OptionsForm(forms.Form):
         for name, field in self.fields.items():
             field.label = FIELDS.get(name.replace("_", "-"), field.label)
         kind = "qrels" if what == "collection" else what
-        choices = {name: f"{name} – {label}" for name, label in FORM_LABELS[kind].items()}
+        choices = {name: f"{name} – {label}" for name, label in FORMAT_LABELS[kind].items()}
         self.fields["form"].choices = {"": "Recognise it"} | choices  # type: ignore[attr-defined]
         self.fields["form"].help_text = "The form of the qrels." * (what == "collection")
         if what == "runs":

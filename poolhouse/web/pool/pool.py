@@ -99,12 +99,12 @@ def plan_pool(request: HttpRequest, slug: str) -> HttpResponse:
     form = DepthForm(**asked(request, "depth", _depth_choices(context["pool"])))
     if context["ready"] and (form.is_valid() or not form.is_bound):
         with refusals_shown_on(form):
-            recipe = spec_for(campaign, **(form.cleaned_data if form.is_bound else form.initial))
+            spec = spec_for(campaign, **(form.cleaned_data if form.is_bound else form.initial))
             if request.method == "POST":
-                return _build_or_preview(request, access, recipe)
-            previews = preview_depths(campaign, recipe)
+                return _build_or_preview(request, access, spec)
+            previews = preview_depths(campaign, spec)
             lacks_text = any(each.without_text for each in previews)
-            context |= {"previews": previews, "depth": recipe.depth, "lacks_text": lacks_text}
+            context |= {"previews": previews, "depth": spec.depth, "lacks_text": lacks_text}
     return render(request, "pool/pool.html", context | {"form": form})
 
 
@@ -114,10 +114,10 @@ def plan_budget(request: HttpRequest, slug: str) -> HttpResponse:
     form = BudgetForm(**asked(request, "amount", _budget_choices(context["pool"])))
     if context["ready"] and form.is_valid():
         with refusals_shown_on(form):
-            recipe = spec_for(campaign, **form.cleaned_data)
-            [context["preview"]], context["recipe"] = preview(campaign, [recipe]), recipe
+            spec = spec_for(campaign, **form.cleaned_data)
+            [context["preview"]], context["spec"] = preview(campaign, [spec]), spec
             if request.method == "POST":
-                return _build_or_preview(request, access, recipe)
+                return _build_or_preview(request, access, spec)
     return render(request, "pool/budget.html", context | {"form": form})
 
 
@@ -137,8 +137,8 @@ def show_contents(request: HttpRequest, slug: str) -> HttpResponseBase:
     if request.GET.get("format") == "csv":
         return download(reason_lines(campaign), f"{campaign.slug}-pool.csv")
     if request.GET.get("format") == "passed-over":
-        picture = current_state(campaign)
-        documents = sorted(set(budget_use(picture).unreadable)) if picture else []
+        state = current_state(campaign)
+        documents = sorted(set(budget_use(state).unreadable)) if state else []
         return download((f"{each}\n" for each in documents), f"{campaign.slug}-passed-over.txt")
     entries = PoolEntry.objects.filter(topic__campaign=campaign, topic__excluded_because="")
     context = _standing(campaign) | {
@@ -148,7 +148,7 @@ def show_contents(request: HttpRequest, slug: str) -> HttpResponseBase:
     return render(request, "pool/contents.html", context)
 
 
-def _build_or_preview(request: HttpRequest, access: Access, recipe: PoolSpec) -> HttpResponse:
+def _build_or_preview(request: HttpRequest, access: Access, spec: PoolSpec) -> HttpResponse:
     if "preview" in request.POST:
         query = request.POST.copy()
         for name in ("preview", "csrfmiddlewaretoken"):
@@ -159,21 +159,21 @@ def _build_or_preview(request: HttpRequest, access: Access, recipe: PoolSpec) ->
         user=access.user,
         title="Build the pool",
         action=make_pool,
-        arguments=asdict(recipe),
+        arguments=asdict(spec),
         next_url=request.path,
     )
     return redirect(start_job(job))
 
 
 def _standing(campaign: Campaign) -> dict[str, Any]:
-    picture = current_state(campaign)
+    state = current_state(campaign)
     return {
         "ready": campaign.runs.filter(withdrawn=False).exists(),
         "pool": Pool.objects.filter(campaign=campaign).first(),
         "work": summary(campaign),
         "changes": pool_changes(campaign),
         "pace": pace_of(campaign),
-        "outlook": budget_use(picture) if picture else None,
+        "budget_use": budget_use(state) if state else None,
     }
 
 

@@ -40,18 +40,18 @@ class SampleForm(forms.Form):
 
 def plan_sampling(request: HttpRequest, slug: str) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
-    campaign, viewing = access.campaign, read_scores(request, access, [])
+    campaign, scoring = access.campaign, read_scores(request, access, [])
     form = SampleForm(**asked(request, "strata", current_choices(campaign)))
     ready = campaign.runs.filter(withdrawn=False).exists()
     context = {
         "ready": ready,
         "form": form,
-        "viewing": viewing,
+        "scoring": scoring,
         "pool": Pool.objects.filter(campaign=campaign).first(),
         "work": summary(campaign),
         "changes": pool_changes(campaign),
     }
-    if ready and (form.is_valid() or not (form.is_bound or viewing.sample)):
+    if ready and (form.is_valid() or not (form.is_bound or scoring.sample)):
         chosen = form.cleaned_data if form.is_bound else form.initial
         with refusals_shown_on(form):
             design = Design.of(chosen["strata"], chosen["seed"], chosen["runs_per_team"])
@@ -67,17 +67,17 @@ def plan_sampling(request: HttpRequest, slug: str) -> HttpResponse:
                 return redirect(start_job(job))
             plan = plan_sample(campaign, design, chosen["uses_earlier_grades"])
             context |= {"plan": plan, "notes": plan_notes(plan)}
-    if viewing.sample and not form.is_bound:
-        context |= _estimates(viewing, request.GET.get("page"))
+    if scoring.sample and not form.is_bound:
+        context |= _estimates(scoring, request.GET.get("page"))
     return render(request, "pool/sampling.html", context)
 
 
-def _estimates(viewing: ScoreContext, page: str | None) -> dict[str, Any]:
-    estimates = estimates_of(viewing)
+def _estimates(scoring: ScoreContext, page: str | None) -> dict[str, Any]:
+    estimates = estimates_of(scoring)
     return {
         "estimates": estimates,
-        "design": viewing.sample.design if viewing.sample and not viewing.sample.imported else None,
-        "out_of_turn": out_of_turn(viewing),
+        "design": scoring.sample.design if scoring.sample and not scoring.sample.imported else None,
+        "out_of_turn": out_of_turn(scoring),
         "page": Paginator(estimates.topics, TOPICS_A_PAGE).get_page(page),
-        "recalls": recall_table(viewing, estimates).rows,
+        "recalls": recall_table(scoring, estimates).rows,
     }

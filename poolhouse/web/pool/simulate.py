@@ -54,7 +54,7 @@ class SimulationForm(forms.Form):
         initial=TEAMS_LEFT_OUT,
         min_value=0,
         max_value=1000,
-        help_text="At most. Each takes one more replay, and 0 skips the bias.",
+        help_text="At most. Each takes one more simulation, and 0 skips the bias.",
     )
 
 
@@ -70,14 +70,14 @@ def show_simulation(request: HttpRequest, slug: str) -> HttpResponseBase:
             job = draft_job(
                 campaign=campaign,
                 user=access.user,
-                title="Replay strategies",
+                title="Simulate strategies",
                 action=simulate_campaign,
                 arguments=vars(SimulationSpec(**asked)),
                 next_url=request.path,
             )
             return redirect(start_job(job))
-    replays = {str(each.pk): each for each in campaign.replays.all()}
-    shown = replays.get(request.GET.get("replay", next(iter(replays), "")))
+    simulations = {str(each.pk): each for each in campaign.simulations.all()}
+    shown = simulations.get(request.GET.get("replay", next(iter(simulations), "")))
     if not shown and request.GET.keys() & {"replay", "format"}:
         raise Http404
     if shown and (style := request.GET.get("format")):
@@ -91,7 +91,7 @@ def show_simulation(request: HttpRequest, slug: str) -> HttpResponseBase:
         "form": form,
         "ready": campaign.runs.filter(withdrawn=False).count() > 1
         and OfficialGrade.objects.filter(topic__campaign=campaign).exists(),
-        "replays": replays.values(),
+        "simulations": simulations.values(),
         "shown": shown,
         "rows": list(map(_with_words, results)),
         "has_bias": any(row["left_out_map_change"] is not None for row in results),
@@ -101,16 +101,16 @@ def show_simulation(request: HttpRequest, slug: str) -> HttpResponseBase:
 
 def draw_simulation(request: HttpRequest, slug: str, pk: int, chart: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    replay = get_object_or_404(campaign.replays, pk=pk)
+    simulation = get_object_or_404(campaign.simulations, pk=pk)
     if chart not in CHARTS:
         raise Http404
     field, axis, scale = CHARTS[chart]
     lines = []
-    for name, rows in groupby(replay.results, itemgetter("strategy")):
+    for name, rows in groupby(simulation.results, itemgetter("strategy")):
         budgets, values = np.array([(row["budget"], row[field]) for row in rows], float).T
         lines.append(Line(strategy(name).title, budgets, values * scale))
     drawing = LineChart("Judgments a topic", axis, lines, x_range=(0, None))
-    version, notes = (campaign.uid, replay.created), footnotes_among(replay.notes)
+    version, notes = (campaign.uid, simulation.created), footnotes_among(simulation.notes)
     return noted_chart(request, version, lambda: drawing, lambda: notes, f"replay-{chart}")
 
 

@@ -70,20 +70,24 @@ def list_disagreements(request: HttpRequest, slug: str) -> HttpResponse:
     queue = form.queue(pairs)
     page = Paginator(range(queue.height), PAIRS_A_PAGE).get_page(request.GET.get("page"))
     rows = queue.slice((page.number - 1) * PAIRS_A_PAGE, PAIRS_A_PAGE).to_dicts()
-    said = histories(campaign, [(row["topic"], row["document"]) for row in rows])
+    history = histories(campaign, [(row["topic"], row["document"]) for row in rows])
     disputed = set(pairs["topic"].unique())
     topics = {t.pk: t for t in campaign.topics.only("campaign", "key", "title") if t.pk in disputed}
     for row in rows:
         pair = row["topic"], row["document"]
-        row |= {"topic": topics[pair[0]], "said": said[pair], "url": form.address(campaign, pair)}
+        row |= {
+            "topic": topics[pair[0]],
+            "history": history[pair],
+            "url": form.address(campaign, pair),
+        }
     context = {
         "page": page,
         "rows": rows,
         "chosen": form.cleaned_data,
         "topics": topics.values(),
-        "open": pairs["ruling"].null_count(),
-        "crossing": pairs.filter("crosses")["ruling"].null_count(),
-        "settled": pairs["ruling"].count(),
+        "open": pairs["adjudication"].null_count(),
+        "crossing": pairs.filter("crosses")["adjudication"].null_count(),
+        "settled": pairs["adjudication"].count(),
     }
     return render(request, "progress/adjudication.html", context)
 
@@ -113,8 +117,8 @@ def adjudicate_pair(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, f"{done} document {document} in topic {topic.key}.")
             _, following = neighbours(filters.queue(disagreements(campaign)), *pair)
             return redirect(filters.address(campaign, pair if grade is None else following))
-    said = histories(campaign, [pair])[pair]
-    if not said.entries:
+    history = histories(campaign, [pair])[pair]
+    if not history.entries:
         raise Http404
     queue = filters.queue(disagreements(campaign))
     previous, following = neighbours(queue, *pair)
@@ -123,8 +127,8 @@ def adjudicate_pair(request: HttpRequest, slug: str) -> HttpResponse:
         "topic": topic,
         "document": document,
         "reading": render_stored(campaign, document, topic),
-        "said": said,
-        "seen": said.entries[-1].judgment.pk,
+        "history": history,
+        "seen": history.entries[-1].judgment.pk,
         "official": topic.official_grades.filter(document=document).first(),
         "grades": campaign.grades.filter(value__gte=0),
         "form": form,

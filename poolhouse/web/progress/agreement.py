@@ -13,7 +13,7 @@ from campaigns.people.access import May
 from poolhouse.web.access import authorize
 from poolhouse.web.downloads import download
 
-COUPLES_A_PAGE = 100
+ROWS_PER_PAGE = 100
 TOPICS_SHOWN = 10
 
 
@@ -21,14 +21,14 @@ def show_agreement(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     training = request.GET.get("round") == TRAINING
     study = study_agreement(campaign, TRAINING if training else REAL)
-    couples = study.table.to_dicts()
+    source_pairs = study.table.to_dicts()
     asked = request.GET.get("a"), request.GET.get("b")
     chosen = max(
-        couples,
+        source_pairs,
         key=lambda each: ((str(each["id_a"]), str(each["id_b"])) == asked, each["pairs"]),
         default=None,
     )
-    page = Paginator(couples, COUPLES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(source_pairs, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     topics = by_topic(study.people_grades, campaign.threshold).head(TOPICS_SHOWN).to_dicts()
     named = campaign.topics.in_bulk([row["topic"] for row in topics])
     context: dict[str, Any] = {
@@ -39,7 +39,7 @@ def show_agreement(request: HttpRequest, slug: str) -> HttpResponse:
         "among_people": [each for each in page if each["kind_b"] == Source.Kind.PERSON],
         "with_others": [each for each in page if each["kind_b"] != Source.Kind.PERSON],
         "chosen": chosen,
-        "confusions": chosen and confusion_tables(campaign, study.couples, chosen["row"]),
+        "confusions": chosen and confusion_tables(campaign, study.source_pairs, chosen["row"]),
         "topics": [row | {"topic": named[row["topic"]]} for row in topics],
     }
     return render(request, "progress/agreement.html", context)

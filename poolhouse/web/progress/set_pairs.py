@@ -34,10 +34,10 @@ class SetPairsUploadForm(forms.Form):
 
 def edit_set_pairs(request: HttpRequest, slug: str, purpose: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    deed = request.POST.get("do")
+    kind = request.POST.get("do")
     usual = {"each": 10, "topics": 2} if purpose == TRAINING else {"each": 4}
-    draw = DrawForm(initial=usual, **posted(request) if deed == "draw" else {})
-    upload = SetPairsUploadForm(**posted(request) if deed == "upload" else {})
+    draw = DrawForm(initial=usual, **posted(request) if kind == "draw" else {})
+    upload = SetPairsUploadForm(**posted(request) if kind == "upload" else {})
     added = None
     if draw.is_valid():
         with refusals_shown_on(draw):
@@ -48,7 +48,7 @@ def edit_set_pairs(request: HttpRequest, slug: str, purpose: str) -> HttpRespons
     if added is not None:
         messages.success(request, f"Added {counted(added, 'pair')}.")
         return redirect(request.path)
-    if deed == "remove":
+    if kind == "remove":
         remove_set_pairs(campaign=campaign, purpose=purpose)
         messages.success(request, "Removed. The judgments stay, outside the qrels.")
         return redirect(request.path)

@@ -133,19 +133,22 @@ class IndexTermsForm(forms.Form):
     threshold = threshold_field()
 
 
-FORMS = {"bm25": BM25Form, "tfidf": TfIdfForm, "boolean": WordsForm}
+FORMATS = {"bm25": BM25Form, "tfidf": TfIdfForm, "boolean": WordsForm}
 
 
 def make_baseline(request: HttpRequest, slug: str, method: str = "bm25") -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
     campaign = access.campaign
-    if method not in FORMS:
+    if method not in FORMATS:
         raise Http404
     # A sweep's table links here with the settings of one of its rows.
     initial: dict[str, object] = {"language": campaign.language, **request.GET.dict()}
     if fields := request.GET.getlist("fields"):
         initial["topic_fields"] = fields
-    form, naming = FORMS[method](initial=initial, **posted(request)), NamingForm(**posted(request))
+    form, naming = (
+        FORMATS[method](initial=initial, **posted(request)),
+        NamingForm(**posted(request)),
+    )
     if form.is_valid() and naming.is_valid():
         with refusals_shown_on(form):
             check_run_name(naming.cleaned_data["name"])

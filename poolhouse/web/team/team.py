@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from pooling.runs.run_import import DETAILS
 
 from campaigns.models import Team
 from campaigns.people.access import May
@@ -14,7 +15,6 @@ from poolhouse.web.downloads import download
 from poolhouse.web.forms import EditForm, input_file, posted, refusals_shown_on, text_area
 from poolhouse_core.refusal import Refusal
 from pooling.models import Run
-from pooling.runs.intake import DETAILS
 from pooling.runs.participation import (
     describe_own_run,
     submit_run,

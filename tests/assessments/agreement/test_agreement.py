@@ -42,7 +42,7 @@ def test_an_undefined_kappa_is_an_empty_cell(campaign):
 def test_copies_checks_cannot_judge_and_training_stay_out(campaign, two_people, as_organizer):
     judgments = campaign.topics.get().judgments
     for source in campaign.sources.all():
-        judgments.create(source=source, document="twin", grade=1, copied_from="d0")
+        judgments.create(source=source, document="copy", grade=1, copied_from="d0")
         judgments.create(source=source, document="known", grade=1, purpose="check")
         judgments.create(source=source, document="d0", grade=0, purpose="training")
     judgments.create(source=source, document="d3", verdict="cannot_judge")

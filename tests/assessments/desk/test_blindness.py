@@ -17,16 +17,16 @@ NOISE = re.compile(r'data-seen="\d+"|name="(csrfmiddlewaretoken|id|shown)" value
 
 
 def everything_seen(campaign, user, arrange):
-    """Every byte of a whole sitting, in a world that is then rolled back."""
+    """Every byte of a whole session, in a world that is then rolled back."""
     with transaction.atomic():
         arrange()
         desk = Desk(campaign, user)
         seen = [desk.html, desk.client.get("/c/rivers/judge/").text]
-        while desk.hand:
+        while desk.batch:
             desk.press(1)
             seen.append(desk.html)
-        ticket = next(iter(desk.cards))
-        for page in ("review/", "topics/", f"revise/?card={ticket}"):
+        token = next(iter(desk.pairs))
+        for page in ("review/", "topics/", f"revise/?pair={token}"):
             response = desk.client.get(f"/c/rivers/judge/{page}")
             assert response.status_code == 200
             seen.append(response.text)

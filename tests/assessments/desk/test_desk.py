@@ -18,11 +18,13 @@ def test_every_pooled_pair_is_shown_once_a_topic_at_a_time(campaign, assessor):
 def test_a_batch_sent_again_changes_nothing(campaign, assessor):
     pool(campaign, "a", 5)
     desk = Desk(campaign, assessor)
-    first, second = desk.hand[:2]
-    acts = [desk.act(do, first) for do in ("later", "undo", 0, "undo", 1)] + [desk.act(0, second)]
-    desk.send(*acts[:3])
-    desk.send(*acts)
-    desk.send(*acts)
+    first, second = desk.batch[:2]
+    actions = [desk.action(do, first) for do in ("later", "undo", 0, "undo", 1)] + [
+        desk.action(0, second)
+    ]
+    desk.send(*actions[:3])
+    desk.send(*actions)
+    desk.send(*actions)
     assert history(campaign) == [
         (first, "graded", 0),
         (first, "undone", None),
@@ -38,7 +40,7 @@ def test_undo_goes_back_many_steps_and_empties_the_qrels(campaign, assessor):
     shown = desk.finish(1)
     for document in reversed(shown):
         desk.press("undo", document)
-        assert desk.hand[0] == document
+        assert desk.batch[0] == document
     assert qrels(campaign) == {}
     assert desk.finish(0) == shown
 
@@ -61,15 +63,15 @@ def test_cannot_judge_keeps_its_reason_and_stays_out_of_the_qrels(campaign, asse
     assert "Say why the document cannot be judged" in desk.html
     desk.press("cannot:The topic is unclear", note="Which river?")
     assert Judgment.objects.get().note == "The topic is unclear\nWhich river?"
-    assert (qrels(campaign), desk.hand) == ({}, [])
+    assert (qrels(campaign), desk.batch) == ({}, [])
 
 
 def test_a_refused_form_can_be_put_right_and_sent_again(campaign, assessor):
     pool(campaign, "a", 1)
     desk = Desk(campaign, assessor)
-    form = desk.act("cannot")
+    form = desk.action("cannot")
     desk.send(form)
-    assert (history(campaign), desk.hand) == ([], ["a-d0"])
+    assert (history(campaign), desk.batch) == ([], ["a-d0"])
     desk.send(form | {"reason": "It is empty"})
     assert Judgment.objects.get().note == "It is empty"
 
@@ -77,10 +79,10 @@ def test_a_refused_form_can_be_put_right_and_sent_again(campaign, assessor):
 def test_a_refused_act_is_reported_and_does_not_stop_the_next(campaign, assessor):
     pool(campaign, "a", 2)
     desk = Desk(campaign, assessor)
-    first, second = desk.hand
-    desk.send(desk.act(7, first), desk.act(1, second, note="nul\0 and \ud800", seconds="nan"))
+    first, second = desk.batch
+    desk.send(desk.action(7, first), desk.action(1, second, note="nul\0 and \ud800", seconds="nan"))
     assert f"Document {first} was not saved. Grade 7 is not on the scale" in desk.html
-    assert (qrels(campaign), desk.hand) == ({second: 1}, [first])
+    assert (qrels(campaign), desk.batch) == ({second: 1}, [first])
 
 
 def test_a_new_page_resumes_where_the_last_stopped(campaign, assessor):
@@ -89,7 +91,7 @@ def test_a_new_page_resumes_where_the_last_stopped(campaign, assessor):
     desk.press(1)
     desk.press("later")
     desk.leave()
-    assert Desk(campaign, assessor).hand == desk.hand
+    assert Desk(campaign, assessor).batch == desk.batch
 
 
 def test_a_desk_keeps_to_its_topic_when_a_judgment_pools_more(transactional_db, campaign, assessor):
@@ -109,16 +111,16 @@ def test_a_desk_keeps_to_its_topic_when_a_judgment_pools_more(transactional_db, 
 def test_a_card_is_good_only_for_the_person_it_was_shown_to(campaign, assessor, second_assessor):
     pool(campaign, "a", 1)
     desk, other = Desk(campaign, assessor), Desk(campaign, second_assessor)
-    other.send(desk.act(1))
+    other.send(desk.action(1))
     assert "not shown at your desk" in other.html
     assert other.client.post(desk.url, {"assessor": assessor.pk}).status_code == 401
     assert history(campaign) == []
 
 
-@pytest.mark.parametrize("acts", ["{", "{}", "[1]", "[" * 5000, "[" + "{}," * 200 + "{}]"])
-def test_nonsense_is_refused(campaign, assessor, as_assessor, acts):
+@pytest.mark.parametrize("actions", ["{", "{}", "[1]", "[" * 5000, "[" + "{}," * 200 + "{}]"])
+def test_nonsense_is_refused(campaign, assessor, as_assessor, actions):
     url = reverse("desk-sync", args=[campaign.slug])
-    assert as_assessor.post(url, {"assessor": assessor.pk, "acts": acts}).status_code == 400
+    assert as_assessor.post(url, {"assessor": assessor.pk, "actions": actions}).status_code == 400
 
 
 def test_the_desk_says_how_much_is_left_and_how_long_it_will_take(campaign, assessor):
@@ -127,7 +129,7 @@ def test_the_desk_says_how_much_is_left_and_how_long_it_will_take(campaign, asse
     desk = Desk(campaign, assessor)
     for seconds in (10, 30, 500):
         desk.press(1, seconds=seconds)
-    said = " ".join(desk.standing.text_content().split())
+    said = " ".join(desk.progress.text_content().split())
     assert said.startswith("3 of 20 60 left in all, about 30 min Last saved: Relevant")
 
 

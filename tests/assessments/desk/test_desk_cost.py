@@ -12,11 +12,11 @@ def steps_to_judge(user, size):
     set_plan(campaign=campaign, overlap=2)
     desk = Desk(campaign, user)
     for _ in range(size // 120):
-        desk.send(*(desk.act(1, document) for document in desk.hand[:6]))
+        desk.send(*(desk.action(1, document) for document in desk.batch[:6]))
     steps = []
     connection.connection.set_progress_handler(lambda: steps.append(1), 1)
     for _ in range(12):
-        desk.send(desk.act(1), history="")
+        desk.send(desk.action(1), history="")
     connection.connection.set_progress_handler(None, 1)
     return len(steps)
 

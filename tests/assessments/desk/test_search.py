@@ -131,8 +131,8 @@ def test_a_changed_grade_is_still_marked_as_found_by_search(campaign, assessor, 
     topic = pool(campaign, "found", 1)
     store(campaign, {"outside": "Not in the pool."})
     judge_find(user=assessor, topic=topic, document="outside", grade=1)
-    ticket = PairTokens(campaign, assessor).issue(DeskPair(topic.pk, "outside"))
-    for deed in "0", "undo", "1":
-        as_assessor.post("/c/rivers/judge/review/", {"card": ticket, "do": deed})
+    token = PairTokens(campaign, assessor).issue(DeskPair(topic.pk, "outside"))
+    for kind in "0", "undo", "1":
+        as_assessor.post("/c/rivers/judge/review/", {"pair": token, "do": kind})
     marks = topic.judgments.order_by("pk").values_list("grade", "found_by_search")
     assert list(marks) == [(1, True), (0, True), (None, True), (1, True)]

@@ -12,7 +12,7 @@ from tests.cast import account, client_of
 
 PROGRESS = "/c/rivers/progress/"
 QUEUE = f"{PROGRESS}adjudication/"
-RULINGS = Judgment.objects.filter(purpose="adjudication").order_by("pk")
+ADJUDICATIONS = Judgment.objects.filter(purpose="adjudication").order_by("pk")
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_a_ruling_lands_on_its_pair_though_the_queue_has_changed(topic, as_organ
     as_organizer.get(address(topic, "d2"))
     bring(topic.campaign, "1 0 d0 1\n1 0 d2 2\n", assessor="second")
     as_organizer.post(address(topic, "d2"), {"grade": 0})
-    assert list(RULINGS.values_list("document", "grade")) == [("d2", 0)]
+    assert list(ADJUDICATIONS.values_list("document", "grade")) == [("d2", 0)]
     assert listed(as_organizer, settled=1) == ["d2"]
 
 
@@ -67,7 +67,7 @@ def test_a_ruling_can_be_repeated_revised_and_withdrawn(topic, as_organizer):
         for _ in range(2):
             as_organizer.post(address(topic, "d0"), sent)
         assert official(topic.campaign)["1", "d0"] == grade
-    assert [ruling.grade for ruling in RULINGS.all()] == [2, 1, None]
+    assert [adjudication.grade for adjudication in ADJUDICATIONS.all()] == [2, 1, None]
     assert "d0" in listed(as_organizer)
 
 
@@ -93,7 +93,7 @@ def test_a_ruling_stands_but_is_flagged_when_someone_judges_afterwards(topic, or
 @pytest.mark.parametrize("sent", [{}, {"grade": 9}, {"grade": -1}, {"grade": 1, "note": "\0"}])
 def test_a_ruling_that_makes_no_sense_is_shown_as_an_error(topic, as_organizer, sent):
     assert as_organizer.post(address(topic, "d0"), sent).context["form"].errors
-    assert not RULINGS.exists()
+    assert not ADJUDICATIONS.exists()
 
 
 def test_a_pair_that_nobody_judged_cannot_be_ruled_on(topic, organizer, as_organizer):
@@ -113,7 +113,7 @@ def test_only_this_campaigns_organizers_get_in(topic, as_assessor, as_outsider, 
         sent = {"grade": 1, "opt": "in"}
         assert as_assessor.post(PROGRESS + page, sent).status_code == 404
         assert as_outsider.post(f"/c/elsewhere/progress/{page}", sent).status_code == 404
-    assert not RULINGS.exists()
+    assert not ADJUDICATIONS.exists()
 
 
 def test_a_ruling_reaches_a_copy_which_is_never_queued_itself(campaign, organizer, assessor):
@@ -124,4 +124,4 @@ def test_a_ruling_reaches_a_copy_which_is_never_queued_itself(campaign, organize
     assert official(campaign) == {("1", "a"): 0, ("1", "b"): 0}
     adjudicate(user=organizer, topic=topic, document="a", grade=1)
     assert official(campaign) == {("1", "a"): 1, ("1", "b"): 1}
-    assert disagreements(campaign).select("document", "ruling").rows() == [("a", 1)]
+    assert disagreements(campaign).select("document", "adjudication").rows() == [("a", 1)]

@@ -14,7 +14,7 @@ from tests.samples import add_qrels, add_run, file
 
 
 @pytest.fixture
-def twins(campaign):
+def copies(campaign):
     """A and B both read "Access denied"."""
     store(campaign, dict.fromkeys("AB", "Access denied"))
     return pool(campaign, "1", ["A", "B"], with_text=False)
@@ -29,41 +29,41 @@ def replace(campaign, key, text):
     return import_documents(campaign=campaign, files=files, replace=True)
 
 
-def test_a_copy_that_gets_its_real_text_loses_the_grade_and_is_queued(twins, campaign, assessor):
-    grade(twins, assessor, "A", 0)
+def test_a_copy_that_gets_its_real_text_loses_the_grade_and_is_queued(copies, campaign, assessor):
+    grade(copies, assessor, "A", 0)
     assert qrels(campaign) == {"A": 0, "B": 0}
     replace(campaign, "B", "The real text")
     assert qrels(campaign) == {"A": 0}
-    assert Desk(campaign, assessor).hand == ["B"]
+    assert Desk(campaign, assessor).batch == ["B"]
 
 
-def test_a_copy_keeps_the_grade_of_its_text_when_the_original_changes(twins, campaign, assessor):
-    grade(twins, assessor, "A", 0)
+def test_a_copy_keeps_the_grade_of_its_text_when_the_original_changes(copies, campaign, assessor):
+    grade(copies, assessor, "A", 0)
     replace(campaign, "A", "The real text")
     assert qrels(campaign) == {"A": 0, "B": 0}
     # Judging A again replaces the judgment that B shared.
     assert Desk(campaign, assessor).finish(1) == ["A", "B"]
 
 
-def test_a_copy_outside_the_pool_follows_a_correction(twins, campaign, assessor):
-    grade(twins, assessor, "A", 1)
-    change_pool(campaign, drop=[(twins.pk, "B")])
+def test_a_copy_outside_the_pool_follows_a_correction(copies, campaign, assessor):
+    grade(copies, assessor, "A", 1)
+    change_pool(campaign, drop=[(copies.pk, "B")])
     assert qrels(campaign) == {"A": 1, "B": 1}
-    grade(twins, assessor, "A", 0)
+    grade(copies, assessor, "A", 0)
     assert qrels(campaign) == {"A": 0, "B": 0}
 
 
-def test_a_copys_own_imported_grade_comes_first(twins, campaign, assessor):
-    grade(twins, assessor, "A", 1)
-    label(twins, {"B": 0})
+def test_a_copys_own_imported_grade_comes_first(copies, campaign, assessor):
+    grade(copies, assessor, "A", 1)
+    label(copies, {"B": 0})
     assert qrels(campaign) == {"A": 1, "B": 0}
-    grade(twins, assessor, "A", 0)
+    grade(copies, assessor, "A", 0)
     assert qrels(campaign) == {"A": 0, "B": 0}
 
 
-def test_the_export_names_a_copys_original(twins, campaign, assessor):
-    grade(twins, assessor, "A", 0)
-    grade(twins, assessor, "A", 1)
+def test_the_export_names_a_copys_original(copies, campaign, assessor):
+    grade(copies, assessor, "A", 0)
+    grade(copies, assessor, "A", 1)
     rows = [(row[1], row[2], row[-1]) for row in list(judgment_rows(campaign))[1:]]
     assert rows == [("A", 0, ""), ("A", 1, ""), ("B", 1, "A")]
 
@@ -110,11 +110,11 @@ def test_an_imported_grade_outside_the_pool_is_queued_until_it_is_kept(campaign,
 def test_a_grade_from_a_desk_that_showed_the_old_text_is_for_that_text(campaign, assessor):
     pool(campaign, "1", ["A"])
     desk = Desk(campaign, assessor)
-    shown, edition = desk.cards[desk.tickets[0]].get("data-text"), desk.standing.get("data-edition")
+    shown, edition = desk.pairs[desk.tokens[0]].get("data-text"), desk.progress.get("data-edition")
     replace(campaign, "A", "Something else")
     desk.press(1, text=shown)
     assert outdated_grades(campaign).count() == 1
-    assert (desk.hand, desk.standing.get("data-edition") == edition) == (["A"], False)
+    assert (desk.batch, desk.progress.get("data-edition") == edition) == (["A"], False)
 
 
 def test_the_api_sends_fields_and_keeps_those_left_out(campaign, organizer, client):

@@ -56,7 +56,7 @@ def table_of_uses(client):
 
 
 def test_an_open_desks_button_keeps_its_meaning(desk, campaign):
-    revision = desk.standing.get("data-edition").partition("-")[0]
+    revision = desk.progress.get("data-edition").partition("-")[0]
     change_scale(campaign=campaign, steps=THREE, threshold=2, regrade={1: 2})
     desk.press(1, "B", revision=revision)
     assert qrels(campaign) == {"A": 2, "B": 2}

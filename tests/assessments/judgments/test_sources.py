@@ -150,9 +150,9 @@ def test_a_discounted_assessors_pairs_go_to_others_until_they_count_again(
     address = f"/c/rivers/progress/sources/{topic.judgments.first().source_id}/discount/"
     as_organizer.post(address)
     assert judging.qrels(campaign) == {}
-    assert judging.Desk(campaign, assessor).hand == []
+    assert judging.Desk(campaign, assessor).batch == []
     desk = judging.Desk(campaign, second_assessor)
-    assert sorted(desk.hand) == ["A", "B", "C"]
+    assert sorted(desk.batch) == ["A", "B", "C"]
     desk.press(0, "A")
     as_organizer.post(address, {"undo": "1"})
     assert judging.qrels(campaign) == {"A": 0, "B": 1}

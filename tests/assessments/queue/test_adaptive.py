@@ -28,15 +28,15 @@ def start(campaign, budget, strategy="maxmean", **asked):
 
 
 def work(*desks, presses=1000, relevant="good"):
-    """In turns, until nobody has a card. Returns what each was shown."""
+    """In turns, until nobody has a pair. Returns what each was shown."""
     shown = [[] for _ in desks]
     for _ in range(presses):
         for desk, seen in zip(desks, shown, strict=True):
-            if not desk.hand:
+            if not desk.batch:
                 desk.send()
-            if desk.hand:
-                seen.append(desk.press(int(desk.hand[0].startswith(relevant))))
-        if not any(desk.hand for desk in desks):
+            if desk.batch:
+                seen.append(desk.press(int(desk.batch[0].startswith(relevant))))
+        if not any(desk.batch for desk in desks):
             break
     return shown
 
@@ -77,8 +77,8 @@ def test_a_second_assessor_finds_work_where_the_first_holds_every_pair(
     prepare(campaign)
     start(campaign, 30)
     first, second = Desk(campaign, assessor), Desk(campaign, second_assessor)
-    assert len(second.hand) == 4
-    assert not set(first.hand) & set(second.hand)
+    assert len(second.batch) == 4
+    assert not set(first.batch) & set(second.batch)
 
 
 def test_with_an_overlap_one_assessor_need_not_wait_for_the_other(campaign, assessor):
@@ -160,10 +160,12 @@ def test_a_process_that_starts_afresh_chooses_what_the_last_would_have(
         with transaction.atomic():
             start(campaign, 40, name)
             desk = Desk(campaign, assessor)
-            while desk.hand:
+            while desk.batch:
                 if forgetting:
-                    monkeypatch.setattr(adaptive_state, "_pictures", Cache())
-                desk.press(int(desk.hand[0][-1] in "1267" and not desk.hand[0].startswith("poor")))
+                    monkeypatch.setattr(adaptive_state, "_states", Cache())
+                desk.press(
+                    int(desk.batch[0][-1] in "1267" and not desk.batch[0].startswith("poor"))
+                )
             entries = list(PoolEntry.objects.order_by("pk").values_list("document", "offered_by"))
             transaction.set_rollback(True)
         return entries
@@ -240,7 +242,7 @@ def test_each_pair_records_why_it_was_pooled_and_the_desk_is_not_told(campaign, 
     store(campaign, {"a": "One.", "b": "Two."})
     start(campaign, 2)
     desk = Desk(campaign, assessor)
-    assert sorted(desk.hand) == ["a", "b"]
+    assert sorted(desk.batch) == ["a", "b"]
     assert "secret" not in desk.html
     assert "maxmean" not in desk.html.lower()
     assert "".join(reason_lines(campaign)).splitlines()[1:] == [

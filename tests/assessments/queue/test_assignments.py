@@ -30,7 +30,7 @@ def topics_judged(campaign, user):
 def test_without_assignments_desks_spread_over_the_topics(campaign, assessor, second_assessor):
     pool(campaign, "a", 40)
     pool(campaign, "b", 40)
-    assert [Desk(campaign, each).hand[0][0] for each in (assessor, second_assessor)] == ["a", "b"]
+    assert [Desk(campaign, each).batch[0][0] for each in (assessor, second_assessor)] == ["a", "b"]
 
 
 def test_people_judge_their_own_topics_and_others_the_rest(

@@ -34,8 +34,8 @@ def test_an_assessors_row_counts_their_last_word_on_each_pair(campaign, assessor
     desk = Desk(campaign, assessor)
     assert summary(campaign).median_seconds is None
     revised = desk.press(0, seconds=2)
-    for deed, seconds in [(1, 4), (0, 9), ("cannot:Blank", 50)]:
-        desk.press(deed, seconds=seconds)
+    for kind, seconds in [(1, 4), (0, 9), ("cannot:Blank", 50)]:
+        desk.press(kind, seconds=seconds)
     desk.press(1, revised)
     desk.press("undo", desk.press(0))
     row = assessor_rows(campaign)[0]

@@ -40,11 +40,11 @@ def test_an_organizer_sees_and_frees_what_an_absent_desk_holds(
 ):
     pool(campaign, "1", 3)
     Desk(campaign, assessor)
-    assert Desk(campaign, second_assessor).hand == []
+    assert Desk(campaign, second_assessor).batch == []
     form = PageForm(as_organizer, "/c/rivers/progress/assessors/", "Free")
     assert form.form.text_content().startswith("3 Free")
     form.send()
-    assert len(Desk(campaign, second_assessor).hand) == 3
+    assert len(Desk(campaign, second_assessor).batch) == 3
 
 
 def test_a_deactivated_person_loses_their_topics_and_is_given_none(
@@ -66,7 +66,10 @@ def test_under_an_overlap_a_search_find_gets_a_second_opinion(
     set_plan(campaign=campaign, overlap=1 + overlap_comes_first)
     judge_find(user=assessor, topic=topic, document="found", grade=1)
     set_plan(campaign=campaign, overlap=2)
-    assert (Desk(campaign, assessor).hand, Desk(campaign, second_assessor).hand) == ([], ["found"])
+    assert (Desk(campaign, assessor).batch, Desk(campaign, second_assessor).batch) == (
+        [],
+        ["found"],
+    )
 
 
 def test_a_pair_left_with_one_grade_of_two_is_pointed_out(

@@ -64,7 +64,7 @@ def test_an_imported_grade_is_one_opinion_and_a_models_is_none(campaign, assesso
     topic = pool(campaign, "a", ["graded", "negative", "modelled"])
     label(topic, {"graded": 0, "negative": -1})
     label(topic, {"modelled": 1}, kind="model")
-    assert sorted(Desk(campaign, assessor).hand) == ["modelled", "negative"]
+    assert sorted(Desk(campaign, assessor).batch) == ["modelled", "negative"]
     set_plan(campaign=campaign, overlap=2)
     assert summary(campaign).judgments_owed == 5
 
@@ -76,15 +76,15 @@ def test_lowering_the_overlap_takes_the_surplus_off_the_desks(campaign, assessor
     set_plan(campaign=campaign, overlap=1)
     for desk in desks:
         desk.send()
-    assert [len(desk.hand) for desk in desks] == [2, 0]
+    assert [len(desk.batch) for desk in desks] == [2, 0]
 
 
 def test_a_closed_desks_hand_goes_to_whoever_runs_out(campaign, assessor, second_assessor):
     pool(campaign, "a", 3)
     first = Desk(campaign, assessor)
-    assert Desk(campaign, second_assessor).hand == []
+    assert Desk(campaign, second_assessor).batch == []
     first.leave()
-    assert Desk(campaign, second_assessor).hand == first.hand
+    assert Desk(campaign, second_assessor).batch == first.batch
 
 
 def test_a_late_goodbye_from_a_reloaded_page_frees_nothing(campaign, assessor, second_assessor):
@@ -92,7 +92,7 @@ def test_a_late_goodbye_from_a_reloaded_page_frees_nothing(campaign, assessor, s
     old_page = Desk(campaign, assessor)
     Desk(campaign, assessor)
     old_page.leave()
-    assert Desk(campaign, second_assessor).hand == []
+    assert Desk(campaign, second_assessor).batch == []
 
 
 def test_a_judgment_made_offline_is_kept_after_its_pair_went_to_another(
@@ -111,10 +111,10 @@ def test_a_pair_nobody_could_judge_can_go_to_someone_else(
 ):
     pool(campaign, "a", 1)
     Desk(campaign, assessor).press("cannot:It is in Welsh")
-    assert Desk(campaign, second_assessor).hand == []
+    assert Desk(campaign, second_assessor).batch == []
     assert "It is in Welsh" in as_organizer.get("/c/rivers/progress/cannot-judge/").text
     ask_someone_else(campaign=campaign, item_ids=[models.QueueItem.objects.get().pk])
-    assert Desk(campaign, assessor).hand == []
+    assert Desk(campaign, assessor).batch == []
     Desk(campaign, second_assessor).press(1)
     assert qrels(campaign) == {"a-d0": 1}
 

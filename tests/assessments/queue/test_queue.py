@@ -24,7 +24,7 @@ def test_a_document_without_text_waits_until_its_text_arrives(campaign, assessor
     assert "2 pairs are held back" in desk.html
     store(campaign, {"missing": "Here at last."})
     desk.send()
-    assert (desk.hand, summary(campaign).held_back) == (["missing"], 1)
+    assert (desk.batch, summary(campaign).held_back) == (["missing"], 1)
 
 
 def test_the_organizer_may_queue_documents_without_text(campaign, assessor):
@@ -37,7 +37,7 @@ def test_deepening_the_pool_queues_only_the_new_pairs(campaign, assessor):
     pool(campaign, "a", 3)
     Desk(campaign, assessor).finish(1)
     pool(campaign, "a", 5)
-    assert sorted(Desk(campaign, assessor).hand) == ["a-d3", "a-d4"]
+    assert sorted(Desk(campaign, assessor).batch) == ["a-d3", "a-d4"]
 
 
 def test_a_pair_dropped_from_the_pool_keeps_its_judgment(campaign, assessor):
@@ -46,7 +46,7 @@ def test_a_pair_dropped_from_the_pool_keeps_its_judgment(campaign, assessor):
     judged = desk.press(1)
     change_pool(campaign, drop=[(topic.pk, "a-d0"), (topic.pk, "a-d1")])
     desk.send()
-    assert (desk.hand, qrels(campaign), summary(campaign).pooled) == ([], {judged: 1}, 0)
+    assert (desk.batch, qrels(campaign), summary(campaign).pooled) == ([], {judged: 1}, 0)
 
 
 def test_an_excluded_topic_leaves_the_desk_and_the_counts(campaign, assessor):
@@ -56,7 +56,7 @@ def test_an_excluded_topic_leaves_the_desk_and_the_counts(campaign, assessor):
     topic.excluded_because = "Too broad"
     save_topic(topic=topic)
     desk.send()
-    assert (desk.hand, summary(campaign).pooled) == (["b-d0"], 1)
+    assert (desk.batch, summary(campaign).pooled) == (["b-d0"], 1)
 
 
 def test_identical_texts_are_judged_once_per_topic_and_follow_every_change(campaign, assessor):
@@ -68,12 +68,12 @@ def test_identical_texts_are_judged_once_per_topic_and_follow_every_change(campa
     assert qrels(campaign) == {"x": 1, "y": 1, "z": 1}
     assert copies(campaign) == {(each, original) for each in "xyz" if each != original}
     desk.press("undo", original)
-    assert (qrels(campaign), desk.hand) == ({}, [original])
+    assert (qrels(campaign), desk.batch) == ({}, [original])
     desk.press(0)
     label(topic, {original: 1}, kind="person", name="chair", purpose="adjudication")
     assert qrels(campaign) == {"x": 1, "y": 1, "z": 1}
     pool(campaign, "b", ["x"], with_text=False)
-    assert Desk(campaign, assessor).hand == ["x"]
+    assert Desk(campaign, assessor).batch == ["x"]
 
 
 @pytest.mark.parametrize("kind", ["import", "person"])
@@ -103,9 +103,9 @@ def test_the_running_counts_equal_a_recount_after_any_history(
     desks = [Desk(campaign, person) for person in (assessor, second_assessor, organizer)]
     for _ in range(80):
         desk, some = chance.choice(desks), chance.sample(names, 2)
-        deed = chance.choice([0, 1, 0, 1, "later", "cannot:Why", "undo", "other", "other"])
-        if deed != "other" and desk.cards:
-            desk.press(deed, chance.choice(list(desk.cards.values())).get("data-document"))
+        kind = chance.choice([0, 1, 0, 1, "later", "cannot:Why", "undo", "other", "other"])
+        if kind != "other" and desk.pairs:
+            desk.press(kind, chance.choice(list(desk.pairs.values())).get("data-document"))
             continue
         match chance.randrange(6):
             case 0:

@@ -60,14 +60,14 @@ def test_a_shallower_pool_can_reverse_the_order():
         (2, 4, 1),
         (3, 6, 1),
     ]
-    assert [row.likeness.kendall_tau for row in rows] == [-1, -1, 1]
+    assert [row.similarity.kendall_tau for row in rows] == [-1, -1, 1]
     assert dense_topics(rescorer) == [0]
 
 
 def test_other_labels_count_only_where_both_have_a_grade():
     rescorer = one_topic("cab", "bac", a=1, b=0, c=1)
     result = under_other_labels(rescorer, AP, grades(b=1, c=0, unknown=1))
-    assert (result.pairs, result.differing, result.likeness.kendall_tau) == (2, 2, -1)
+    assert (result.pairs, result.differing, result.similarity.kendall_tau) == (2, 2, -1)
     assert under_other_labels(rescorer, AP, grades(unknown=1)) is None
 
 

@@ -109,7 +109,7 @@ def test_no_run_of_a_large_campaign_is_cut_off(shared_data, campaign, pdflatex, 
         ExportOptions(format=format, measures=measures) for format in ("latex", "latex-table")
     )
     document, table = (
-        "".join(export(command_line(campaign), "leaderboard", wish).chunks) for wish in wishes
+        "".join(export(command_line(campaign), "leaderboard", options).chunks) for options in wishes
     )
     for source in document, paper(table, "12pt,twocolumn"):
         pdflatex(source)

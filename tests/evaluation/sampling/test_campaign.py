@@ -51,18 +51,18 @@ def judge(topic, relevant=(), others=()):
     label(topic, dict.fromkeys(others, 0) | dict.fromkeys(relevant, 1))
 
 
-def text(campaign, what, **wish):
-    return "".join(export(command_line(campaign), what, ExportOptions(**wish)).chunks)
+def text(campaign, what, **options):
+    return "".join(export(command_line(campaign), what, ExportOptions(**options)).chunks)
 
 
-def first_row(campaign, what, **wish):
-    return next(csv.DictReader(io.StringIO(text(campaign, what, **wish))))
+def first_row(campaign, what, **options):
+    return next(csv.DictReader(io.StringIO(text(campaign, what, **options))))
 
 
-def relevant(campaign, **wish):
+def relevant(campaign, **options):
     """The estimate, on which the topic's table and the leaderboard must agree."""
-    estimate = float(first_row(campaign, "estimates", **wish)["relevant"])
-    row = first_row(campaign, "leaderboard", measures=["infNumRel"], **wish)
+    estimate = float(first_row(campaign, "estimates", **options)["relevant"])
+    row = first_row(campaign, "leaderboard", measures=["infNumRel"], **options)
     assert float(row["infNumRel"]) == estimate
     return estimate
 
@@ -95,7 +95,7 @@ def test_what_cannot_be_judged_is_taken_to_be_like_the_rest(campaign, topic, ass
     drawn = sample(campaign)
     desk = Desk(campaign, assessor)
     for _ in range(6):
-        desk.press({drawn[0]: 1, drawn[1]: "cannot"}.get(desk.hand[0], 0), note="A scan.")
+        desk.press({drawn[0]: 1, drawn[1]: "cannot"}.get(desk.batch[0], 0), note="A scan.")
     assert relevant(campaign) == pytest.approx(20 / 3)
 
 

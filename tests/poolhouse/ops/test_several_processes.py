@@ -116,10 +116,10 @@ def test_servers_share_jobs_desks_and_scores(installation, tmp_path):
     def judge(number):
         person, reader = SimpleNamespace(pk=people[number]), Balanced(servers, "organizer")
         desk = Desk(SimpleNamespace(slug="rivers"), person, Balanced(servers, f"assessor-{number}"))
-        while desk.hand:
-            desk.send(act := desk.act(int(desk.hand[0][1:]) % 2))
+        while desk.batch:
+            desk.send(action := desk.action(int(desk.batch[0][1:]) % 2))
             # As after a lost answer, it comes again, and to the other server.
-            desk.send(act)
+            desk.send(action)
             leaderboard(reader)
 
     with ThreadPoolExecutor(4) as threads:

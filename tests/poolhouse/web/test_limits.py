@@ -103,7 +103,7 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(transactional_db, cam
     pool(campaign, "1", 3)
     desk = Desk(campaign, assessor)
     desk.press(1)
-    act = desk.act(0, note="long " * 1900)
+    action = desk.action(0, note="long " * 1900)
     fill, free = {
         "sqlite": (["VACUUM", "PRAGMA max_page_count = 1"], ["PRAGMA max_page_count = 1000000"]),
         "postgresql": (
@@ -119,10 +119,12 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(transactional_db, cam
     try:
         for statement in fill:
             connection.cursor().execute(statement)
-        answer = desk.client.post(desk.url, {"assessor": assessor.pk, "acts": json.dumps([act])})
+        answer = desk.client.post(
+            desk.url, {"assessor": assessor.pk, "actions": json.dumps([action])}
+        )
     finally:
         connection.cursor().execute(*free)
     assert answer.status_code == 507
     assert "disk is full" in answer.text
-    desk.send(act)
+    desk.send(action)
     assert list(Judgment.objects.order_by("pk").values_list("grade", flat=True)) == [1, 0]

@@ -10,7 +10,7 @@ PAGE = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="u
 
 
 def test_the_page_states_every_form_and_limit():
-    rows = [f"| `{form.name}` |" for form in runs.FORMS + qrels.FORMS]
+    rows = [f"| `{form.name}` |" for form in runs.FORMATS + qrels.FORMATS]
     stated = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
     rows += [f"| `{limit.variable}` | {limit.default:,} |" for limit in stated]
     assert [row for row in rows if row not in PAGE] == []

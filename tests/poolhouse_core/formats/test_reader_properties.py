@@ -47,7 +47,7 @@ COLUMNS = [
 ]
 options = st.builds(
     ReadOptions,
-    form=st.none() | st.sampled_from([form.name for form in runs.FORMS + qrels.FORMS]),
+    form=st.none() | st.sampled_from([form.name for form in runs.FORMATS + qrels.FORMATS]),
     columns=st.just(()) | st.sampled_from(COLUMNS),
     split_by_tag=st.booleans(),
     keep_ranks=st.booleans(),

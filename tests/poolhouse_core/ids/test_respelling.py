@@ -27,6 +27,6 @@ def test_other_ids_follow_the_rule_of_the_known_ones(misses, others):
 
 @given(st.sets(st.text("aD01.-", min_size=1, max_size=5)), st.sampled_from(["01", "D1", "1.0"]))
 def test_no_two_ids_become_one(ids, miss):
-    strangers = {miss, *ids} - {"1"}
-    mapping = extended({miss: "1"}, strangers)
-    assert len({mapping.get(id, id) for id in strangers}) == len(strangers)
+    unmatched = {miss, *ids} - {"1"}
+    mapping = extended({miss: "1"}, unmatched)
+    assert len({mapping.get(id, id) for id in unmatched}) == len(unmatched)

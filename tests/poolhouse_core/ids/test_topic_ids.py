@@ -8,8 +8,8 @@ from poolhouse_core.ids.topic_ids import propose_topic_mapping
 
 
 def changes(listed, given, earlier=()):
-    offer = propose_topic_mapping(listed.split(), given.split(), earlier)
-    return offer and offer.changes
+    proposal = propose_topic_mapping(listed.split(), given.split(), earlier)
+    return proposal and proposal.changes
 
 
 def numbers(*span):

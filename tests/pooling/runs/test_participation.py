@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
+from pooling.runs.run_import import DETAILS
 
 from campaigns.lifecycle import configure_campaign
 from campaigns.models import Application, Role
@@ -12,7 +13,6 @@ from campaigns.rules import read_valid_ids, set_deadline, set_phase, set_valid_i
 from evaluation.releases.publishing import publish
 from poolhouse_core.refusal import Refusal
 from pooling.runs import participation
-from pooling.runs.intake import DETAILS
 from pooling.runs.participation import submit_run, withdraw_own_run
 from tests.cast import PASSWORD, account, client_of
 from tests.forms import PageForm

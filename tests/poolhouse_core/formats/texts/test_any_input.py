@@ -43,7 +43,7 @@ def damaged(draw):
 
 
 def options(reader):
-    forms = st.none() | st.sampled_from([form.name for form in reader.FORMS])
+    forms = st.none() | st.sampled_from([form.name for form in reader.FORMATS])
     columns = st.just(()) | st.lists(st.sampled_from(COLUMNS), max_size=3)
     return st.builds(ReadOptions, form=forms, columns=columns)
 

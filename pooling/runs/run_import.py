@@ -86,11 +86,11 @@ def parse_runs(
             _check_documents(file, table.frame, rules.valid_ids)
     packed = file.zstd()
     digest = hashlib.sha256(packed).hexdigest()
-    arrivals = []
+    parsed_runs = []
     for part, table in enumerate(tables):
         ranked = rank(table.frame.drop("line"))
         notes = [*table.notes, *order_notes(ranked)]
-        arrivals.append(
+        parsed_runs.append(
             ParsedRun(
                 file=file,
                 part=part,
@@ -104,7 +104,7 @@ def parse_runs(
                 documents=table.documents,
             )
         )
-    return arrivals, packed
+    return parsed_runs, packed
 
 
 def _check_documents(file: InputFile, frame: pl.DataFrame, valid_ids: pl.Series) -> None:
@@ -146,7 +146,7 @@ class RunImport:
         self._rules, self._skip_copies = rules, skip_copies
         self._replace = replace
         self.encoder = Encoder()
-        self.arrivals: list[ParsedRun] = []
+        self.parsed_runs: list[ParsedRun] = []
         self.outcomes: list[Outcome] = []
         self.notes: list[str] = []
         # The stored runs whose files came again.
@@ -175,10 +175,10 @@ class RunImport:
         finally:
             # If storing fails, as on a full disk, the remaining files need no reading.
             readers.shutdown(cancel_futures=True)
-        for arrivals, key in zip(accepted, self._file_blobs, strict=True):
-            for arrival in arrivals:
-                arrival.file_blob = key
-                self.arrivals.append(arrival)
+        for parsed_runs, key in zip(accepted, self._file_blobs, strict=True):
+            for parsed in parsed_runs:
+                parsed.file_blob = key
+                self.parsed_runs.append(parsed)
 
     def store(self, commit: Callable[[], list[Run]]) -> list[Run]:
         """Encode what was read, and call `commit` in the transaction that makes it count."""
@@ -188,10 +188,10 @@ class RunImport:
             self._store_web_results()
             return commit()
 
-        if not self.arrivals:
+        if not self.parsed_runs:
             return []
         try:
-            drafts = [arrival.draft for arrival in self.arrivals]
+            drafts = [parsed.draft for parsed in self.parsed_runs]
             return store_rankings(self.campaign, self.encoder, drafts, commit_with)
         except BaseException:
             blobs.discard(self._file_blobs)
@@ -206,12 +206,12 @@ class RunImport:
         names = self._names()
         team_called = cache(partial(team_named, campaign))
         runs = []
-        for arrival, (name, why, earlier), key in zip(
-            self.arrivals, names, self._rankings_blobs, strict=True
+        for parsed, (name, why, earlier), key in zip(
+            self.parsed_runs, names, self._rankings_blobs, strict=True
         ):
-            notes = [why] * bool(why) + arrival.notes
-            notes += topic_notes(arrival.draft, asked, renumberings)
-            team = team_of(team_rows, arrival.file, {name, *arrival.tags}) or default_team.strip()
+            notes = [why] * bool(why) + parsed.notes
+            notes += topic_notes(parsed.draft, asked, renumberings)
+            team = team_of(team_rows, parsed.file, {name, *parsed.tags}) or default_team.strip()
             if earlier and earlier.team and not team:
                 team = earlier.team.name
             if team_rows and not team:
@@ -220,16 +220,16 @@ class RunImport:
                 campaign=campaign,
                 name=name,
                 team=team_called(team) if team else None,
-                ranked=arrival.ranked,
-                line_count=arrival.line_count,
-                topic_count=len(arrival.draft),
+                ranked=parsed.ranked,
+                line_count=parsed.line_count,
+                topic_count=len(parsed.draft),
                 notes=notes,
                 rankings_blob=key,
-                file_name=arrival.file.basename,
-                file_digest=arrival.digest,
-                file_blob=arrival.file_blob,
-                file_part=arrival.part,
-                read_options=asdict(arrival.options),
+                file_name=parsed.file.basename,
+                file_digest=parsed.digest,
+                file_blob=parsed.file_blob,
+                file_part=parsed.part,
+                read_options=asdict(parsed.options),
                 **(details_of(earlier) | dict(details)),
             )
             runs.append(run)
@@ -241,7 +241,7 @@ class RunImport:
 
     def _names(self) -> list[tuple[str, str, Run | None]]:
         """Each arrival's name, a note on it, and the run that it replaces, which gives way now."""
-        files = [(arrival.file, arrival.tags) for arrival in self.arrivals]
+        files = [(parsed.file, parsed.tags) for parsed in self.parsed_runs]
         stored = dict(self.campaign.runs.values_list("name", "file_name"))
         updates = names_to_update(files, stored)
         self.same_names = [*filter(None, updates)]
@@ -263,10 +263,10 @@ class RunImport:
         except Refusal as refusal:
             return refusal
 
-    def _already_stored(self, arrivals: list[ParsedRun]) -> bool:
-        file, digest = arrivals[0].file, arrivals[0].digest
+    def _already_stored(self, parsed_runs: list[ParsedRun]) -> bool:
+        file, digest = parsed_runs[0].file, parsed_runs[0].digest
         copies = self.campaign.runs.filter(file_digest=digest, file_name=file.basename)
-        same = [run for run in copies if ReadOptions(**run.read_options) == arrivals[0].options]
+        same = [run for run in copies if ReadOptions(**run.read_options) == parsed_runs[0].options]
         # Going back to an earlier version of a run is an update too.
         same = [run for run in same if not (self._replace and run.withdrawn)]
         for run in same:
@@ -277,14 +277,14 @@ class RunImport:
 
     def _store_web_results(self) -> None:
         known = set(self.campaign.topics.values_list("key", flat=True))
-        topics = {t.id: t for each in self.arrivals for t in each.topics if t.id not in known}
+        topics = {t.id: t for each in self.parsed_runs for t in each.topics if t.id not in known}
         if topics:
             report = store_topics(campaign=self.campaign, records=list(topics.values()))
             self.notes.append(report.summary)
-        documents = {d.id: d for each in self.arrivals for d in each.documents}
+        documents = {d.id: d for each in self.parsed_runs for d in each.documents}
         # A page that was judged under one snippet keeps it.
         for key in text_digests(self.campaign, documents):
             del documents[key]
         if documents:
-            frames = [(self.arrivals[0].file.name, frame_of(list(documents.values())))]
+            frames = [(self.parsed_runs[0].file.name, frame_of(list(documents.values())))]
             self.notes.append(store_documents(campaign=self.campaign, frames=frames).summary)
