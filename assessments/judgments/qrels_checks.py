@@ -110,7 +110,7 @@ def one_grade_a_pair(qrels_files: list[QrelsFile]) -> pl.DataFrame:
             lambda row: (
                 f"Document {quoted(row['document'])} has grade {row['grade']} in topic "
                 f"{quoted(row['topic'])}, but {row['first_grade']} in "
-                f"{qrels_files[row['first_sheet']].file.name}"
+                f"{qrels_files[row['first_qrels_file']].file.name}"
                 + (f", line {row['first_line']}." if row["first_line"] else ".")
             ),
             "These files count as one source. Import different assessors' files separately, "

@@ -26,7 +26,7 @@ USUAL_DEPTHS = (1, 5, 10, 20, 50, 100)
 
 
 def make_pool(*, campaign: Campaign, progress: Progress = unwatched, **asked: Any) -> Report:
-    """Build the pool of a Recipe's fields, and start its strategy if that is adaptive."""
+    """Build the pool of a PoolSpec's fields, and start its strategy if that is adaptive."""
     if not strategy(asked.get("strategy", BY_DEPTH)).adaptive:
         return build_pool(campaign=campaign, progress=progress, **asked)
     spent, readable = spent_entries(campaign), partial(readable_codes, campaign)

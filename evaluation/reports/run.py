@@ -117,14 +117,14 @@ class RunReport:
         return not self.alone and self.field_size(measure) > 1
 
     def overall(self, measure: Measure) -> ScoreAmongRuns:
-        return ScoreAmongRuns(*map(float, self._standing(measure, self.scores.summary(measure))))
+        return ScoreAmongRuns(*map(float, self._among_runs(measure, self.scores.summary(measure))))
 
     def by_topic(self, measure: Measure) -> ScoreAmongRuns:
-        return self._standing(measure, self.scores.per_topic[measure])
+        return self._among_runs(measure, self.scores.per_topic[measure])
 
     def on_topic(self, measure: Measure, number: int) -> ScoreAmongRuns:
         values = self.scores.per_topic[measure][:, number]
-        return ScoreAmongRuns(*map(float, self._standing(measure, values)))
+        return ScoreAmongRuns(*map(float, self._among_runs(measure, values)))
 
     def own(self, measure: Measure) -> Floats:
         values: Floats = self.scores.per_topic[measure][self.place]
@@ -133,7 +133,7 @@ class RunReport:
     def _field(self, measure: Measure) -> Any:
         return self.scores.runset.ranked | measure.is_set_measure
 
-    def _standing(self, measure: Measure, values: Floats) -> ScoreAmongRuns:
+    def _among_runs(self, measure: Measure, values: Floats) -> ScoreAmongRuns:
         field = np.sort(values[self._field(measure)], axis=0)
         median = (field[len(field) // 2] + field[(len(field) - 1) // 2]) / 2
         worst, best = field[[0, -1] if measure.higher_is_better else [-1, 0]]

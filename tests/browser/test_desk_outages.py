@@ -1,5 +1,6 @@
 """No judgment is lost, doubled or misfiled, whatever happens between the key and the disk."""
 
+import json
 import random
 import sqlite3
 import subprocess
@@ -116,6 +117,18 @@ def test_what_a_crashed_browser_left_unsent_is_sent_on_its_return(
         (second, None),
         (second, 1),
     ]
+
+
+def test_what_format_one_left_unsent_is_sent(live_server, page, campaign, assessor):
+    pool(campaign, "a", 2)
+    open_desk(page, live_server.url)
+    document, token = on_show(page), page.locator(PAIR).get_attribute("data-pair")
+    key = f"poolhouse:{campaign.fingerprint}:{assessor.pk}:1-1"
+    stored = json.dumps({"id": "1-1", "card": token, "do": "1"})
+    page.evaluate("([key, stored]) => localStorage.setItem(key, stored)", [key, stored])
+    page.reload()
+    wait_until_saved(page)
+    assert [(each, grade) for each, _, grade in history(campaign)] == [(document, 1)]
 
 
 def test_two_tabs_share_one_order(live_server, page, campaign, assessor):

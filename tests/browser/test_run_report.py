@@ -22,7 +22,7 @@ def test_the_slider_updates_the_figures_and_survives_a_reload(page, live_server,
     page.get_by_role("region", name="Scores by topic").get_by_role(
         "link", name="1", exact=True
     ).click()
-    said, slider = page.locator("#cutoff-said"), page.get_by_role("slider", name="Cut-off")
+    said, slider = page.locator("#cutoff-summary"), page.get_by_role("slider", name="Cut-off")
     expect(said).to_contain_text("The top 10 of 20: 6 relevant")
     for _ in range(4):
         slider.press("ArrowLeft")
@@ -48,7 +48,7 @@ def test_the_slider_updates_the_figures_and_survives_a_reload(page, live_server,
 def test_a_cut_off_can_be_typed(page, live_server, run_page):
     sign_in(page, live_server.url, "organizer")
     page.goto(f"{run_page}topic/?topic=1")
-    said, slider = page.locator("#cutoff-said"), page.get_by_role("slider", name="Cut-off")
+    said, slider = page.locator("#cutoff-summary"), page.get_by_role("slider", name="Cut-off")
     box = page.get_by_role("spinbutton", name="Cut-off")
     box.fill("17")
     expect(said).to_contain_text("The top 17 of 20: 9 relevant")

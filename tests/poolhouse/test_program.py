@@ -1,5 +1,6 @@
 """The program as a whole: its commands, its server and its package."""
 
+import os
 import subprocess
 import sys
 import zipfile
@@ -82,16 +83,42 @@ def test_behind_a_tls_proxy_the_deployment_check_is_clean(tmp_path):
     )
 
 
-def test_the_wheel_serves_the_demo_and_leaves_real_data_alone(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
-        cwd=ROOT,
-        check=True,
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder that holds what the wheel installs."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True)
+    (wheel,) = folder.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(folder / "site")
+    return folder / "site"
+
+
+USERS_SCRIPT = """
+import pooling
+import poolhouse
+
+qrels, runs = {"1": {"a": 1, "b": 0}}, {"x": {"1": {"a": 1, "b": 2}}, "y": {"1": {"a": 2}}}
+print(poolhouse.__file__, pooling.MINE)
+print(poolhouse.evaluate(qrels, runs["x"], ["AP"]).means["AP"], poolhouse.pool(runs, 1))
+for name in poolhouse.__all__:
+    getattr(poolhouse, name)
+"""
+
+
+def test_the_wheel_works_beside_a_users_own_evaluation_and_pooling_modules(installed, tmp_path):
+    (tmp_path / "evaluation.py").write_text(USERS_SCRIPT)
+    (tmp_path / "pooling.py").write_text("MINE = 'mine'")
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    output = subprocess.check_output(
+        [sys.executable, "evaluation.py"], cwd=tmp_path, env=environment, text=True
     )
-    (wheel,) = tmp_path.glob("*.whl")
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    assert not (tmp_path / "site" / "templates").exists()
-    program = Program(tmp_path / "real", cwd=tmp_path / "site", DATABASE_URL="postgres://nowhere")
+    assert output == f"{installed / 'poolhouse' / '__init__.py'} mine\n0.5 {{'1': ['a', 'b']}}\n"
+
+
+def test_the_wheel_serves_the_demo_and_leaves_real_data_alone(installed, tmp_path):
+    assert not (installed / "templates").exists()
+    program = Program(tmp_path / "real", cwd=installed, DATABASE_URL="postgres://nowhere")
     try:
         address = program.serve(command="demo").address
         assert "model-labelled" in requests.get(address).text

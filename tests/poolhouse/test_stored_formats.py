@@ -6,6 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.core import signing
+from django.utils.crypto import salted_hmac
 
 from tests.samples import run_text
 
@@ -85,3 +87,44 @@ def test_format_one_gets_its_releases_and_its_copies_right(
         "D0",
     ]
     assert "1=Grade 1" in program("configure", "copies")
+
+
+WAITING_POOL = """
+INSERT INTO campaigns_job VALUES (1, 'Build the pool', 'assessments.planning.make.make_pool',
+    '{"depth": 3}', '[]', '', 'waiting', 0, '', NULL, '{}', '2027-01-01', '2027-01-01', 1, NULL);
+INSERT INTO django_tasks_database_dbtaskresult VALUES (lower(hex(randomblob(16))),
+    '{"args": [1], "kwargs": {}}', 0, 'campaigns.jobs.run_job', 'default', 'default', '2027-01-01',
+    '2027-01-01', NULL, NULL, NULL, '', '', '[]', 'READY');
+"""
+UNFINISHED_WORK = """
+from django.contrib.sessions.models import Session
+from django.test import Client
+from django_tasks_db.models import DBTaskResult
+from campaigns.models import Job
+for result in DBTaskResult.objects.all():
+    result.task.call(Job.objects.get().pk)
+print(Job.objects.get().state)
+client = Client(headers={"host": "localhost"})
+client.cookies["poolhouse_session"] = Session.objects.get().pk
+print(client.get("/account/").status_code)
+"""
+
+
+def test_format_one_keeps_its_waiting_jobs_and_its_sessions(poolhouse):
+    path, key = poolhouse.folder / "poolhouse.sqlite3", "a key that only this test signs with"
+    load(STORED / "format-1.sql", path)
+    poolhouse.environment["POOLHOUSE_SECRET_KEY"] = key
+    with closing(sqlite3.connect(path)) as database, database:
+        user, password = database.execute("SELECT id, password FROM campaigns_user").fetchone()
+        salt = "django.contrib.auth.models.AbstractBaseUser.get_session_auth_hash"
+        session = {
+            "_auth_user_id": str(user),
+            "_auth_user_backend": "campaigns.sessions.AccountBackend",
+            "_auth_user_hash": salted_hmac(salt, password, key, algorithm="sha256").hexdigest(),
+        }
+        signed = signing.dumps(session, key, "django.contrib.sessions.SessionStore", compress=True)
+        database.execute(
+            "INSERT INTO django_session VALUES (?, ?, '2999-01-01')", ["k" * 32, signed]
+        )
+        database.executescript(WAITING_POOL)
+    assert poolhouse("manage", "shell", "-v0", "-c", UNFINISHED_WORK) == "done\n200\n"

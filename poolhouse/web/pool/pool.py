@@ -95,7 +95,7 @@ class BudgetForm(forms.Form):
 
 def plan_pool(request: HttpRequest, slug: str) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
-    campaign, context = access.campaign, _standing(access.campaign)
+    campaign, context = access.campaign, _status(access.campaign)
     form = DepthForm(**asked(request, "depth", _depth_choices(context["pool"])))
     if context["ready"] and (form.is_valid() or not form.is_bound):
         with refusals_shown_on(form):
@@ -110,7 +110,7 @@ def plan_pool(request: HttpRequest, slug: str) -> HttpResponse:
 
 def plan_budget(request: HttpRequest, slug: str) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
-    campaign, context = access.campaign, _standing(access.campaign)
+    campaign, context = access.campaign, _status(access.campaign)
     form = BudgetForm(**asked(request, "amount", _budget_choices(context["pool"])))
     if context["ready"] and form.is_valid():
         with refusals_shown_on(form):
@@ -123,7 +123,7 @@ def plan_budget(request: HttpRequest, slug: str) -> HttpResponse:
 
 def show_contributions(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    context = _standing(campaign)
+    context = _status(campaign)
     form = DepthForm(**asked(request, "depth", _depth_choices(context["pool"])))
     if context["ready"] and (form.is_valid() or not form.is_bound):
         with refusals_shown_on(form):
@@ -141,7 +141,7 @@ def show_contents(request: HttpRequest, slug: str) -> HttpResponseBase:
         documents = sorted(set(budget_use(state).unreadable)) if state else []
         return download((f"{each}\n" for each in documents), f"{campaign.slug}-passed-over.txt")
     entries = PoolEntry.objects.filter(topic__campaign=campaign, topic__excluded_because="")
-    context = _standing(campaign) | {
+    context = _status(campaign) | {
         "reasons": entries.values("reason").annotate(pairs=Count("pk")).order_by("-pairs"),
         "page": Paginator(documents_without_text(campaign), 200).get_page(request.GET.get("page")),
     }
@@ -165,7 +165,7 @@ def _build_or_preview(request: HttpRequest, access: Access, spec: PoolSpec) -> H
     return redirect(start_job(job))
 
 
-def _standing(campaign: Campaign) -> dict[str, Any]:
+def _status(campaign: Campaign) -> dict[str, Any]:
     state = current_state(campaign)
     return {
         "ready": campaign.runs.filter(withdrawn=False).exists(),

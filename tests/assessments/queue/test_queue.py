@@ -130,9 +130,9 @@ def test_the_running_counts_equal_a_recount_after_any_history(
     tally, states = models.Tally.objects.get(), Counter(state for _, state, _, _ in kept)
     assert all(getattr(tally, state) == states[state] for state in models.QueueItem.State.values)
     assert tally.owed == sum(owed for _, _, owed, _ in kept)
-    for seat in topic.seats.all():
-        had = topic.queue_items.filter(state="open", seen_by__contains=f",{seat.source_id},")
-        assert seat.passed == had.count()
+    for topic_state in topic.topic_states.all():
+        had = topic.queue_items.filter(state="open", seen_by__contains=f",{topic_state.source_id},")
+        assert topic_state.passed == had.count()
     for desk in desks * 2:
         desk.send()
         desk.finish()

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from campaigns.jobs.running import draft_job, recover_jobs, start_job
 from campaigns.models import BlobPart, Job
@@ -68,3 +69,9 @@ def test_work_that_keeps_dying_reports_its_failure(campaign):
     job = interrupted(topics_job(campaign, b"1\trivers\n"), seconds_ago=600, attempts=3)
     assert job.state == "failed"
     assert "interrupted" in job.report["outcomes"][0]["errors"][0]
+
+
+def test_every_stored_name_of_an_action_leads_to_that_function(settings):
+    found = [import_string(path) for path in settings.JOB_ACTIONS.values()]
+    paths = [f"{action.__module__}.{action.__qualname__}" for action in found]
+    assert paths == list(settings.JOB_ACTIONS.values())

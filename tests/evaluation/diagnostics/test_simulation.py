@@ -102,7 +102,7 @@ def test_the_page_gives_what_the_command_does(campaign, as_organizer, as_assesso
     printed = simulate("--strategy", "maxmean", "--budget", "3,6", "--warm-up", 1, "--details")
     assert len(rows(printed)) == 2
     assert as_organizer.get(url, {"format": "csv"}).getvalue().decode() == printed.stdout
-    chart = reverse("simulate-chart", args=[campaign.slug, campaign.replays.get().pk, "bias"])
+    chart = reverse("simulate-chart", args=[campaign.slug, campaign.simulations.get().pk, "bias"])
     assert b"<svg" in as_organizer.get(chart).content
     assert as_assessor.get(chart).status_code == 404
 

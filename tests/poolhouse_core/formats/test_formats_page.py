@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from poolhouse_core.formats import limits, qrels, runs
+from poolhouse_core.formats import limits, qrels_formats, run_formats, runs
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.headers import plain
 from poolhouse_core.formats.teams import TeamRow, read_teams
@@ -10,14 +10,14 @@ PAGE = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="u
 
 
 def test_the_page_states_every_form_and_limit():
-    rows = [f"| `{form.name}` |" for form in runs.FORMATS + qrels.FORMATS]
+    rows = [f"| `{form.name}` |" for form in run_formats.FORMATS + qrels_formats.FORMATS]
     stated = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
     rows += [f"| `{limit.variable}` | {limit.default:,} |" for limit in stated]
     assert [row for row in rows if row not in PAGE] == []
 
 
 def test_the_headers_on_the_page_get_their_roles():
-    for role in runs.ROLES + qrels.ROLES:
+    for role in run_formats.ROLES + qrels_formats.ROLES:
         [row] = re.findall(rf"(?m)^\| `{role.name}` \| (.*)", PAGE)
         assert [name for name in re.findall("`(.*?)`", row) if not role.places([plain(name)])] == []
 

@@ -10,7 +10,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from poolhouse_core.formats import qrels, runs
+from poolhouse_core.formats import qrels, qrels_formats, run_formats, runs
 from poolhouse_core.formats.files import InputFile, find_files
 from poolhouse_core.formats.grids.opening import first_rows
 from poolhouse_core.formats.options import ReadOptions
@@ -47,7 +47,8 @@ COLUMNS = [
 ]
 options = st.builds(
     ReadOptions,
-    form=st.none() | st.sampled_from([form.name for form in runs.FORMATS + qrels.FORMATS]),
+    form=st.none()
+    | st.sampled_from([form.name for form in run_formats.FORMATS + qrels_formats.FORMATS]),
     columns=st.just(()) | st.sampled_from(COLUMNS),
     split_by_tag=st.booleans(),
     keep_ranks=st.booleans(),
