@@ -84,9 +84,9 @@ class LiveQrels:
         touched = come.select(PAIR)
         if shrunk := _miscounted(qrels, risen, last_id):
             inside = pl.col("topic").is_in(list(shrunk.values()))
-            claimed, stored = qrels.filter(inside), official_qrels(campaign, shrunk)
+            cached, stored = qrels.filter(inside), official_qrels(campaign, shrunk)
             qrels = pl.concat([qrels.filter(~inside), stored])
-            differing = pl.concat([claimed, stored]).unique(keep="none")
+            differing = pl.concat([cached, stored]).unique(keep="none")
             touched = pl.concat([touched, differing.select(PAIR)]).unique()
         before, after = (
             side.filter(_sharing_a_document(side, touched)).select(*PAIR, "grade")
@@ -104,9 +104,9 @@ def _sharing_a_document(qrels: pl.DataFrame, lines: pl.DataFrame) -> pl.Series:
 
 
 def _miscounted(qrels: pl.DataFrame, topics: Mapping[int, str], last_id: int) -> dict[int, str]:
-    claimed = dict(qrels["topic"].value_counts().iter_rows())
+    cached = dict(qrels["topic"].value_counts().iter_rows())
     stored: dict[int, int] = {}
     for chunk in in_chunks(list(topics)):
         grades = OfficialGrade.objects.filter(topic__in=chunk, pk__lte=last_id)
         stored.update(grades.values_list("topic").annotate(Count("pk")))
-    return {pk: key for pk, key in topics.items() if claimed.get(key, 0) != stored.get(pk, 0)}
+    return {pk: key for pk, key in topics.items() if cached.get(key, 0) != stored.get(pk, 0)}

@@ -15,9 +15,9 @@ from poolhouse_core.refusal import Refusal
 
 def judges(campaign: Campaign) -> QuerySet[User]:
     """Everyone who is given pairs to judge: assessors and organizers."""
-    claimed = campaign.memberships.filter(role__in=[Role.ASSESSOR, Role.ORGANIZER])
+    members = campaign.memberships.filter(role__in=[Role.ASSESSOR, Role.ORGANIZER])
     discounted = campaign.sources.filter(discounted=True, user__isnull=False).values("user")
-    people = User.objects.filter(pk__in=claimed.values("user"), is_active=True).exclude(
+    people = User.objects.filter(pk__in=members.values("user"), is_active=True).exclude(
         pk__in=discounted
     )
     return people.order_by("username")

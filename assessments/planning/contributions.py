@@ -43,10 +43,10 @@ def contributions(
         pool = Candidates(key, topic, depth)
         relevant = grade_of[pool.codes] >= campaign.threshold
         for total, groups in zip(counts, group_of, strict=True):
-            claimed = np.zeros((len(pool), total.shape[1]), bool)
-            claimed[pool.line_document, groups[pool.line_run]] = True
-            alone = claimed.sum(axis=1) == 1
-            kinds = claimed, claimed[alone], claimed[relevant], claimed[alone & relevant]
+            retrieved = np.zeros((len(pool), total.shape[1]), bool)
+            retrieved[pool.line_document, groups[pool.line_run]] = True
+            alone = retrieved.sum(axis=1) == 1
+            kinds = retrieved, retrieved[alone], retrieved[relevant], retrieved[alone & relevant]
             total += [each.sum(axis=0) for each in kinds]
     by_run, by_team = (
         sorted(

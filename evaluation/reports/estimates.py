@@ -11,7 +11,7 @@ import polars as pl
 from assessments.judgments.official import BY_IMPORT, BY_MODEL
 from campaigns.topics import natural_order
 from evaluation.scores.context import ScoreContext
-from evaluation.scores.incremental import gather_sampled
+from evaluation.scores.gather import gather_sampled
 from poolhouse_core.measures.hits import Floats, Integers, ratio
 from poolhouse_core.measures.strata import Strata
 from poolhouse_core.refusal import Refusal

@@ -16,7 +16,7 @@ from evaluation.models import Release
 from evaluation.releases.runs import runs_at
 from evaluation.releases.store import collection_size_at, qrels_at, sample_at
 from evaluation.scores.gather import gather
-from evaluation.scores.incremental import EstimateSheet, ScoreSheet
+from evaluation.scores.incremental import ScoreCache
 from poolhouse_core.measures import Measure
 from poolhouse_core.measures.coverage import DEEPEST_COVERAGE
 from poolhouse_core.measures.hits import Floats
@@ -25,7 +25,6 @@ from poolhouse_core.statistics.unjudged import TopResults
 from pooling.models import Run
 from pooling.runs.encoding import Codes
 from pooling.runs.runset import RunSet
-from pooling.sampling.store import frame_of
 
 
 @dataclass(frozen=True)
@@ -96,15 +95,14 @@ class Scores:
 
 
 class _CampaignScores:
-    def __init__(self, sheet: ScoreSheet, frozen: pl.DataFrame | None) -> None:
-        self.sheet, self.frozen, self.live = sheet, frozen, LiveQrels()
-        self.estimates: Cache[EstimateSheet] = Cache(size=1)
+    def __init__(self, cache: ScoreCache, frozen: pl.DataFrame | None) -> None:
+        self.cache, self.frozen, self.live = cache, frozen, LiveQrels()
         # Readers who arrive together share one round of scoring.
         self.lock = threading.Lock()
 
 
-_live_boards: Cache[_CampaignScores] = Cache()
-_release_boards: Cache[_CampaignScores] = Cache()
+_live: Cache[_CampaignScores] = Cache()
+_released: Cache[_CampaignScores] = Cache()
 
 
 def live_scores(campaign: Campaign, measures: Sequence[Measure]) -> Scores:
@@ -114,37 +112,25 @@ def live_scores(campaign: Campaign, measures: Sequence[Measure]) -> Scores:
 def scores_at(campaign: Campaign, release: Release | None, measures: Sequence[Measure]) -> Scores:
     runs, runset = runs_at(campaign, release)
     threshold, size = (release or campaign).threshold, collection_size_at(campaign, release)
-    board = (_release_boards if release else _live_boards).get(
+    kept = (_released if release else _live).get(
         release.qrels_blob if release else campaign.uid,
         (runset, threshold, size),
         lambda: _CampaignScores(
-            ScoreSheet(runset, threshold, size), qrels_at(campaign, release) if release else None
+            ScoreCache(runset, threshold, size), qrels_at(campaign, release) if release else None
         ),
     )
-    estimated = [measure for measure in measures if measure.is_estimate]
-    sample = sample_at(campaign, release) if estimated else None
-    plain = [measure for measure in measures if not (sample and measure.is_estimate)]
+    sample = sample_at(campaign, release) if any(each.is_estimate for each in measures) else None
     fields = "pk", "revision", "key", "excluded_because"
     current = [] if release else list(campaign.topics.values_list(*fields))
-    with board.lock:
-        if (qrels := board.frozen) is None:
-            changes = board.live.catch_up(campaign, {pk: revision for pk, revision, *_ in current})
+    with kept.lock:
+        if (qrels := kept.frozen) is None:
+            changes = kept.live.catch_up(campaign, {pk: revision for pk, revision, *_ in current})
             if changes is not None:
-                board.sheet.take_in(changes)
-            qrels = board.live.qrels
+                kept.cache.invalidate(changes)
+            qrels = kept.live.qrels
         if excluded := [key for *_, key, reason in current if reason]:
             qrels = qrels.filter(~pl.col("topic").is_in(excluded))
         topics = sorted(qrels["topic"].unique())
-        grades = board.sheet.grades(qrels, topics)
-        per_topic, unavailable = board.sheet.score(qrels, topics, plain)
-        if sample:
-            revisions = {key: number for _, number, key, _ in current}
-            sheet = board.estimates.get(
-                sample.frame_blob,
-                None,
-                lambda: EstimateSheet(runset, frame_of(sample), threshold),
-            )
-            per_topic |= sheet.score(
-                qrels, {key: revisions.get(key, 0) for key in topics}, estimated
-            )
+        grades = kept.cache.grades(qrels, topics)
+        per_topic, unavailable = kept.cache.score(qrels, topics, measures, sample)
     return Scores(runs, runset, topics, grades, qrels, per_topic, threshold, size, unavailable)

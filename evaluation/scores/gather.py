@@ -1,6 +1,7 @@
 """From encoded runs and qrels to what the measures read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -44,6 +45,23 @@ def gather(
         topic_count=len(topics),
         threshold=threshold,
         collection_size=collection_size,
+    )
+
+
+def gather_sampled(
+    runset: RunSet, sampled: pl.DataFrame, topics: Sequence[str], threshold: int
+) -> Rankings:
+    """`gather` for sampled qrels, which must hold these topics only."""
+    # With each line's number in place of its grade, gathering finds the lines.
+    numbered = sampled.with_columns(grade=pl.int_range(pl.len(), dtype=pl.Int32))
+    lines = gather(runset, numbered, topics, threshold=threshold)
+    grade, stratum = sampled["grade"].to_numpy(), sampled["stratum"].cast(pl.Int8).to_numpy()
+    return replace(
+        lines,
+        grade=grade.take(lines.grade),
+        stratum=stratum.take(lines.grade),
+        qrels_grade=grade,
+        qrels_stratum=stratum,
     )
 
 

@@ -1,43 +1,50 @@
 """Per-topic scores of fixed runs under changing qrels. Only what a change touches is redone."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+from uuid import UUID
 
 import numpy as np
 import polars as pl
 
-from evaluation.scores.gather import gather, per_run_and_topic
+from evaluation.scores.gather import gather, gather_sampled, per_run_and_topic
 from poolhouse_core.measures import Measure, Rankings
 from poolhouse_core.measures.hits import Floats
 from poolhouse_core.refusal import Refusal
+from pooling.models import Sample
 from pooling.runs.encoding import Codes
 from pooling.runs.runset import UNLISTED, RunSet
 from pooling.sampling.qrels import sampled_qrels
+from pooling.sampling.store import frame_of
 
 MEASURES_KEPT = 200
 # Past this many changes, one join is quicker than finding each document.
 FEW_CHANGES = 500
 
-ESTIMATES_KEPT = 30
+
+class _Input(NamedTuple):
+    """What a measure's values depend on, besides the positive grades."""
+
+    every_grade: bool
+    sample: UUID | None
 
 
-class ScoreSheet:
+class ScoreCache:
     def __init__(self, runset: RunSet, threshold: int, collection_size: int | None) -> None:
         self.runset, self.threshold, self.collection_size = runset, threshold, collection_size
         self._grades: dict[str, Codes] = {}
-        # By a measure's meaning and whether it reads every grade, then by topic: one value a run.
-        self._scores: dict[tuple[Hashable, bool], dict[str, Floats]] = {}
+        # By a measure's meaning and input, then by topic: one value per run.
+        self._scores: dict[tuple[Hashable, _Input], dict[str, Floats]] = {}
 
-    def take_in(self, changes: pl.DataFrame) -> None:
+    def invalidate(self, changes: pl.DataFrame) -> None:
         """Forget what rests on these lines: topic, document, grade and `before`."""
         topics = set(changes["topic"].unique())
         # Most judgments say "not relevant", which moves few measures.
         positive = changes.filter((pl.col("grade") > 0) | (pl.col("before") > 0))
         moved = set(positive["topic"].unique())
-        for (_, reads_every_grade), columns in self._scores.items():
-            for topic in topics if reads_every_grade else moved:
+        for (_, reads), columns in self._scores.items():
+            for topic in topics if reads.every_grade else moved:
                 columns.pop(topic, None)
         earlier = {topic: self._grades.pop(topic) for topic in topics & self._grades.keys()}
         if changes.height <= FEW_CHANGES:
@@ -54,24 +61,36 @@ class ScoreSheet:
         return [self._grades[topic] for topic in topics]
 
     def score(
-        self, qrels: pl.DataFrame, topics: Sequence[str], measures: Sequence[Measure]
+        self,
+        qrels: pl.DataFrame,
+        topics: Sequence[str],
+        measures: Sequence[Measure],
+        sample: Sample | None,
     ) -> tuple[dict[Measure, Floats], dict[Measure, str]]:
         """Runs by topics for each measure, and why any of them is all NaN."""
         if len(self._scores) > MEASURES_KEPT:
             self._scores.clear()
-        columns = {
-            measure: self._scores.setdefault((measure.meaning, measure.reads_every_grade), {})
-            for measure in measures
-        }
-        groups: dict[tuple[bool, bool], list[Measure]] = defaultdict(list)
-        for measure in columns:
-            groups[measure.reads_every_grade, _depth(measure) is None].append(measure)
+        columns = {}
+        # Each group is scored from one gathering of the rankings.
+        groups: dict[tuple[_Input, bool], list[Measure]] = defaultdict(list)
+        for measure in dict.fromkeys(measures):
+            if sample and measure.is_estimate:
+                reads = _Input(True, sample.frame_blob)
+            else:
+                reads = _Input(measure.reads_every_grade, None)
+            columns[measure] = self._scores.setdefault((measure.meaning, reads), {})
+            groups[reads, _depth(measure) is None].append(measure)
         wanted, unavailable = set(topics), {}
-        for group in groups.values():
+        for (reads, _), group in groups.items():
             due = {measure: wanted - columns[measure].keys() for measure in group}
             if not (stale := sorted(set().union(*due.values()))):
                 continue
-            rankings = self._gather(qrels, stale, group)
+            if sample and reads.sample:
+                inside = pl.col("topic").is_in(stale)
+                sampled = sampled_qrels(frame_of(sample).filter(inside), qrels.filter(inside))
+                rankings = gather_sampled(self.runset, sampled, stale, self.threshold)
+            else:
+                rankings = self._gather(qrels, stale, group)
             for measure in filter(due.get, group):
                 try:
                     values = per_run_and_topic(measure, rankings, self.runset)
@@ -109,53 +128,3 @@ def _depth(measure: Measure) -> int | None:
     given: dict[str, Any] = dict(measure.arguments)
     stops = measure.reads_every_grade and not given.get("judged_only")
     return given.get("cutoff") if stops else None
-
-
-def gather_sampled(
-    runset: RunSet, sampled: pl.DataFrame, topics: Sequence[str], threshold: int
-) -> Rankings:
-    """`gather` for sampled qrels, which must hold these topics only."""
-    # With each line's number in place of its grade, gathering finds the lines.
-    numbered = sampled.with_columns(grade=pl.int_range(pl.len(), dtype=pl.Int32))
-    lines = gather(runset, numbered, topics, threshold=threshold)
-    grade, stratum = sampled["grade"].to_numpy(), sampled["stratum"].cast(pl.Int8).to_numpy()
-    return replace(
-        lines,
-        grade=grade.take(lines.grade),
-        stratum=stratum.take(lines.grade),
-        qrels_grade=grade,
-        qrels_stratum=stratum,
-    )
-
-
-class EstimateSheet:
-    def __init__(self, runset: RunSet, frame: pl.DataFrame, threshold: int) -> None:
-        self._runset, self._frame, self._threshold = runset, frame, threshold
-        # By a measure's meaning, then by topic: the revision scored, and one value a run.
-        self._scores: dict[Hashable, dict[str, tuple[int, Floats]]] = {}
-
-    def score(
-        self, qrels: pl.DataFrame, revisions: Mapping[str, int], measures: Sequence[Measure]
-    ) -> dict[Measure, Floats]:
-        """Runs by the topics of `revisions`, which must have been read before the qrels."""
-        if len(self._scores) > ESTIMATES_KEPT:
-            self._scores.clear()
-        columns = {measure: self._scores.setdefault(measure.meaning, {}) for measure in measures}
-        stale = [
-            topic
-            for topic, revision in revisions.items()
-            if any(topic not in kept or kept[topic][0] < revision for kept in columns.values())
-        ]
-        if stale:
-            wanted = pl.col("topic").is_in(stale)
-            sampled = sampled_qrels(self._frame.filter(wanted), qrels.filter(wanted))
-            rankings = gather_sampled(self._runset, sampled, stale, self._threshold)
-            for measure, kept in columns.items():
-                values = per_run_and_topic(measure, rankings, self._runset)
-                for topic, column in zip(stale, values.T, strict=True):
-                    kept[topic] = revisions[topic], column.copy()
-        shape = len(revisions), len(self._runset)
-        return {
-            measure: np.array([kept[topic][1] for topic in revisions]).reshape(shape).T
-            for measure, kept in columns.items()
-        }

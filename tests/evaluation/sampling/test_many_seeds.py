@@ -5,8 +5,7 @@ import polars as pl
 import pytest
 
 from evaluation.reports.estimates import Estimates
-from evaluation.scores.gather import gather, per_run_and_topic
-from evaluation.scores.incremental import gather_sampled
+from evaluation.scores.gather import gather, gather_sampled, per_run_and_topic
 from poolhouse_core.formats.files import find_files
 from poolhouse_core.formats.qrels import read_qrels
 from poolhouse_core.formats.runs import read_runs
