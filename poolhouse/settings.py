@@ -222,6 +222,7 @@ CACHES = {
 
 USE_I18N = False
 TIME_ZONE = "UTC"
+LOG_LEVEL = os.getenv("POOLHOUSE_LOG_LEVEL", "WARNING").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -230,10 +231,12 @@ LOGGING = {
         "stderr": {
             "class": "logging.StreamHandler",
             "formatter": "dated",
+            # The worker's command sets its own loggers to INFO.
+            "level": LOG_LEVEL,
             "filters": [in_one_line_if_unreachable],
         }
     },
-    "root": {"handlers": ["stderr"], "level": os.getenv("POOLHOUSE_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {
         "axes": {"level": "WARNING"},
         "django": {"handlers": [], "level": "WARNING"},

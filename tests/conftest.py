@@ -8,6 +8,9 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+# Or each of the hundreds of processes that the tests start would compile the program again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 pytest_plugins = ["tests.cast", "tests.program"]
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"

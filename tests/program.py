@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import uuid
@@ -91,9 +92,18 @@ def postgres_url():
         yield url
 
 
+@pytest.fixture(scope="session")
+def empty_installation(tmp_path_factory):
+    """A data folder to copy, since making the tables takes longer than most tests."""
+    program = Program(tmp_path_factory.mktemp("empty"))
+    program("list")
+    (program.folder / "secret-key").unlink()
+    return program.folder
+
+
 @pytest.fixture
-def poolhouse(tmp_path):
-    program = Program(tmp_path / "data")
+def poolhouse(tmp_path, empty_installation):
+    program = Program(shutil.copytree(empty_installation, tmp_path / "data"))
     yield program
     program.stop()
 
@@ -101,7 +111,11 @@ def poolhouse(tmp_path):
 @pytest.fixture
 def installation(tmp_path, request):
     """Like `poolhouse`, but on PostgreSQL when the suite runs there."""
-    url = request.getfixturevalue("postgres_url") if os.environ.get("TEST_DATABASE_URL") else ""
-    program = Program(tmp_path / "installation", DATABASE_URL=url)
+    folder, url = tmp_path / "installation", ""
+    if os.environ.get("TEST_DATABASE_URL"):
+        url = request.getfixturevalue("postgres_url")
+    else:
+        shutil.copytree(request.getfixturevalue("empty_installation"), folder)
+    program = Program(folder, DATABASE_URL=url)
     yield program
     program.stop()

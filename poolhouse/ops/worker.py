@@ -1,4 +1,4 @@
-"""The process that runs background jobs, and the server's watch over it."""
+"""The process that runs background jobs, which the server restarts if it dies."""
 
 import atexit
 import logging
@@ -41,12 +41,7 @@ def work() -> None:
     while True:
         try:
             call_command(
-                "db_worker",
-                interval=0.25,
-                startup_delay=False,
-                reload=False,
-                verbosity=0,
-                skip_checks=True,
+                "db_worker", interval=0.25, startup_delay=False, reload=False, skip_checks=True
             )
             return
         except DatabaseError:

@@ -25,7 +25,7 @@ print(*sorted(valid_ids(run.campaign)))
 
 
 def load(dump, path):
-    path.parent.mkdir(exist_ok=True)
+    path.unlink(missing_ok=True)
     with closing(sqlite3.connect(path)) as database:
         database.executescript(dump.read_text(encoding="utf-8"))
 

@@ -1,3 +1,4 @@
+from tests.program import Program
 from tests.samples import run_text
 
 
@@ -14,7 +15,8 @@ def test_a_budget_is_previewed_and_then_built(poolhouse, tmp_path):
     assert built == "The depth-2 pool has 3 pairs in 1 topic; 3 are new.\n"
 
 
-def test_a_replay_needs_no_database(poolhouse, tmp_path):
+def test_a_simulation_needs_no_database(tmp_path):
+    poolhouse = Program(tmp_path / "data")
     for tag, ranking in {"x": "a b", "y": "b a"}.items():
         (tmp_path / f"{tag}.run").write_text(run_text(tag, {"1": ranking}))
     (tmp_path / "qrels").write_text("1 0 a 1\n")
