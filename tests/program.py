@@ -1,10 +1,13 @@
 """The `poolhouse` program as users run it: real processes, on a data folder of their own."""
 
+import multiprocessing
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +17,13 @@ import psycopg
 import pytest
 
 ROOT = Path(__file__).parents[1]
+FORKS = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+FORKS.set_forkserver_preload(
+    [
+        *("click", "environ", "filelock", "numpy", "polars", "psycopg", "pytest", "zstandard"),
+        *("django.db.migrations.executor", "django.template", "django.test", "pydantic.main"),
+    ]
+)
 
 
 class Program:
@@ -50,6 +60,29 @@ class Program:
             server.stop()
 
 
+class ForkedProgram(Program):
+    """Each command is still a process of its own, but starts with the libraries imported."""
+
+    def attempt(self, *arguments):
+        arguments = list(map(str, arguments))
+        with tempfile.TemporaryDirectory() as folder:
+            outputs = [Path(folder, name) for name in ("stdout", "stderr")]
+            process = FORKS.Process(target=_run, args=[arguments, self.environment, outputs])
+            process.start()
+            process.join()
+            texts = [path.read_text(encoding="utf-8") for path in outputs]
+        return subprocess.CompletedProcess(arguments, process.exitcode, *texts)
+
+
+def _run(arguments, environment, outputs):
+    os.environ.clear()
+    os.environ.update(environment)
+    for descriptor, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
+    sys.argv = ["poolhouse", *arguments]
+    runpy.run_module("poolhouse", run_name="__main__")
+
+
 class Server:
     def __init__(self, program, command, port):
         self.process = subprocess.Popen(
@@ -72,30 +105,43 @@ class Server:
 
 
 @contextmanager
-def new_postgres_database(server_url):
-    """The URL of an empty database, which is dropped afterwards."""
+def new_postgres_database(server_url, template="template1"):
+    """The URL of a new database, which is dropped afterwards."""
     name = f"poolhouse_{uuid.uuid4().hex}"
     with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
         finally:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-@pytest.fixture
-def postgres_url():
+@pytest.fixture(scope="session")
+def postgres_server():
     server = os.environ.get("TEST_POSTGRES_URL") or os.environ.get("TEST_DATABASE_URL")
     if not server:
         pytest.skip("needs a PostgreSQL server, named in TEST_POSTGRES_URL")
-    with new_postgres_database(server) as url:
+    return server
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres_server, tmp_path_factory):
+    with new_postgres_database(postgres_server) as url:
+        ForkedProgram(tmp_path_factory.mktemp("template"), DATABASE_URL=url)("list")
+        yield url.rpartition("/")[2]
+
+
+@pytest.fixture
+def postgres_url(postgres_server, postgres_template):
+    """A database with Poolhouse's tables, and nothing in them."""
+    with new_postgres_database(postgres_server, postgres_template) as url:
         yield url
 
 
 @pytest.fixture(scope="session")
 def empty_installation(tmp_path_factory):
     """A data folder to copy, since making the tables takes longer than most tests."""
-    program = Program(tmp_path_factory.mktemp("empty"))
+    program = ForkedProgram(tmp_path_factory.mktemp("empty"))
     program("list")
     (program.folder / "secret-key").unlink()
     return program.folder
@@ -103,7 +149,7 @@ def empty_installation(tmp_path_factory):
 
 @pytest.fixture
 def poolhouse(tmp_path, empty_installation):
-    program = Program(shutil.copytree(empty_installation, tmp_path / "data"))
+    program = ForkedProgram(shutil.copytree(empty_installation, tmp_path / "data"))
     yield program
     program.stop()
 
@@ -116,6 +162,6 @@ def installation(tmp_path, request):
         url = request.getfixturevalue("postgres_url")
     else:
         shutil.copytree(request.getfixturevalue("empty_installation"), folder)
-    program = Program(folder, DATABASE_URL=url)
+    program = ForkedProgram(folder, DATABASE_URL=url)
     yield program
     program.stop()

@@ -51,4 +51,7 @@ class Migration(migrations.Migration):
         ("django_tasks_database", "0001_initial"),
     ]
 
-    operations = [migrations.RunPython(name_jobs), migrations.RunPython(keep_people_signed_in)]
+    operations = [
+        migrations.RunPython(name_jobs, migrations.RunPython.noop),
+        migrations.RunPython(keep_people_signed_in, migrations.RunPython.noop),
+    ]

@@ -113,7 +113,7 @@ print(client.get("/account/").status_code)
 def test_format_one_keeps_its_waiting_jobs_and_its_sessions(poolhouse):
     path, key = poolhouse.folder / "poolhouse.sqlite3", "a key that only this test signs with"
     load(STORED / "format-1.sql", path)
-    poolhouse.environment["POOLHOUSE_SECRET_KEY"] = key
+    poolhouse.environment |= {"POOLHOUSE_SECRET_KEY": key, "POOLHOUSE_BACKGROUND": "1"}
     with closing(sqlite3.connect(path)) as database, database:
         user, password = database.execute("SELECT id, password FROM campaigns_user").fetchone()
         salt = "django.contrib.auth.models.AbstractBaseUser.get_session_auth_hash"

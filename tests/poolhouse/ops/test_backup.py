@@ -7,7 +7,7 @@ import pytest
 
 from campaigns.documents.importing import import_documents
 from poolhouse.ops.backup import take_backup
-from tests.program import Program
+from tests.program import ForkedProgram
 from tests.samples import add_documents, add_qrels, file, run_text
 
 EXPORTS = ["topics", "pool", "qrels", "judgments", "leaderboard"]
@@ -34,7 +34,7 @@ def exports(program):
 @pytest.fixture(scope="module")
 def backed_up(tmp_path_factory):
     folder = tmp_path_factory.mktemp("backup")
-    program = Program(folder / "data")
+    program = ForkedProgram(folder / "data")
     fill(program, folder)
     program("backup", folder / "backup")
     return program, folder / "backup", exports(program)
@@ -42,7 +42,7 @@ def backed_up(tmp_path_factory):
 
 def test_a_backup_moves_to_postgresql_and_back(backed_up, postgres_url, poolhouse, tmp_path):
     _, backup, expected = backed_up
-    moved = Program(tmp_path / "moved", DATABASE_URL=postgres_url)
+    moved = ForkedProgram(tmp_path / "moved", DATABASE_URL=postgres_url)
     assert moved("restore", backup) == "Restored 1 campaign and 2 judgments.\n"
     moved("create", "numbered after the restored ones")
     moved("backup", tmp_path / "second")
@@ -60,7 +60,7 @@ def random_id(size):
 
 
 def test_postgresql_holds_the_longest_ids(postgres_url, tmp_path):
-    program, id = Program(tmp_path / "data", DATABASE_URL=postgres_url), random_id(2500)
+    program, id = ForkedProgram(tmp_path / "data", DATABASE_URL=postgres_url), random_id(2500)
     program("create", "rivers")
     texts = {"runs": f"query,rank,url,title\n{id},1,{id},Page\n", "qrels": f"{id} 0 {id} 1\n"}
     for kind, text in texts.items():
@@ -83,7 +83,7 @@ def test_a_longer_id_stays_on_sqlite_and_says_why(
     backup, id = shutil.copy(backed_up[1], tmp_path / "backup"), random_id(9000)
     with closing(sqlite3.connect(backup)) as database, database:
         database.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", [id, old])
-    moved = Program(tmp_path / "moved", DATABASE_URL=postgres_url)
+    moved = ForkedProgram(tmp_path / "moved", DATABASE_URL=postgres_url)
     said = moved.attempt("restore", backup).stderr
     assert f"In the campaign rivers, the {noun} id '{id[:77]}...' has 9,000 bytes" in said
     assert "Traceback" not in said
@@ -138,7 +138,7 @@ def test_an_upgrade_on_sqlite_backs_up_first_and_newer_data_is_refused(poolhouse
     poolhouse("manage", "migrate", "sessions", "zero")
     assert "Upgrading the database" in poolhouse.attempt("list").stderr
     (copy,) = poolhouse.folder.glob("before-upgrade-*.sqlite3")
-    assert Program(tmp_path / "new")("restore", copy).startswith("Restored 1 campaign")
+    assert ForkedProgram(tmp_path / "new")("restore", copy).startswith("Restored 1 campaign")
 
     with closing(sqlite3.connect(poolhouse.folder / "poolhouse.sqlite3")) as database, database:
         database.execute(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.program import ROOT, Program
+from tests.program import ROOT, ForkedProgram
 
 # Runs a command as far as its first call of one function.
 PAUSED = """
@@ -44,7 +44,7 @@ def databases_in(folder):
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
-    program = Program(tmp_path_factory.mktemp("source"))
+    program = ForkedProgram(tmp_path_factory.mktemp("source"))
     program("create", "rivers")
     return program
 
