@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from campaigns.models import Campaign, IdMapping
 from poolhouse_core.ids.topic_ids import POSITION, IdMappingProposal, propose_topic_mapping
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message
 
 # What an import does with ids that do not line up.
 ASK, MAP, KEEP = "", "map", "keep"
@@ -19,8 +19,10 @@ def open_mismatches(campaign: Campaign) -> list[IdMapping]:
 
 def require_answer(ids: str, doubts: Sequence[str]) -> None:
     if doubts and ids == ASK:
-        fix = "Nothing was stored. Pass --map-ids to accept this, or --keep-ids if they differ."
-        raise Refusal("\n".join([*doubts, fix]))
+        fix = message(
+            "Nothing was stored. {Pass --map-ids} to accept this, or {--keep-ids} if they differ."
+        )
+        raise Refusal(*doubts, fix)
 
 
 def accepted_renumberings(campaign: Campaign) -> list[dict[str, str]]:

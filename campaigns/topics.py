@@ -17,7 +17,7 @@ from poolhouse_core.formats.problems import Problem
 from poolhouse_core.formats.records import TopicRecord
 from poolhouse_core.formats.topics import read_topics
 from poolhouse_core.ids.near_misses import near_misses
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import Outcome, Progress, Report, counted, some_of, unwatched
 
 FAULTS_SHOWN = 20
@@ -76,8 +76,11 @@ def store_topics(
             topic.title, topic.description, topic.narrative = wording
         if overwritten and not replace:
             raise Refusal(
-                f"The campaign has these topics in other words: {some_of(overwritten)}. "
-                "Overwrite them with --replace; their judgments are kept."
+                message(
+                    "The campaign has these topics in other words: {}. Overwrite them with "
+                    "{--replace}; their judgments are kept.",
+                    some_of(overwritten),
+                )
             )
         Topic.objects.bulk_create(added, batch_size=1000)
         Topic.objects.bulk_update(reworded, ["title", "description", "narrative"], batch_size=200)
@@ -186,7 +189,7 @@ def queries_in_file(
             faults.append(Problem(file.name, line, f"The campaign has no topic {topic}.", fix))
         elif fault := _fault(text):
             faults.append(Problem(file.name, line, f"Topic {topic}:", fault))
-    _refuse(list(map(str, faults)))
+    _refuse([fault.text for fault in faults])
     return {query.topic: query.text for query in written if query.text}
 
 
@@ -203,4 +206,4 @@ def _refuse(faults: list[str]) -> None:
     if len(faults) > FAULTS_SHOWN:
         faults = [*faults[:FAULTS_SHOWN], f"And {len(faults) - FAULTS_SHOWN:,} more."]
     if faults:
-        raise Refusal("\n".join(faults))
+        raise Refusal(*faults)

@@ -20,7 +20,7 @@ from campaigns.storage.database import writing
 from poolhouse_core.formats.files import InputFile, find_files
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.qrels import read_qrels
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import Outcome, Progress, Report, counted, unwatched
 from pooling.sampling.store import import_strata
 
@@ -34,9 +34,12 @@ def outranked_note(rows: pl.DataFrame, official: pl.DataFrame) -> list[str]:
     if differing.is_empty():
         return []
     return [
-        f"For {counted(differing.n_unique(PAIR), 'pair')} a grade given here is not the official "
-        "one: adjudications and people's grades come first, then the file imported last. If each "
-        "file is one person's work, import each with --assessor, and their median counts."
+        message(
+            "For {} a grade given here is not the official one: adjudications and people's grades"
+            " come first, then the file imported last. If each file is one person's work, import "
+            "each with {--assessor}, and their median counts.",
+            counted(differing.n_unique(PAIR), "pair"),
+        )
     ]
 
 

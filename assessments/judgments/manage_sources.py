@@ -45,8 +45,7 @@ def _check_on_scale(source: Source, labels: pl.DataFrame) -> None:
         grades = some_of([str(grade) for grade in strays.unique().sort()])
         raise Refusal(
             f"{source} has {counted(strays.len(), 'label')} off the scale ({grades}). Add those "
-            "grades to the scale, or import its file again with --grades to say what they stand "
-            "for."
+            "grades to the scale, or import its file again with a grade mapping (--grades)."
         )
 
 

@@ -10,8 +10,8 @@ from campaigns.models import Campaign
 from campaigns.scale import MAX_GRADES, extend_scale
 from campaigns.topics import ensure_topics
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings, quoted
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.formats.problems import Findings, quoted
+from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import Outcome, counted, some_of
 
 
@@ -53,8 +53,11 @@ def fit_scale(campaign: Campaign, qrels_files: list[QrelsFile], source: Source) 
     if grades <= set(scale):
         return []
     return [
-        "A model's labels never extend the scale, whose grades are the assessors' buttons. Those "
-        "off it are kept as they are. To correct them, import the file again with --grades."
+        message(
+            "A model's labels never extend the scale, whose grades are the assessors' buttons. "
+            "Those off it are kept as they are. To correct them, import the file again with "
+            "{--grades}."
+        )
     ]
 
 
@@ -64,9 +67,11 @@ def check_scale(qrels_file: QrelsFile, scale: list[int]) -> None:
         qrels_file.frame,
         ~pl.col("grade").is_in(scale),
         lambda row: f"Grade {row['grade']} is off the scale ({_listed(scale)}).",
-        lambda row: (
+        lambda row: message(
             "Correct it, add it to the scale, or say which grade it stands for, as in "
-            f"--grades {row['grade']}={min(scale, key=lambda step: abs(step - row['grade']))}."
+            "{--grades} {}={}.",
+            row["grade"],
+            min(scale, key=lambda step: abs(step - row["grade"])),
         ),
     )
     findings.refuse()

@@ -12,7 +12,7 @@ from campaigns.documents.stored import text_digests
 from campaigns.models import Campaign, Topic
 from campaigns.storage.database import writing
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings, quoted
+from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.qrels import read_qrels
 from poolhouse_core.refusal import Refusal
 

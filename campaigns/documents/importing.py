@@ -15,11 +15,10 @@ from campaigns.signals import documents_changed, replacing_documents
 from campaigns.storage.database import in_chunks, insert_rows, staging, writing
 from poolhouse_core.formats.document_batches import DocumentBatches
 from poolhouse_core.formats.files import InputFile, some_files
-from poolhouse_core.formats.findings import quoted
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
-from poolhouse_core.formats.problems import InputError, Problem
+from poolhouse_core.formats.problems import InputError, Problem, quoted
 from poolhouse_core.ids.near_misses import NearMissFilter
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import Progress, Report, counted, unwatched
 
 ROWS_A_TRANSACTION = 2000
@@ -53,7 +52,9 @@ class DocumentWriter:
             for key, digest, *_ in rows:
                 if key in known and known[key].digest not in ("", digest):
                     cause = f"The campaign already has a document {quoted(key)} with other text."
-                    fix = "Overwrite it with --replace; judged pairs are then queued again."
+                    fix = message(
+                        "Overwrite it with {--replace}; judged pairs are then queued again."
+                    )
                     raise InputError(Problem(*self.spool.places(key)[0], cause, fix))
 
     def write(self) -> None:

@@ -13,9 +13,8 @@ from typing import Any
 
 import polars as pl
 
-from poolhouse_core.formats.findings import quoted
-from poolhouse_core.formats.problems import InputError, Problem
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.formats.problems import InputError, Problem, quoted
+from poolhouse_core.refusal import Refusal, message
 
 CONTENT = ["title", "text", "url", "is_html", "fields"]
 # Which of the documents with one id is kept.
@@ -97,7 +96,7 @@ class Spool:
             first = f"in {first_file}, line" if first_file != file else "on line"
             cause = f"Document {quoted(key)} comes again with other content (first {first} "
             cause += f"{first_line})" + (f", and so do {count - 1:,} more." if count > 1 else ".")
-            fix = "Say which to keep with --repeats first, last or longest."
+            fix = message("Say which to keep with {--repeats} first, last or longest.")
             raise InputError(Problem(file, line, cause, fix))
 
 
@@ -109,8 +108,11 @@ def open_spool() -> Iterator[Spool]:
             yield Spool(database)
     except sqlite3.OperationalError as error:
         raise Refusal(
-            f"The documents could not be put aside in the temporary folder ({error}). Point TMPDIR "
-            "at a disk with room for them, or store fewer with --only."
+            message(
+                "The documents could not be put aside in the temporary folder ({}). Point TMPDIR "
+                "at a disk with room for them, or store fewer with {--only}.",
+                error,
+            )
         ) from error
 
 

@@ -1,7 +1,6 @@
 """Importing a whole collection: its topics, qrels, runs and documents."""
 
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -17,12 +16,12 @@ from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.qrels import read_qrels
 from poolhouse_core.formats.topics import read_topics
 from poolhouse_core.ids.topic_ids import propose_topic_mapping
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message, options_in
 from poolhouse_core.report import Outcome, Progress, Report, counted, some_of, unwatched
 
 # Documents come last, when it is known which are needed.
 ORDER = ("topics", "qrels", "runs", "documents")
-_READING_FLAG = re.compile("--(form|columns|sheet|split-by-tag)")
+_QRELS_ONLY = {"form", "columns", "sheet", "split-by-tag"}
 
 
 @dataclass
@@ -63,9 +62,7 @@ def import_collection(
         except Refusal as refusal:
             if not summaries:
                 raise
-            whole.outcomes.append(
-                Outcome(f"The {what}", errors=in_collection(what, str(refusal).splitlines()))
-            )
+            whole.outcomes.append(Outcome(f"The {what}", errors=in_collection(what, refusal.lines)))
             summaries.append(f"Stopped at the {what}; importing again adds only what is missing.")
             break
         summaries.append(report.summary)
@@ -98,10 +95,14 @@ def options_for(what: str, options: ReadOptions) -> ReadOptions:
     return options if what == "qrels" else replace(DEFAULTS, encoding=options.encoding)
 
 
-def in_collection(what: str, messages: list[str]) -> list[str]:
-    """Adds a word to those that name an option which here is the qrels' alone."""
-    advice = f" For that, import the {what} by themselves." * (what != "qrels")
-    return [each + advice * bool(_READING_FLAG.search(each)) for each in messages]
+def in_collection(what: str, texts: Iterable[str]) -> list[str]:
+    """Adds advice to messages that name an option which, here, applies only to the qrels."""
+    return [
+        message("{} For that, import the {} by themselves.", text, what)
+        if what != "qrels" and options_in(text) & _QRELS_ONLY
+        else text
+        for text in texts
+    ]
 
 
 def _look_over(plan: ImportPlan, options: ReadOptions) -> list[str]:
@@ -114,7 +115,7 @@ def _look_over(plan: ImportPlan, options: ReadOptions) -> list[str]:
         for file in plan.parts.get(what, [])[:1]:
             next(iter(read_documents(file, plain)))
     except Refusal as refusal:
-        raise Refusal("\n".join(in_collection(what, str(refusal).splitlines()))) from refusal
+        raise Refusal(*in_collection(what, refusal.lines)) from refusal
     listed, doubts = [topic.id for topic in topics], []
     for file in plan.parts.get("qrels", []):
         judged = set(read_qrels(file, options).frame["topic"].unique())

@@ -61,7 +61,7 @@ def import_draft(
             else:
                 report = import_part(what=what, **settings)
         except Refusal as refusal:
-            raise Refusal(for_the_page(str(refusal))) from refusal
+            raise Refusal(*map(for_the_page, refusal.lines)) from refusal
     # Read again with other settings, the runs that went in would be added twice.
     some_runs_stored = what == "runs" and not all(each.errors for each in report.outcomes)
     if some_runs_stored or not report.refused:

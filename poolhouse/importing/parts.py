@@ -17,12 +17,11 @@ from campaigns.documents.importing import import_documents
 from campaigns.id_mappings import ASK, KEEP, MAP, open_mismatches
 from campaigns.models import Campaign
 from campaigns.topics import import_topics
-from poolhouse.importing.wording import mistaken
 from poolhouse_core.formats.collection import files_of
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.kinds import wrong_kind
+from poolhouse_core.formats.kinds import describe_wrong_kind, wrong_kind
 from poolhouse_core.formats.options import DEFAULTS
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import Progress, Report, some_of, unwatched
 from pooling.models import Pool
 from pooling.pools.build import build_pool
@@ -33,7 +32,7 @@ from pooling.runs.store import load_runs
 from pooling.strategies import BY_DEPTH
 
 WEB_DEPTH = 100
-HOW_TO_MAP = "Until they are mapped, they count as different: see `poolhouse ids`."
+HOW_TO_MAP = "Until they are mapped, they count as different: see the overview, or `poolhouse ids`."
 
 
 def import_part(
@@ -51,8 +50,12 @@ def import_part(
     if wrong := wrong_kind(what, chosen, settings.get("options", DEFAULTS)):
         file, kinds = wrong
         raise Refusal(
-            f"{mistaken(what, file, kinds)} Use `poolhouse import {shlex.quote(campaign.name)} "
-            f"{kinds[0]}`, or insist by naming its --form or --columns."
+            message(
+                "{} Use `poolhouse import {} {}`, or insist by naming its {--form} or {--columns}.",
+                describe_wrong_kind(what, file, kinds),
+                shlex.quote(campaign.name),
+                kinds[0],
+            )
         )
     pool_is_whole = what == "runs" and _pool_takes_every_result(campaign)
     report = store_part(campaign, what, chosen, ids, progress, **settings)
@@ -61,8 +64,11 @@ def import_part(
         return report
     if report.taken_names:
         report.notes.append(
-            f"The campaign already had {some_of(report.taken_names)}, so the new runs have other "
-            "names. To update runs instead, pass --replace."
+            message(
+                "The campaign already had {}, so the new runs have other names. To update runs "
+                "instead, {pass --replace}.",
+                some_of(report.taken_names),
+            )
         )
     if report.has_sheet and pool_is_whole and (pooled := _pool_web_results(campaign, progress)):
         report.notes = [note for note in report.notes if note != POOL_AGAIN] + pooled
@@ -144,5 +150,5 @@ def needed_documents(campaign: Campaign, only: str) -> pl.Series:
         named.append(retrieved_documents(load_runs(campaign)[1]))
     if (needed := pl.concat(named)).is_empty():
         step = "Import the runs" if only == "runs" else "Build the pool"
-        raise Refusal(f"No document is needed yet. {step} first, or leave out --only.")
+        raise Refusal(message("No document is needed yet. {} first, or leave out {--only}.", step))
     return needed

@@ -17,10 +17,9 @@ from campaigns.id_mappings import accepted_renumberings, proposal_for_topic_file
 from campaigns.models import Campaign
 from poolhouse.importing.collection import in_collection, options_for, plan_collection
 from poolhouse.importing.readings import SECONDS, FilePreview, read_for_preview, sample_files
-from poolhouse.importing.wording import mistaken
 from poolhouse_core.formats.collection import part_of
 from poolhouse_core.formats.files import InputFile, some_files
-from poolhouse_core.formats.kinds import wrong_kind
+from poolhouse_core.formats.kinds import describe_wrong_kind, wrong_kind
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.teams import is_team_table
 from poolhouse_core.ids.topic_ids import SPELLING, IdMappingProposal, propose_topic_mapping
@@ -86,10 +85,12 @@ def preview_import(
     try:
         parts = _parts(what, items, split, preview)
     except Refusal as refusal:
-        return replace(preview, errors=str(refusal).splitlines())
+        return replace(preview, errors=[*refusal.lines])
     if what != "collection" and (wrong := wrong_kind(what, parts[what], options)):
         file, kinds = wrong
-        return replace(preview, errors=[mistaken(what, file, kinds)], other_kinds=kinds[:2])
+        return replace(
+            preview, errors=[describe_wrong_kind(what, file, kinds)], other_kinds=kinds[:2]
+        )
     if what == "runs":
         parts["runs"] = _without_team_tables(parts["runs"], options, preview)
     for kind, files in parts.items():
@@ -152,7 +153,7 @@ def _check_grades(campaign: Campaign, readings: list[FilePreview]) -> None:
             for frame in reading.frames:
                 check_scale(QrelsFile(reading.file, frame, Outcome("")), scale)
         except Refusal as refusal:
-            reading.errors = str(refusal).splitlines()
+            reading.errors = [*refusal.lines]
 
 
 def _doubts(campaign: Campaign, sections: dict[str, Section]) -> list[str]:

@@ -96,7 +96,7 @@ def read_for_preview(what: str, file: InputFile, options: ReadOptions) -> FilePr
         read = {"topics": _topics, "documents": _documents, "runs": _runs, "qrels": _qrels}[what]
         read(reading, start or file, options)
     except Refusal as refusal:
-        return FilePreview(file, errors=str(refusal).splitlines())
+        return FilePreview(file, errors=[*refusal.lines])
     reading.format_label = FORMAT_LABELS[what][reading.form]
     reading.amount += " at its start; the rest is read on import" * bool(start)
     return reading

@@ -1,11 +1,9 @@
-"""The readers' messages name command-line flags. On a page they name its fields."""
+"""On a page, a message names its options by the labels of the upload form's fields."""
 
-import re
-
-from poolhouse_core.formats.files import InputFile
+from poolhouse_core.refusal import Option, parts_of
 
 FIELDS = {
-    "form": "Form",
+    "form": "Format",
     "columns": "Columns",
     "encoding": "Encoding",
     "sheet": "Sheet",
@@ -20,25 +18,17 @@ FIELDS = {
     "map-ids": "Map the ids",
     "keep-ids": "Keep them apart",
 }
-_TICKED = ("split-by-tag", "replace", "map-ids", "keep-ids")
-_FLAG = re.compile(
-    rf"(?:\b([Pp]ass|give) |(?<![\w/-]))--({'|'.join(FIELDS)})\b(?: '([^']*=[^']*)')?"
-)
+_WITHOUT_VALUE = ("split-by-tag", "replace", "map-ids", "keep-ids")
 
 
-def mistaken(what: str, file: InputFile, kinds: list[str]) -> str:
-    return f"{file.name} seems to hold {' or '.join(kinds[:2])}, not {what}."
+def for_the_page(text: str) -> str:
+    return "".join(_field(part) if isinstance(part, Option) else part for part in parts_of(text))
 
 
-def for_the_page(message: str) -> str:
-    message = message.replace("see `poolhouse ids`", "the overview links to the mapping")
-    return _FLAG.sub(_field, message)
-
-
-def _field(match: re.Match[str]) -> str:
-    initial, flag, quoted = match.groups()
-    field = f"“{FIELDS[flag]}”"
-    if initial:
-        field = f"choose {field}" if flag in _TICKED else f"set {field} to"
-        field = field[0].upper() + field[1:] if initial == "Pass" else field
-    return f"{field} {quoted}" if quoted else field
+def _field(option: Option) -> str:
+    text = f"“{FIELDS[option.name]}”"
+    if option.verb:
+        text = f"choose {text}" if option.name in _WITHOUT_VALUE else f"set {text} to"
+    if option.verb.istitle():
+        text = text[0].upper() + text[1:]
+    return f"{text} {option.value}" if option.value else text

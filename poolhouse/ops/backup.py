@@ -27,8 +27,8 @@ from campaigns.storage.database import in_chunks
 from poolhouse.ops.installation import place_of
 from poolhouse.ops.scratch import scratch_folder
 from poolhouse.ops.upgrade import refuse_newer
-from poolhouse_core.formats.findings import quoted
 from poolhouse_core.formats.limits import ID_BYTES
+from poolhouse_core.formats.problems import quoted
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.report import Progress, Report, counted, unwatched
 

@@ -11,6 +11,7 @@ from poolhouse_core.formats.headers import ColumnRole
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.records import storable
 from poolhouse_core.formats.topics import FORMATS, ROLES
+from poolhouse_core.refusal import message
 
 
 def _is_tsv(source: TextSource) -> bool:
@@ -55,7 +56,9 @@ def read_boolean_queries(file: InputFile, options: ReadOptions = DEFAULTS) -> li
         topic = source.checked_id(values.get("id"), names, line)
         if "title" not in values:
             cause = f"Topic {topic} has no query; it has {listed(names)}."
-            raise source.error(line, cause, "Name it query, or pass --columns title=NAME.")
+            raise source.error(
+                line, cause, message("Name it query, or {pass --columns} title=NAME.")
+            )
         query = WrittenQuery(line, topic, values["title"].strip())
         if (first := queries.setdefault(topic, query)).text != query.text:
             cause = f"Topic {topic} already has another query, on line {first.line}."

@@ -10,7 +10,7 @@ from pathlib import Path
 from poolhouse_core.formats.files import InputFile, find_files
 from poolhouse_core.formats.problems import InputError
 from poolhouse_core.formats.teams import TEAMS_NAME
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import some_of
 
 OTHER = "other"
@@ -101,13 +101,19 @@ def _choose_split(found: Collection, split: str) -> None:
     splits = {file.stem: file for file in qrels if file.stem in (*SPLITS, split)}
     if split and split not in splits:
         names = some_of([file.stem for file in qrels]) or "none"
-        raise Refusal(f"There are no qrels called {split}. For --split, choose from: {names}.")
+        raise Refusal(
+            message("There are no qrels called {}. For {--split}, choose from: {}.", split, names)
+        )
     if len(splits) > 1 or (split and len(qrels) > 1):
         found.split = split or next(name for name in SPLITS if name in splits)
         found.parts["qrels"] = [splits[found.split]]
         others = some_of([file.stem for file in qrels if file.stem != found.split])
         found.notes.append(
-            f"The qrels are the {found.split} split. Choose another ({others}) with --split."
+            message(
+                "The qrels are the {} split. Choose another ({}) with {--split}.",
+                found.split,
+                others,
+            )
         )
 
 

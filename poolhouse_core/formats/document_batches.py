@@ -12,6 +12,7 @@ import polars as pl
 from poolhouse_core.formats.documents import DocumentRow, frames, read_documents
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.refusal import message
 
 NOTES_KEPT = 50
 
@@ -46,7 +47,7 @@ class DocumentBatches:
     @property
     def notes(self) -> list[str]:
         return [
-            f"{name}{f' and {count - 1:,} more' if count > 1 else ''}: {note}"
+            message("{}{}: {}", name, f" and {count - 1:,} more" if count > 1 else "", note)
             for note, (name, count) in self._notes.items()
         ]
 

@@ -20,6 +20,7 @@ from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.headers import URL, ColumnRole
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.records import DocumentRecord, storable
+from poolhouse_core.refusal import message
 
 # PyTerrier's `docno` and MS MARCO v2's `pid` stand beside a `docid` that is something else.
 _IDS = (
@@ -272,12 +273,12 @@ class DocumentStream:
             cause = " ".join(["There are no documents in it.", *source.notes])
             raise source.error(None, cause, "Check the file and its form.")
         source.check_named(seen)
-        fix = "Say which is the text with --columns text=NAME."
+        fix = message("Say which is the text with {--columns} text=NAME.")
         if not has_text:
             cause = f"The documents have no title or text; they have {listed([*seen])}."
             raise source.error(None, cause, fix)
         if not {"text", "html"} & source.assign(tuple(seen)).keys():
-            source.note(f"Only titles were found, among {listed([*seen])}. {fix}")
+            source.note(message("Only titles were found, among {}. {}", listed([*seen]), fix))
         if blank:
             source.note(f"Documents with no title or text: {blank:,}, from line {first_blank}.")
 

@@ -13,7 +13,7 @@ from poolhouse_core.formats import limits
 from poolhouse_core.formats.compression import Piped, decompressed, refusing_damage
 from poolhouse_core.formats.limits import Limit
 from poolhouse_core.formats.problems import InputError, Problem
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, message
 
 PIECE = 2**16
 PACKING = r"(\.(gz|gzip|zst|zstd|bz2|xz))?"
@@ -164,7 +164,9 @@ class InputFile:
             with self._decoded(encoding, limits.CORPUS_BYTES) as text:
                 for start in range(0, character, PIECE):
                     line += text.read(min(PIECE, character - start)).count("\n")
-        fix = "Name its encoding with --encoding (such as Excel's cp1252, latin-1 or utf-16)."
+        fix = message(
+            "Name its encoding with {--encoding} (such as Excel's cp1252, latin-1 or utf-16)."
+        )
         return self.refusal(f"The text is not {encoding.upper()}.", fix, line)
 
 

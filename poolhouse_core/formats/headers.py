@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.grid import Grid, GridRow
+from poolhouse_core.refusal import message
 
 SKIP = "-"
 
@@ -78,12 +79,14 @@ def named_columns(
     for name in names:
         if name not in (*known, SKIP, ""):
             fix = f"The roles here are {', '.join(known)}, and {SKIP} to skip a column."
-            raise file.refusal(f"--columns names the role {name!r}.", fix)
+            raise file.refusal(message("{--columns} names the role {}.", repr(name)), fix)
         if name in known and names.count(name) > 1:
-            raise file.refusal(f"--columns names {name} twice.", "Give it to one column.")
+            raise file.refusal(
+                message("{--columns} names {} twice.", name), "Give it to one column."
+            )
     if len({equals for _, equals, _ in parts}) > 1:
         fix = "Give either every role in column order, or role=header for each."
-        raise file.refusal("--columns mixes two ways of naming columns.", fix)
+        raise file.refusal(message("{--columns} mixes two ways of naming columns."), fix)
     return {name: part[2].strip() for name, part in zip(names, parts, strict=True) if part[1]}
 
 

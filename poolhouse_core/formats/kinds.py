@@ -45,6 +45,10 @@ def wrong_kind(
     return wrong[0] if wrong and len(wrong) >= enough else None
 
 
+def describe_wrong_kind(what: str, file: InputFile, kinds: list[str]) -> str:
+    return f"{file.name} seems to hold {' or '.join(kinds[:2])}, not {what}."
+
+
 def kinds_of(file: InputFile, options: ReadOptions) -> list[str]:
     """Each kind that it can sensibly be read as, the likeliest first. Empty if it does not tell."""
     try:

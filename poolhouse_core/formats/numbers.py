@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from poolhouse_core.formats.findings import Findings, quoted
+from poolhouse_core.formats.problems import Findings, quoted
 
 COMMAS_FOR_THOUSANDS = r"^[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?$"
 POINTS_FOR_THOUSANDS = r"^[-+]?[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]*)?$"

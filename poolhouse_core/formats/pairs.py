@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings, quoted
 from poolhouse_core.formats.grids.grid import Grid
 from poolhouse_core.formats.grids.opening import open_grids, plainest
 from poolhouse_core.formats.headers import SKIP, ColumnRole, PairFormat, unknown_header
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID
 from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.tables import InputTable, find_table, in_order, no_header
 
 PAIR = ["topic", "document"]

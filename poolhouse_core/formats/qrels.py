@@ -7,7 +7,6 @@ import polars as pl
 from poolhouse_core.formats import limits
 from poolhouse_core.formats import qrels_formats as forms
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings, quoted
 from poolhouse_core.formats.headers import SKIP, PairFormat, plain
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.pairs import (
@@ -21,10 +20,11 @@ from poolhouse_core.formats.pairs import (
     with_ids,
     without_copies,
 )
-from poolhouse_core.formats.problems import InputError
+from poolhouse_core.formats.problems import Findings, InputError, quoted
 from poolhouse_core.formats.qrels_formats import FORMATS, ROLES
 from poolhouse_core.formats.tables import InputTable
 from poolhouse_core.formats.web_results import filled_down
+from poolhouse_core.refusal import message
 
 WORDS = {"true": 1, "yes": 1, "relevant": 1, "false": 0, "no": 0}
 CRANFIELD_GRADES = {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
@@ -68,7 +68,7 @@ def with_grades(frame: pl.DataFrame, grade_map: dict[str, int], findings: Findin
         frame,
         grades.is_null(),
         lambda row: f"The grade {quoted(row['grade'])} is not a whole number.",
-        f"Correct it, or say which number each stands for with --grades '{example}'.",
+        message("Correct it, or say which number each stands for with {--grades=}.", example),
     )
     return frame.with_columns(grades.drop_nulls())
 
@@ -172,7 +172,7 @@ def _recognised(
     file, grid = table.file, table.grid
     regular = cells.filter(pl.col("extra").is_null()).drop("extra").drop_nulls()
     if regular.is_empty():
-        fix = "Name the columns with --columns, as in topic,-,document,grade."
+        fix = message("Name the columns with {--columns}, as in topic,-,document,grade.")
         raise file.refusal("Every row has an empty cell.", fix, grid.rows[0].line)
     form = forms.recognise(file, regular, grid.width, sampled)
     table = InputTable(file, grid, form.columns + (SKIP,) * (grid.width - len(form.columns)))
@@ -189,14 +189,19 @@ def _headed_form(table: InputTable, options: ReadOptions) -> PairFormat:
             others = list(table.others.values())
             raise table.file.refusal(
                 f"No column is headed grade or relevance; the others are {', '.join(others[:12])}.",
-                f"Name the one, as in --columns 'grade={others[-1]}', or pass --form cacm if "
-                "every row is relevant.",
+                message(
+                    "Name the one, as in {--columns=}, or {pass --form} cacm if every row is "
+                    "relevant.",
+                    f"grade={others[-1]}",
+                ),
                 line,
             )
     elif (
         titles[table.columns.index("grade")] == "score" and "rank" in titles and not options.columns
     ):
-        fix = "This looks like a run. If its scores are grades, pass --columns grade=score."
+        fix = message(
+            "This looks like a run. If its scores are grades, {pass --columns} grade=score."
+        )
         raise table.file.refusal("The table has ranks and scores, and no grades.", fix, line)
     return forms.BEIR if titles == ["queryid", "corpusid", "score"] else forms.TABLE
 
@@ -237,9 +242,9 @@ def _each_pair_once(
 def _check_agreement(repeats: pl.DataFrame, findings: Findings) -> None:
     fix = "Keep one of the two. Different assessors' grades belong in a file each."
     if "iteration" in repeats and repeated(repeats, [*PAIR, "iteration"]).height < repeats.height:
-        fix = (
-            "If the lines are for subtopics, pass --form subtopics to keep the highest grade; if "
-            "for rounds, --form rounds to keep the latest."
+        fix = message(
+            "If the lines are for subtopics, {pass --form} subtopics to keep the highest "
+            "grade; if for rounds, {--form} rounds to keep the latest."
         )
     findings.add(
         repeats.with_columns(pl.col("line", "grade").first().over(PAIR).name.prefix("first_")),

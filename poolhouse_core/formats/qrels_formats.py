@@ -5,6 +5,7 @@ import polars as pl
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.headers import DOCUMENT, QUERY, SKIP, TOPIC, URL, ColumnRole, PairFormat
 from poolhouse_core.formats.pairs import counts_upwards
+from poolhouse_core.refusal import message
 
 TREC_COLUMNS = ("topic", "iteration", "document", "grade")
 THREE_COLUMNS = ("topic", "document", "grade")
@@ -74,16 +75,18 @@ def recognise(
             return STRATA
         raise file.refusal(
             "Of five columns, the grade could be the fourth or the fifth.",
-            "Pass --form trec for the fourth, or --form strata for the fifth.",
+            message("{Pass --form} trec for the fourth, or {--form} strata for the fifth."),
             line,
         )
     if width == 5 and _are_prels(cells):
         return PRELS
-    fix = "If these are qrels, name their columns, as in --columns topic,-,document,grade."
+    fix = message(
+        "If these are qrels, name their columns, as in {--columns} topic,-,document,grade."
+    )
     raise file.refusal(
         f"The line has {width} column{'s' * (width != 1)}, where TREC qrels have 4: topic "
         "iteration document grade.",
-        "This looks like a run. " * (width == 6) + fix,
+        message("This looks like a run. {}", fix) if width == 6 else fix,
         line,
     )
 
@@ -109,7 +112,7 @@ def _of_three(file: InputFile, cells: pl.DataFrame) -> PairFormat:
     rows = cells.select(topic="0", grade=_numbers(cells["2"]))
     grades = set(rows["grade"].unique())
     if len(grades) >= 5 and counts_upwards(rows, "grade"):
-        fix = "This looks like a run. If it holds grades, pass --form beir."
+        fix = message("This looks like a run. If it holds grades, {pass --form} beir.")
         raise file.refusal("The third column counts upwards in every topic, as ranks do.", fix)
     numbered = cells.select(pl.col("0", "1").str.contains("^[0-9]+$").all()).row(0) == (True, True)
     if not (numbered and grades <= {-1, 1, 2, 3, 4} and grades & {-1, 4} and len(grades) > 2):
@@ -120,7 +123,7 @@ def _of_three(file: InputFile, cells: pl.DataFrame) -> PairFormat:
         return CRANFIELD
     raise file.refusal(
         "The grades could run either way: in Cranfield's qrels 1 is the best and 4 the weakest.",
-        "Pass --form cranfield if 1 is best, or --form beir if the highest is.",
+        message("{Pass --form} cranfield if 1 is best, or {--form} beir if the highest is."),
     )
 
 
@@ -142,7 +145,9 @@ def _of_four(file: InputFile, cells: pl.DataFrame) -> PairFormat:
         return TREC
     raise file.refusal(
         "The document could be in the second column or in the third.",
-        "Pass --form ir-datasets for topic document grade iteration, --form trec for topic "
-        "iteration document grade, or name the columns with --columns.",
+        message(
+            "{Pass --form} ir-datasets for topic document grade iteration, {--form} trec for "
+            "topic iteration document grade, or name the columns with {--columns}."
+        ),
         cells["line"][0],
     )

@@ -19,6 +19,7 @@ from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.pairs import chosen_format, open_pairs
 from poolhouse_core.formats.qrels_formats import GRADE
 from poolhouse_core.formats.tables import InputTable
+from poolhouse_core.refusal import message
 
 TREC = PairFormat(
     "trec",
@@ -90,7 +91,9 @@ def _recognise(file: InputFile, grid: Grid) -> PairFormat:
     if grid.width == 3:
         return MSMARCO
     if grid.width == 2:
-        fix = "Pass --form list if the documents stand best first, or --form set if in no order."
+        fix = message(
+            "{Pass --form} list if the documents stand best first, or {--form} set if in no order."
+        )
         raise file.refusal("The lines have neither a rank nor a score.", fix, line)
     has_q0 = grid.width > 1 and all(row.cells[1] in ("Q0", "0") for row in rows)
     if grid.width == 4 and not has_q0 and len({row.cells[3] for row in rows}) > 1:
@@ -99,9 +102,11 @@ def _recognise(file: InputFile, grid: Grid) -> PairFormat:
     example = {4: "topic,-,document,score", 5: "topic,-,document,rank,score"}
     fix = "Check that it is a run."
     if grid.width in example:
-        fix = f"If it is a run, name its columns, as in --columns {example[grid.width]}."
+        fix = message(
+            "If it is a run, name its columns, as in {--columns} {}.", example[grid.width]
+        )
     if grid.width == 4:
-        fix = f"These may be qrels. {fix}"
+        fix = message("These may be qrels. {}", fix)
     raise file.refusal(cause + "topic Q0 document rank score tag.", fix, line)
 
 
@@ -115,7 +120,9 @@ def _refuse_swapped(table: InputTable) -> None:
     ):
         raise table.file.refusal(
             "The rank and the score seem to have changed places.",
-            "If so, pass --columns topic,-,document,score,rank,tag; if not, --form trec.",
+            message(
+                "If so, {pass --columns} topic,-,document,score,rank,tag; if not, {--form} trec."
+            ),
             table.rows[0].line,
         )
 
@@ -129,8 +136,12 @@ def _refuse_unnamed_numbers(table: InputTable, options: ReadOptions) -> None:
         if len(set(sample)) > 1 and all(map(NUMBER.fullmatch, sample)):
             raise table.file.refusal(
                 f"No column is headed rank or score, but {title!r} holds numbers.",
-                f"Pass --columns 'score={title}' (highest is best) or --columns 'rank={title}' "
-                "(lowest is best), or --form set if the documents are in no order.",
+                message(
+                    "{Pass --columns=} (highest is best) or {--columns=} (lowest is best), or "
+                    "{--form} set if the documents are in no order.",
+                    f"score={title}",
+                    f"rank={title}",
+                ),
                 table.header.line or None if table.header else None,
             )
 
@@ -141,6 +152,9 @@ def _refuse_grades(table: InputTable, options: ReadOptions) -> None:
     if not options.columns and (places := GRADE.places([plain(title) for title in titles])):
         raise table.file.refusal(
             f"There is no rank or score, and {titles[places[0]]!r} looks like a column of grades.",
-            "Import the file as qrels, or pass --form set if every row is a retrieved document.",
+            message(
+                "Import the file as qrels, or {pass --form} set if every row is a retrieved "
+                "document."
+            ),
             table.header.line or None if table.header else None,
         )

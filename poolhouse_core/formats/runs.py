@@ -7,7 +7,6 @@ import polars as pl
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings, quoted
 from poolhouse_core.formats.headers import PairFormat, plain
 from poolhouse_core.formats.numbers import with_numbers
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
@@ -21,6 +20,7 @@ from poolhouse_core.formats.pairs import (
     tidy,
     with_ids,
 )
+from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.records import DocumentRecord, TopicRecord
 from poolhouse_core.formats.run_formats import (
     COLBERT,
@@ -38,6 +38,7 @@ from poolhouse_core.formats.web_results import (
     lookalike_notes,
     topics_of,
 )
+from poolhouse_core.refusal import message
 
 # Not among the role's own headers, since a "provider" may as well be each result's publisher.
 RUN_HEADERS = (
@@ -157,7 +158,7 @@ def _check_extras(frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
             "The line has more than 6 columns and a number for a tag, so the id "
             f"{quoted(row['document'] + ' ' + row['rank'])} seems to have a space in it."
         ),
-        "Write _ for the space, or name every column with --columns.",
+        message("Write _ for the space, or name every column with {--columns}."),
     )
 
 
@@ -251,11 +252,13 @@ def _require_plain_ranks(file: InputFile, frame: pl.DataFrame, form: PairFormat)
     if form is MSMARCO:
         raise file.refusal(
             cause + "so it could be a rank or a score.",
-            "Pass --form scores if the highest is best, or --form msmarco if the lowest is.",
+            message(
+                "{Pass --form} scores if the highest is best, or {--form} msmarco if the lowest is."
+            ),
         )
     raise file.refusal(
         cause + "so the four columns are not plainly topic, document, rank and score.",
-        "If they are, pass --form colbert; if not, name them with --columns.",
+        message("If they are, {pass --form} colbert; if not, name them with {--columns}."),
     )
 
 
@@ -267,7 +270,11 @@ def _check_one_run(table: InputTable, frame: pl.DataFrame) -> None:
         raise _HasRunColumn(title)
     raise table.file.refusal(
         f"The column {quoted(title)} seems to tell several runs apart.",
-        f"Pass --columns 'run={title}' if it does, or --columns 'run=' if all rows are one run.",
+        message(
+            "{Pass --columns=} if it does, or {--columns=} if all rows are one run.",
+            f"run={title}",
+            "run=",
+        ),
         table.header.line or None if table.header else None,
     )
 
@@ -279,7 +286,9 @@ def _check_repeats(frame: pl.DataFrame, tags: list[str], findings: Findings) -> 
         return
     fix = "Keep one of the two."
     if len(tags) > 1 and "run" not in frame:
-        fix = "The file has several tags: pass --split-by-tag if each is a run of its own."
+        fix = message(
+            "The file has several tags: {pass --split-by-tag} if each is a run of its own."
+        )
     findings.add(
         repeats.with_columns(first=pl.col("line").first().over(key)),
         ~pl.struct(key).is_first_distinct(),
@@ -319,11 +328,15 @@ def _scored(frame: pl.DataFrame, form: PairFormat, options: ReadOptions) -> pl.D
 def _order_notes(frame: pl.DataFrame, form: PairFormat, options: ReadOptions) -> list[str]:
     if form is SET and not options.form:
         return [
-            "With no rank or score, this is an unranked set. If its rows stand best first, "
-            "pass --form list."
+            message(
+                "With no rank or score, this is an unranked set. If its rows stand best first, "
+                "{pass --form} list."
+            )
         ]
     if form is LIST and not options.form:
-        return ["Each list was read as a ranking, best first. If it is not, pass --form set."]
+        return [
+            message("Each list was read as a ranking, best first. If it is not, {pass --form} set.")
+        ]
     if form in (SET, LIST) or "score" in frame:
         return []
     if shared := repeated(frame, ["topic", "rank"]).height:

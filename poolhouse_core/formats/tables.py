@@ -7,7 +7,6 @@ import polars as pl
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings
 from poolhouse_core.formats.grids.grid import Grid, GridRow
 from poolhouse_core.formats.grids.opening import open_grids, plainest
 from poolhouse_core.formats.headers import (
@@ -21,7 +20,8 @@ from poolhouse_core.formats.headers import (
 )
 from poolhouse_core.formats.limits import Limit
 from poolhouse_core.formats.options import ReadOptions
-from poolhouse_core.formats.problems import InputError
+from poolhouse_core.formats.problems import Findings, InputError
+from poolhouse_core.refusal import message
 
 SPARE_COLUMNS = 20
 
@@ -130,13 +130,15 @@ def find_table(
     headed = [(grid, header) for grid, header in found if header]
     if len(headed) > 1 and headed[0][0].sheet:
         sheets = ", ".join(str(grid.sheet) for grid, _ in headed)
-        raise file.refusal(f"Several sheets hold such a table: {sheets}.", "Name one with --sheet.")
+        raise file.refusal(
+            f"Several sheets hold such a table: {sheets}.", message("Name one with {--sheet}.")
+        )
     grid, header = max(headed, key=lambda pair: _fit(*pair), default=(None, None))
     if options.columns and not named:
         columns = tuple(column.strip().lower() or SKIP for column in options.columns)
         for group in needs:
             if not set(group) & set(columns):
-                raise file.refusal(f"--columns names no {group[0]} column.", "Add it.")
+                raise file.refusal(message("{--columns} names no {} column.", group[0]), "Add it.")
         return in_order(file, grid or plainest(file, grids, len(columns)), columns, header)
     if grid and header:
         return InputTable(file, grid, _columns(file, header, roles, named), header)
@@ -162,8 +164,12 @@ def no_header(file: InputFile, grid: Grid, needs: Needs) -> InputError:
     cells = ", ".join(cell[:30] for cell in row.cells[:12] if cell)
     return file.refusal(
         f"No header names the {' and '.join(wanted)} columns; this row has: {cells}.",
-        f"Say which is which with --columns {','.join(f'{role}=HEADER' for role in wanted)}, or "
-        f"give the roles in column order, as in --columns {','.join(wanted)}.",
+        message(
+            "Say which is which with {--columns} {}, or give the roles in column order, as in "
+            "{--columns} {}.",
+            ",".join(f"{role}=HEADER" for role in wanted),
+            ",".join(wanted),
+        ),
         row.line or None,
     )
 
@@ -186,10 +192,16 @@ def _columns(
         titles = [header.cells[at] for at in places]
         if len(places) > 1:
             cause = f"The {role} could be in the column {' or '.join(map(repr, titles[:5]))}."
-            fix = f"Choose with --columns {role}={titles[0]}, or give every role in column order."
+            fix = message(
+                "Choose with {--columns} {}={}, or give every role in column order.",
+                role,
+                titles[0],
+            )
             raise file.refusal(cause, fix, line)
         if columns[places[0]] != SKIP and role in named:
-            raise file.refusal(f"--columns gives {titles[0]!r} two roles.", "Give it one.", line)
+            raise file.refusal(
+                message("{--columns} gives {} two roles.", repr(titles[0])), "Give it one.", line
+            )
         if columns[places[0]] == SKIP:
             columns[places[0]] = role
     # A spreadsheet may save thousands of empty columns after the last one in use.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings, quoted
 from poolhouse_core.formats.headers import QUERY, TOPIC, ColumnRole, plain
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.pairs import gathered, tidy, without_copies
+from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.tables import read_table
 from poolhouse_core.refusal import Refusal
 

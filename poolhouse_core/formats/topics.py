@@ -18,11 +18,12 @@ from poolhouse_core.formats.entries.source import (
     listed,
 )
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import quoted
 from poolhouse_core.formats.headers import DOCUMENT, TOPIC, ColumnRole, plain
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.pairs import tidy, topic_id
+from poolhouse_core.formats.problems import quoted
 from poolhouse_core.formats.records import TopicRecord, storable
+from poolhouse_core.refusal import message
 
 _IDS = (TOPIC.headers[0], "id", "num number no nr identifier requestid", "topic")
 _TITLES = ("title topictitle", "text", "query querytext queries searchquery searchterms")
@@ -206,7 +207,9 @@ def read_topics(file: InputFile, options: ReadOptions = DEFAULTS) -> TopicTable:
         raise source.error(None, "There are no topics in it.", "Check the file and its form.")
     source.check_named(seen)
     if unused:
-        source.note(f"Left out: {listed(list(unused))}. To use one, give --columns ROLE=NAME.")
+        source.note(
+            message("Left out: {}. To use one, {pass --columns} ROLE=NAME.", listed(list(unused)))
+        )
     return TopicTable(list(topics.values()), form.name, source.notes)
 
 
@@ -228,7 +231,7 @@ def _topic(
         raise source.error(
             line,
             f"Topic {id} has no text; it has {listed(names)}.",
-            "Write its title, or say where that is with --columns title=NAME.",
+            message("Write its title, or say where that is with {--columns} title=NAME."),
         )
     if "title" not in texts:  # TREC-4's topics are descriptions alone.
         texts["title"] = texts.get("description") or texts["narrative"]
@@ -243,5 +246,7 @@ def _refuse_documents(names: tuple[str, ...], source: TextSource, line: int) -> 
         raise source.error(
             line,
             f"There is no topic id, and {quoted(names[places[0]])} suggests a file of documents.",
-            "Import it as documents, or name the topics' column with --columns title=NAME.",
+            message(
+                "Import it as documents, or name the topics' column with {--columns} title=NAME."
+            ),
         )

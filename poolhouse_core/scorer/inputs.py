@@ -13,9 +13,9 @@ import numpy as np
 import polars as pl
 
 from poolhouse_core.formats import qrels_formats, run_formats
-from poolhouse_core.formats.findings import quoted
 from poolhouse_core.formats.headers import ColumnRole, plain
 from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.formats.problems import quoted
 from poolhouse_core.measures import Measure
 from poolhouse_core.measures.parameters import LARGEST
 from poolhouse_core.refusal import Refusal

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from poolhouse_core.formats.findings import quoted
+from poolhouse_core.formats.problems import quoted
 from poolhouse_core.measures.hits import Integers
 from poolhouse_core.ranking import Numbers
 from poolhouse_core.refusal import Refusal

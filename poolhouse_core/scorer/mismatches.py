@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from poolhouse_core.formats.findings import quoted
+from poolhouse_core.formats.problems import quoted
 from poolhouse_core.ids.near_misses import near_misses
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.scorer.judgments import SAMPLE, Judgments, looks_padded

@@ -12,8 +12,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from poolhouse_core.formats.findings import quoted
 from poolhouse_core.formats.pairs import PAIR, repeated
+from poolhouse_core.formats.problems import quoted
 from poolhouse_core.measures import Measure, parse_measure
 from poolhouse_core.measures.hits import Floats
 from poolhouse_core.measures.rankings import Rankings

@@ -1,6 +1,5 @@
 """Adding runs to a campaign. A file with errors stores nothing; the others go in together."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +10,7 @@ from campaigns.storage.database import writing
 from poolhouse_core.formats.files import InputFile, find_files
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.teams import TeamRow, is_team_table, read_teams
-from poolhouse_core.refusal import Refusal
+from poolhouse_core.refusal import Refusal, options_in
 from poolhouse_core.report import Outcome, Progress, Report, counted, unwatched
 from pooling.models import Pool, Run
 from pooling.runs.editing import announce_runs, update_run
@@ -120,8 +119,7 @@ def read_one_run(
     run_import = RunImport(campaign, DEFAULTS, rules=rules, skip_copies=False)
     run_import.read(files, unwatched)
     if errors := [error for outcome in run_import.outcomes for error in outcome.errors]:
-        names_an_option = any(re.search(" --[a-z]", error) for error in errors)
-        raise Refusal("\n".join(errors + [NO_OPTIONS] * names_an_option))
+        raise Refusal(*errors, *[NO_OPTIONS] * any(map(options_in, errors)))
     if len(run_import.parsed_runs) > 1:
         raise Refusal(f"{file.name} holds several runs. Send one at a time.")
     return run_import

@@ -21,8 +21,8 @@ from campaigns.storage import blobs
 from campaigns.topics import store_topics
 from poolhouse_core.formats.documents import frame_of
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import Findings, quoted
 from poolhouse_core.formats.options import ReadOptions
+from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.records import DocumentRecord, TopicRecord
 from poolhouse_core.formats.runs import read_new_runs
 from poolhouse_core.formats.teams import TeamRow
@@ -165,7 +165,7 @@ class RunImport:
             for done, (file, result) in enumerate(zip(files, results, strict=True), 1):
                 progress(f"Read {done:,} of {counted(len(files), 'file')}", done / len(files))
                 if isinstance(result, Refusal):
-                    self.outcomes.append(Outcome(file.name, errors=str(result).splitlines()))
+                    self.outcomes.append(Outcome(file.name, errors=[*result.lines]))
                 elif not (self._skip_copies and self._already_stored(result[0])):
                     accepted.append(result[0])
                     yield result[1]

@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
-from pooling.runs.run_import import DETAILS
 
 from campaigns.models import Team
 from campaigns.people.access import May
@@ -22,6 +21,7 @@ from pooling.runs.participation import (
     why_full,
     withdraw_own_run,
 )
+from pooling.runs.run_import import DETAILS
 
 
 class SubmissionForm(forms.Form):

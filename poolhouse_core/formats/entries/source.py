@@ -8,12 +8,12 @@ from functools import cached_property
 
 from poolhouse_core.formats.entries import Entries
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import quoted
 from poolhouse_core.formats.grids.grid import GridRow
 from poolhouse_core.formats.headers import SKIP, ColumnRole, Needs, claims, named_columns
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID, Limit
 from poolhouse_core.formats.options import ReadOptions
-from poolhouse_core.formats.problems import InputError
+from poolhouse_core.formats.problems import InputError, quoted
+from poolhouse_core.refusal import message
 
 Names = tuple[str, ...]
 BLOCK = 2**18
@@ -65,7 +65,7 @@ class TextSource:
             raise self.error(
                 None,
                 "This is not text, or not in the encoding given.",
-                "If it is text, name its encoding with --encoding (such as utf-16-le).",
+                message("If it is text, name its encoding with {--encoding} (such as utf-16-le)."),
             )
         return head
 
@@ -125,12 +125,14 @@ class TextSource:
             cause, fix = f"The id {quoted(word)} {ID_TOO_LONG}", SHORTEN_ID
         elif id is None:
             cause = f"The {self.kind.noun} has no id; it has {listed(names) or 'nothing'}."
-            fix = "Add one named id, or say which it is with --columns id=NAME."
+            fix = message("Add one named id, or say which it is with {--columns} id=NAME.")
         elif not id.strip():
             cause, fix = f"The {self.kind.noun}'s id is empty.", "Give it one."
         else:
             cause = f"The id {quoted(id)} holds a space or a control character."
-            fix = "Runs and qrels cannot name it: change it, or choose another with --columns."
+            fix = message(
+                "Runs and qrels cannot name it: change it, or choose another with {--columns}."
+            )
         raise self.error(line, cause, fix)
 
     def check_length(self, line: int, characters: int) -> None:
@@ -170,14 +172,18 @@ def choose_format(source: TextSource, forms: Sequence[EntryFormat]) -> EntryForm
                 raise source.error(
                     None,
                     f"This looks like a run or qrels, not {noun}s.",
-                    f"Import it as that, or insist with --form {form.name}.",
+                    message("Import it as that, or insist with {--form} {}.", form.name),
                 )
             return form
     raise source.error(
         None,
         f"This does not look like a file of {noun}s." if source.head.strip() else "It is empty.",
-        f"Give each {noun} an id and its text, such as ID<TAB>TEXT on a line of its own, "
-        f"or name the form with --form ({names}).",
+        message(
+            "Give each {} an id and its text, such as ID<TAB>TEXT on a line of its own, or name "
+            "the format with {--form} ({}).",
+            noun,
+            names,
+        ),
     )
 
 

@@ -12,6 +12,7 @@ from poolhouse_core.formats.grids.grid import HEAD_ROWS, Grid, GridRow, batched
 from poolhouse_core.formats.grids.opening import is_binary_table, open_grids, plainest
 from poolhouse_core.formats.headers import SKIP, Needs
 from poolhouse_core.formats.tables import InputTable, find_table, no_header
+from poolhouse_core.refusal import message
 
 _ID_AND_TAB = re.compile(r" *\S+ *\t")
 _ID_AND_COMMA = re.compile(r'"?[\w.#-]{0,60}\d"?[,;|]')
@@ -50,7 +51,9 @@ def tsv_entries(source: TextSource) -> Entries:
             if "\t" in line and not line.isspace():
                 yield number, line.split("\t", most_tabs)
             elif line.strip() and not line.startswith("#"):
-                fix = "Keep each text on the line of its id, or read quoted text with --form csv."
+                fix = message(
+                    "Keep each text on the line of its id, or read quoted text with {--form} csv."
+                )
                 raise source.error(number, "The line does not start with an id and a tab.", fix)
 
     def frames(width: int) -> Iterator[pl.DataFrame]:

@@ -10,7 +10,6 @@ import polars as pl
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.findings import quoted
 from poolhouse_core.formats.grids.grid import HEAD_ROWS, Grid, GridRow, batched, fitted, in_slices
 from poolhouse_core.formats.headers import DOCUMENT, TOPIC, plain
 from poolhouse_core.formats.json_stream import (
@@ -23,6 +22,7 @@ from poolhouse_core.formats.json_stream import (
     whole_value,
 )
 from poolhouse_core.formats.limits import Limit
+from poolhouse_core.formats.problems import quoted
 
 NESTED = 'Write it as {"topic": {"document": number, ...}, ...}.'
 HEAD_CELL = 2**12

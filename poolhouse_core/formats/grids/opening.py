@@ -8,6 +8,7 @@ from poolhouse_core.formats.grids.from_json import is_json, json_grid
 from poolhouse_core.formats.grids.grid import Grid
 from poolhouse_core.formats.limits import Limit
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
+from poolhouse_core.refusal import message
 
 WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
@@ -38,7 +39,7 @@ def open_grids(
 def _of_text(file: InputFile, options: ReadOptions, limit: Limit) -> list[Grid]:
     lines = first_lines(file, options.encoding)
     if lines and "\0" in lines[0]:
-        fix = "Name its encoding with --encoding (such as utf-16), or bring a text file."
+        fix = message("Name its encoding with {--encoding} (such as utf-16), or bring a text file.")
         raise file.refusal(f"The file is not {options.encoding.upper()} text.", fix, 1)
     if is_json(lines):
         return [json_grid(file, options.encoding, lines, limit)]
@@ -49,7 +50,9 @@ def plainest(file: InputFile, grids: list[Grid], width: int | None = None) -> Gr
     """The grid to read where no header tells. `width` is the number of columns expected."""
     if len(grids) > 1 and grids[0].sheet:
         sheets = ", ".join(str(grid.sheet) for grid in grids)
-        raise file.refusal(f"The workbook has several sheets: {sheets}.", "Name one with --sheet.")
+        raise file.refusal(
+            f"The workbook has several sheets: {sheets}.", message("Name one with {--sheet}.")
+        )
     *delimited, spaced = grids
     if all(row.width > 3 and row.cells[1] in ("Q0", "0") for row in spaced.rows):
         return spaced

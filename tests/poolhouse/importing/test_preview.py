@@ -1,8 +1,10 @@
 import gzip
 import io
 import random
+import re
 import tarfile
 import zipfile
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -11,7 +13,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from campaigns.documents.stored import document_count
 from campaigns.models import BlobPart, Job
 from poolhouse.importing import readings
-from poolhouse.importing.wording import for_the_page
+from poolhouse.importing.wording import FIELDS, for_the_page
+from poolhouse_core.refusal import message
 from tests.poolhouse.importing.steps import grades, titles
 from tests.samples import add_topics, run_text
 
@@ -144,6 +147,38 @@ def test_a_table_of_teams_in_a_zip_or_alone_is_not_taken_for_a_run(campaign, as_
 
 
 def test_messages_name_the_fields():
-    assert for_the_page("Pass --form scores if so, or pass --split-by-tag. See a--form.txt") == (
-        "Set “Form” to scores if so, or choose “Split by tag”. See a--form.txt"
+    text = message("{Pass --form} scores if so, or {pass --split-by-tag}. See {}", "a--form.txt")
+    assert text == "Pass --form scores if so, or pass --split-by-tag. See a--form.txt"
+    assert for_the_page(text) == (
+        "Set “Format” to scores if so, or choose “Split by tag”. See a--form.txt"
     )
+
+
+def test_a_file_name_that_holds_a_flag_stays_as_typed(as_organizer, upload):
+    page = upload("runs", {"pass --form {}.txt": "1 a\n1 b\n"})
+    assert (
+        "pass --form {}.txt, line 1: The lines have neither a rank nor a score. Set “Format” to"
+    ) in as_organizer.get(page).text
+
+
+def test_an_id_that_holds_a_flag_stays_as_typed_in_the_report(as_organizer, upload):
+    page = upload("documents", {"d.tsv": "--form\tone\n--form\ttwo\n"})
+    for shown in (confirm(as_organizer, page), as_organizer.get(page).text):
+        assert "Document &#x27;--form&#x27; comes again" in shown
+        assert "Say which to keep with “Repeated ids”" in shown
+
+
+def test_a_flag_in_a_file_name_adds_no_advice_about_options(as_organizer, upload):
+    files = {"topics --form.tsv": "1\ta\n1\tb\n", "documents.jsonl": '{"key": 1, "text": "a"}'}
+    shown = as_organizer.get(upload("collection", files)).text
+    assert "Give each topic its own id.</p>" in shown
+    assert "“Columns” id=NAME. For that, import the documents by themselves." in shown
+
+
+def test_every_option_that_a_message_names_has_a_field():
+    root = Path(__file__).parents[3]
+    packages = ("assessments", "campaigns", "poolhouse", "poolhouse_core", "pooling")
+    source = "".join(p.read_text("utf-8") for name in packages for p in (root / name).rglob("*.py"))
+    named = set(re.findall(r"\{(?:[Pp]ass )?--([a-z-]+)=?\}", source))
+    assert "form" in named
+    assert named <= FIELDS.keys()

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import os
+import pickle
 import threading
 
 import pytest
@@ -111,3 +112,10 @@ def test_blocks_end_at_line_ends_and_add_up_to_the_file():
 def test_the_copy_for_keeping_holds_the_original_bytes():
     kept = InputFile.of("a.gz", gzip.compress(b"caf\xe9\r\n")).zstd()
     assert zstandard.ZstdDecompressor().decompressobj().decompress(kept) == b"caf\xe9\r\n"
+
+
+def test_an_error_can_be_sent_to_another_process():
+    with pytest.raises(InputError, match="--encoding") as refusal:
+        InputFile.of("run", b"\xff").read()
+    copy = pickle.loads(pickle.dumps(refusal.value))
+    assert (str(copy), copy.problems) == (str(refusal.value), refusal.value.problems)

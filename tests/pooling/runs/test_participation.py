@@ -4,7 +4,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
-from pooling.runs.run_import import DETAILS
 
 from campaigns.lifecycle import configure_campaign
 from campaigns.models import Application, Role
@@ -14,6 +13,7 @@ from evaluation.releases.publishing import publish
 from poolhouse_core.refusal import Refusal
 from pooling.runs import participation
 from pooling.runs.participation import submit_run, withdraw_own_run
+from pooling.runs.run_import import DETAILS
 from tests.cast import PASSWORD, account, client_of
 from tests.forms import PageForm
 from tests.poolhouse.web.test_api import Caller

@@ -88,7 +88,7 @@ def test_columns_can_be_named_by_header_or_in_order():
 
 def test_a_field_that_is_left_out_is_noted_and_can_be_chosen():
     text = "<top><num>1<title>roofs<con>tile, slate</top>"
-    assert read(text).notes == ["Left out: con. To use one, give --columns ROLE=NAME."]
+    assert read(text).notes == ["Left out: con. To use one, pass --columns ROLE=NAME."]
     assert read(text, columns=("narrative=con",)).topics[0].narrative == "tile, slate"
 
 
