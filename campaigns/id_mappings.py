@@ -1,6 +1,6 @@
 """Asking before ids are mapped, and remembering the answer."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import QuerySet
 
@@ -17,17 +17,28 @@ def open_mismatches(campaign: Campaign) -> list[IdMapping]:
     return list(campaign.id_mappings.filter(state=IdMapping.State.OPEN).defer("pairs", "runs"))
 
 
-def require_answer(ids: str, doubts: Sequence[str]) -> None:
-    if doubts and ids == ASK:
+def require_answer(ids: str, mismatches: Sequence[str]) -> None:
+    if mismatches and ids == ASK:
         fix = message(
             "Nothing was stored. {Pass --map-ids} to accept this, or {--keep-ids} if they differ."
         )
-        raise Refusal(*doubts, fix)
+        raise Refusal(*mismatches, fix)
 
 
-def accepted_renumberings(campaign: Campaign) -> list[dict[str, str]]:
-    accepted = accepted_mappings(campaign).filter(why=POSITION)
-    return [mapping.pairs for mapping in accepted.reverse()]
+class TopicMatcher:
+    """Compares topic ids with the campaign's, given the renumberings that it has accepted."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.keys = list(campaign.topics.values_list("key", flat=True))
+        accepted = accepted_mappings(campaign).filter(why=POSITION)
+        self._renumberings = [mapping.pairs for mapping in accepted.reverse()]
+
+    def add(self, keys: Iterable[str]) -> None:
+        """Topics that an import would add."""
+        self.keys = list(dict.fromkeys([*self.keys, *keys]))
+
+    def propose(self, given: Collection[str]) -> IdMappingProposal | None:
+        return propose_topic_mapping(self.keys, given, self._renumberings)
 
 
 def accepted_mappings(campaign: Campaign) -> QuerySet[IdMapping]:
@@ -40,17 +51,15 @@ def proposal_for_topic_file(
 ) -> IdMappingProposal | None:
     """From a topic file's ids, in its order, to those that qrels or runs brought first.
 
-    Topics with words of their own may well be other topics, so only an `eager` offer leads to
-    them, or one that was accepted before.
+    Stored topics that have text may be different topics, so a mapping to them is proposed only
+    if `eager`, or if it was accepted before.
     """
-    topics = {topic.key: any(topic.wording) for topic in campaign.topics.all()}
-    to_any = propose_topic_mapping(list(topics), given, accepted_renumberings(campaign))
+    to_any = TopicMatcher(campaign).propose(given)
     accepted = accepted_mappings(campaign).filter(what="topic")
     if to_any and any(each.pairs.items() >= to_any.pairs.items() for each in accepted):
         return to_any
-    if proposal := propose_topic_mapping(
-        given, [key for key, worded in topics.items() if not worded]
-    ):
+    without_text = [topic.key for topic in campaign.topics.all() if not any(topic.wording)]
+    if proposal := propose_topic_mapping(given, without_text):
         return proposal.reversed()
     return to_any if eager else None
 

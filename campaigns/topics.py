@@ -94,14 +94,14 @@ def store_topics(
     return Report(f"{summary}.", notes=[lookalikes] if lookalikes else [])
 
 
-def near_miss_note(ours: Collection[str], theirs: Collection[str], what: str = "topic") -> str:
+def near_miss_note(ours: Collection[str], theirs: Collection[str]) -> str:
     """A sentence about ids that nearly match the campaign's, or "" if there are none."""
     misses = near_misses(ours, theirs)
     if not misses:
         return ""
     examples = some_of([f"{given} (not {known})" for given, known in misses.items()], 3)
     return (
-        f"Ids must match exactly, and {counted(len(misses), f'{what} id')} here only nearly "
+        f"Ids must match exactly, and {counted(len(misses), 'topic id')} here only nearly "
         f"{'matches' if len(misses) == 1 else 'match'} the campaign's: {examples}."
     )
 

@@ -13,6 +13,6 @@ class PoolhouseConfig(AppConfig):
 
 
 def _review_ids(campaign: Any, **_: Any) -> None:
-    from assessments.ids.review import review_ids
+    from assessments.ids.answer import review_ids
 
     review_ids(campaign)

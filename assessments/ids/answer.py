@@ -1,10 +1,10 @@
-"""Accepting or declining a mapping for what a campaign has already stored."""
+"""The list of a campaign's mismatched ids: updating it, and accepting or declining mappings."""
 
 from collections.abc import Mapping
 
 import polars as pl
 
-from assessments.ids.review import named, review_ids
+from assessments.ids.proposals import describe_runs, propose_for_stored
 from assessments.judgments.bulk import restate_judgments
 from assessments.judgments.derive import derive_topics
 from campaigns.id_mappings import record_accepted
@@ -20,28 +20,24 @@ from pooling.runs.store import runset_of
 from pooling.sampling.store import rename_in_sample
 
 State = IdMapping.State
-GONE = "That mapping is no longer on offer. Look at the ids again."
+GONE = "That mapping is no longer proposed. Look at the ids again."
 
 
-def carry_documents(campaign: Campaign, pairs: Mapping[str, str]) -> int:
-    """Returns how many judgments moved."""
-    moved, topics = restate_judgments(campaign, documents=pairs)
-    _carry_pool(campaign, pairs)
-    rename_in_sample(campaign, pairs)
-    for each in campaign.set_pairs.all():
-        if each.document in pairs:
-            copy = campaign.set_pairs.filter(topic=each.topic_id, purpose=each.purpose)
-            if not copy.filter(document=pairs[each.document]).exists():
-                copy.filter(pk=each.pk).update(document=pairs[each.document])
-    derive_topics(campaign, topics)
-    return moved
-
-
-def _carry_pool(campaign: Campaign, pairs: Mapping[str, str]) -> None:
-    entries = PoolEntry.objects.filter(topic__campaign=campaign).values_list(*NewEntry._fields)
-    old = [entry for entry in map(NewEntry._make, entries) if entry.document in pairs]
-    new = [entry._replace(document=pairs[entry.document]) for entry in old]
-    change_pool(campaign, add=new, drop=[entry[:2] for entry in old])
+def review_ids(campaign: Campaign) -> None:
+    """Call it after an import. A mismatch that is still the same keeps its row and its answer."""
+    found = list(propose_for_stored(campaign))
+    with writing(campaign):
+        stale = list(campaign.id_mappings.exclude(state=IdMapping.State.ACCEPTED))
+        for proposal, whose, runs in found:
+            same = (
+                row for row in stale if (row.what, row.pairs) == (proposal.what, proposal.pairs)
+            )
+            if row := next(same, None):
+                stale.remove(row)
+            row = row or IdMapping(campaign=campaign, **vars(proposal))
+            row.summary, row.runs = proposal.describe(whose), [run.pk for run in runs]
+            row.save()
+        IdMapping.objects.filter(pk__in=[row.pk for row in stale]).delete()
 
 
 def map_ids(
@@ -65,15 +61,17 @@ def keep_ids(*, campaign: Campaign, number: int | None = None) -> Report:
     chosen = campaign.id_mappings.filter(state=State.OPEN)
     with writing(campaign):
         kept = (chosen.filter(pk=number) if number else chosen).update(state=State.KEPT)
-    return Report("The ids stay as they are." if kept else "There are no ids in doubt.")
+    return Report("The ids stay as they are." if kept else "There are no mismatched ids.")
 
 
 def reopen_ids(*, campaign: Campaign, number: int | None = None) -> Report:
-    """Takes back `keep_ids`."""
+    """Undoes `keep_ids`."""
     chosen = campaign.id_mappings.filter(state=State.KEPT)
     with writing(campaign):
         opened = (chosen.filter(pk=number) if number else chosen).update(state=State.OPEN)
-    return Report("The ids are in doubt again." if opened else "No ids were kept apart.")
+    return Report(
+        "The ids are listed as mismatched again." if opened else "No ids were kept apart."
+    )
 
 
 def _accept(mapping: IdMapping, progress: Progress) -> Report:
@@ -88,8 +86,8 @@ def _accept(mapping: IdMapping, progress: Progress) -> Report:
     def commit() -> Report:
         if not IdMapping.objects.filter(pk=mapping.pk).delete()[0]:
             raise Refusal(GONE)
-        carried = carry_documents(campaign, proposal.pairs) if proposal.what == "document" else 0
-        parts = [named(runs)] * bool(runs) + [counted(carried, "judgment")] * bool(carried)
+        moved = _rename_documents(campaign, proposal.pairs) if proposal.what == "document" else 0
+        parts = [describe_runs(runs)] * bool(runs) + [counted(moved, "judgment")] * bool(moved)
         keys = [run.pk for run in runs]
         report = Report(
             record_accepted(campaign, proposal, " and ".join(parts) or "the pool", keys)
@@ -99,6 +97,27 @@ def _accept(mapping: IdMapping, progress: Progress) -> Report:
         return report
 
     return reencode_runs(campaign, runs, proposal, commit, progress)
+
+
+def _rename_documents(campaign: Campaign, pairs: Mapping[str, str]) -> int:
+    """In the judgments, the pool, the sample and set pairs. Returns how many judgments moved."""
+    moved, topics = restate_judgments(campaign, documents=pairs)
+    _rename_in_pool(campaign, pairs)
+    rename_in_sample(campaign, pairs)
+    for each in campaign.set_pairs.all():
+        if each.document in pairs:
+            copy = campaign.set_pairs.filter(topic=each.topic_id, purpose=each.purpose)
+            if not copy.filter(document=pairs[each.document]).exists():
+                copy.filter(pk=each.pk).update(document=pairs[each.document])
+    derive_topics(campaign, topics)
+    return moved
+
+
+def _rename_in_pool(campaign: Campaign, pairs: Mapping[str, str]) -> None:
+    entries = PoolEntry.objects.filter(topic__campaign=campaign).values_list(*NewEntry._fields)
+    old = [entry for entry in map(NewEntry._make, entries) if entry.document in pairs]
+    new = [entry._replace(document=pairs[entry.document]) for entry in old]
+    change_pool(campaign, add=new, drop=[entry[:2] for entry in old])
 
 
 def _retrieving(campaign: Campaign, runs: list[Run], documents: list[str]) -> list[Run]:

@@ -56,16 +56,16 @@ def stored_misses(
 ) -> tuple[list[int], dict[str, str], dict[str, str]]:
     """The runs that misspell ids, the misses in those runs, and the misses in the judgments.
 
-    Stored documents set the spelling. Where they cannot tell, the judgments do: a run is easily
-    encoded again, and other people's runs will match published qrels.
+    If a run says ft-1 and the documents say FT-1, the run's id is mapped. For a run that shares no
+    id with the documents, the judgments decide: other people's runs will match published qrels.
     """
     samples = dict(enumerate(_samples(runset)))
     with_text = samples if document_count(campaign) else {}
-    odd, of_runs, confirmed = _odd_runs(runset, with_text, _among_stored(campaign))
+    misspelling, of_runs, confirmed = _misspelling_runs(runset, with_text, _among_stored(campaign))
     of_judged = document_misses(campaign, judged, retrieved_documents(runset, confirmed))
-    untold = {run: samples[run] for run in samples.keys() - {*odd, *confirmed}}
-    more, of_more, _ = _odd_runs(runset, untold, _among(judged.replace(of_judged)))
-    return sorted(odd + more), of_more | of_runs, of_judged
+    undecided = {run: samples[run] for run in samples.keys() - {*misspelling, *confirmed}}
+    more, of_more, _ = _misspelling_runs(runset, undecided, _among(judged.replace(of_judged)))
+    return sorted(misspelling + more), of_more | of_runs, of_judged
 
 
 def _samples(runset: RunSet) -> list[set[str]]:
@@ -81,7 +81,7 @@ def _samples(runset: RunSet) -> list[set[str]]:
     return samples
 
 
-def _odd_runs(
+def _misspelling_runs(
     runset: RunSet, samples: Mapping[int, set[str]], lookup: Lookup
 ) -> tuple[list[int], dict[str, str], list[int]]:
     """The runs whose ids nearly match, their misses, and the runs whose ids do match."""
@@ -89,14 +89,15 @@ def _odd_runs(
     sampled = set().union(*samples.values())
     known = lookup(sorted(sampled)) if sampled else set()
     misses = near_misses(known, sampled - known)
-    odd, matching = [], []
+    misspelling, matching = [], []
     for run, sample in sorted(samples.items()):
         explained = sum(id in misses and misses[id] not in sample for id in sample)
         if _is_a_spelling(explained, len(sample - known), len(sample)):
-            odd.append(run)
+            misspelling.append(run)
         elif not known.isdisjoint(sample):
             matching.append(run)
-    return odd, _every_miss(retrieved_documents(runset, odd), lookup) if odd else {}, matching
+    misses = _every_miss(retrieved_documents(runset, misspelling), lookup) if misspelling else {}
+    return misspelling, misses, matching
 
 
 def _misses(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
@@ -142,8 +143,7 @@ def _among_stored(campaign: Campaign) -> Lookup:
         found = _stored(campaign, ids)
         keys = stored_documents(campaign).values_list("key", flat=True)
         speller = Speller([*keys.order_by("key")[:SAMPLE], *keys.order_by("-key")[:SAMPLE]])
-        others = (spelling for id in ids if id not in found for spelling in speller.spellings(id))
-        return found | _stored(campaign, others)
+        return found | _stored(campaign, speller.spellings(set(ids) - found))
 
     return lookup
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 from django.db import transaction
 
-from assessments.ids.of_qrels import line_up
+from assessments.ids.qrels import match_ids
 from assessments.judgments.bulk import derive_recorded, official_changes, record_grades
 from assessments.judgments.latest import PAIR, latest_judgments
 from assessments.judgments.qrels_checks import QrelsFile, fit_scale, fit_topics, one_grade_a_pair
@@ -65,17 +65,17 @@ def import_qrels(
     if not qrels_files:
         raise Refusal("There is no file to import. Choose a file of qrels.")
 
-    def rehearse(qrels_files: list[QrelsFile]) -> None:
+    def dry_run(qrels_files: list[QrelsFile]) -> None:
         for group in _by_source(qrels_files, name).values():
             one_grade_a_pair(group)
-        unheard = [
+        copies = [
             replace(qrels_file, outcome=Outcome(qrels_file.file.name)) for qrels_file in qrels_files
         ]
         with writing(campaign), transaction.atomic():
-            fit_scale(campaign, unheard, source_named(campaign, kind, name or "-"))
+            fit_scale(campaign, copies, source_named(campaign, kind, name or "-"))
             transaction.set_rollback(True)
 
-    qrels_files = line_up(campaign, qrels_files, ids, rehearse, progress)
+    qrels_files = match_ids(campaign, qrels_files, ids, dry_run, progress)
     by_source = _by_source(qrels_files, name)
     given = {name: one_grade_a_pair(group) for name, group in by_source.items()}
     progress("Storing the judgments")
@@ -125,7 +125,7 @@ def _read(file: InputFile, options: ReadOptions) -> QrelsFile:
 def _new_grades(
     source: Source, rows: pl.DataFrame, qrels_files: list[QrelsFile], topics: dict[str, int]
 ) -> pl.DataFrame:
-    """The rows that are not already the source's latest grade. Tells each sheet what it adds."""
+    """The rows that are not already the source's latest grade. Sets each file's outcome."""
     earlier = source_grades(source).select(*PAIR, earlier="grade")
     rows = rows.with_columns(pl.col("topic").replace_strict(topics, return_dtype=pl.Int64))
     rows = rows.join(earlier, on=PAIR, how="left")

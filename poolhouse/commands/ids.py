@@ -14,8 +14,7 @@ from poolhouse.terminal import print_report, print_text, run_action
 def command(name: str, answer: str | None, number: int | None, pairs: bool) -> None:
     """Show ids that do not line up between a campaign's files, and map them."""
     campaign = open_campaign(name)
-    from assessments.ids.answer import keep_ids, map_ids, reopen_ids
-    from assessments.ids.review import review_ids
+    from assessments.ids.answer import keep_ids, map_ids, reopen_ids, review_ids
 
     if answer == "map":
         run_action(map_ids, campaign=campaign, number=number)

@@ -8,9 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from assessments.ids.answer import keep_ids, map_ids
+from assessments.ids.answer import keep_ids, map_ids, review_ids
 from assessments.ids.documents import judged_documents, retrieved_documents
-from assessments.ids.review import review_ids
 from assessments.judgments.import_qrels import import_qrels
 from assessments.planning.adaptive_state import warm_up_without_text
 from campaigns.documents.importing import import_documents

@@ -3,17 +3,8 @@
 import time
 from dataclasses import dataclass, field, replace
 
-import polars as pl
-
-from assessments.ids.documents import (
-    NONE,
-    document_misses,
-    judged_documents,
-    misses_among,
-    retrieved_documents,
-)
+from assessments.ids.proposals import propose_for_upload
 from assessments.judgments.qrels_checks import QrelsFile, check_scale
-from campaigns.id_mappings import accepted_renumberings, proposal_for_topic_file
 from campaigns.models import Campaign
 from poolhouse.importing.collection import in_collection, options_for, plan_collection
 from poolhouse.importing.readings import SECONDS, FilePreview, read_for_preview, sample_files
@@ -22,11 +13,9 @@ from poolhouse_core.formats.files import InputFile, some_files
 from poolhouse_core.formats.kinds import describe_wrong_kind, wrong_kind
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.teams import is_team_table
-from poolhouse_core.ids.topic_ids import SPELLING, IdMappingProposal, propose_topic_mapping
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.report import Outcome
 from pooling.runs.naming import names_to_update
-from pooling.runs.store import load_runs
 
 FILES_SHOWN = 12
 
@@ -51,11 +40,6 @@ class Section:
         if self.what == "runs":
             return bool(self.readings) and not (self.sample or self.unread)
         return any(reading.errors for reading in self.readings)
-
-    def ids(self, column: str) -> pl.Series:
-        return pl.concat(
-            [NONE, *(frame[column] for each in self.readings for frame in each.frames)]
-        )
 
 
 @dataclass
@@ -114,7 +98,7 @@ def preview_import(
         stored = dict(campaign.runs.values_list("name", "file_name"))
         preview.same_names = [*filter(None, names_to_update(runs, stored))]
     if not preview.refused:
-        preview.doubts = _doubts(campaign, {section.what: section for section in preview.sections})
+        preview.doubts = _mismatches(campaign, preview.sections)
     return preview
 
 
@@ -156,36 +140,14 @@ def _check_grades(campaign: Campaign, readings: list[FilePreview]) -> None:
             reading.errors = [*refusal.lines]
 
 
-def _doubts(campaign: Campaign, sections: dict[str, Section]) -> list[str]:
-    proposals: list[tuple[IdMappingProposal | None, str]] = []
-    listed = list(campaign.topics.values_list("key", flat=True))
-    if topics := sections.get("topics"):
-        arriving = topics.ids("topic").unique(maintain_order=True).to_list()
-        proposals.append((proposal_for_topic_file(campaign, arriving, eager=True), "the topics"))
-        listed = [*dict.fromkeys(listed + arriving)]
-    earlier = accepted_renumberings(campaign)
-    for section in filter(None, map(sections.get, ("qrels", "runs"))):
-        for frame in (frame for reading in section.readings for frame in reading.frames):
-            proposal = propose_topic_mapping(listed, frame["topic"].unique().to_list(), earlier)
-            proposals.append((proposal, f"the {section.what}"))
-    named = [judged_documents(campaign), retrieved_documents(load_runs(campaign)[1])]
-    if qrels := sections.get("qrels"):
-        misses = document_misses(campaign, qrels.ids("document"), pl.concat(named))
-        proposals.append((_of_documents(misses), "the qrels"))
-        named[0] = pl.concat([named[0], qrels.ids("document")])
-    if runs := sections.get("runs"):
-        misses = document_misses(campaign, runs.ids("document"), named[0])
-        proposals.append((_of_documents(misses), "the runs"))
-    if documents := sections.get("documents"):
-        for ids, whose in zip(named, ("the judgments", "the runs"), strict=True):
-            proposals.append((_of_documents(misses_among(ids, documents.ids("document"))), whose))
-    firsts = {
-        (proposal.what, whose): proposal.describe(whose)
-        for proposal, whose in proposals[::-1]
-        if proposal
+def _mismatches(campaign: Campaign, sections: list[Section]) -> list[str]:
+    """One for each kind of id in each part."""
+    parts = {
+        section.what: [frame for each in section.readings for frame in each.frames]
+        for section in sections
     }
-    return [*firsts.values()][::-1]
-
-
-def _of_documents(misses: dict[str, str]) -> IdMappingProposal | None:
-    return IdMappingProposal("document", SPELLING, misses) if misses else None
+    found: dict[tuple[str, str], str] = {}
+    for proposal, whose in propose_for_upload(campaign, parts):
+        if proposal and (proposal.what, whose) not in found:
+            found[proposal.what, whose] = proposal.describe(whose)
+    return list(found.values())

@@ -1,7 +1,7 @@
 """Ids that differ only in how they are written. They are pointed out, never matched unasked."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -9,61 +9,54 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-PADDING = re.compile(r"(?<!\d)0+(?=\d)")
-PREFIX = re.compile(r"^[^\W\d_]+[-_.: ]?(?=\d)")
-
+# Both polars and `re` use these two patterns.
+PADDING = re.compile(r"(^|[^0-9])0+([0-9])")
+PREFIX = re.compile(r"^([^\W\d_]+[-_.: ]?)([0-9])")
 NUMBER = re.compile(r"[0-9]+")
-SHAPES_KEPT = 6
 
+SHAPES_KEPT = 6
 CASES: list[Callable[[str], str]] = [str, str.upper, str.lower]
 
 
-def unpadded(id: str) -> str:
-    return PADDING.sub("", id.casefold().removesuffix(".0"))
-
-
-def unprefixed(id: str) -> str:
-    return PREFIX.sub("", unpadded(id))
-
-
-def _by_spelling(ids: Collection[str], spell: Callable[[str], str]) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for id in ids:
-        groups[spell(id)].append(id)
-    return groups
+def normalized(ids: Collection[str] | pl.Series) -> pl.DataFrame:
+    """Each id, then without its case, then without zero padding or ".0", then without a prefix."""
+    id = pl.Series("id", ids if isinstance(ids, pl.Series) else list(ids), pl.String)
+    folded = id.str.to_lowercase().str.replace_all("ß", "ss", literal=True)
+    unpadded = folded.str.strip_suffix(".0").str.replace_all(PADDING.pattern, "${1}${2}")
+    unprefixed = unpadded.str.replace(PREFIX.pattern, "${2}")
+    return pl.DataFrame({"id": id, "folded": folded, "unpadded": unpadded, "bare": unprefixed})
 
 
 def near_misses(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
-    """Each id that only they have, with the id of ours that it plainly stands for.
+    """From each id that only they have to the one of ours that it nearly matches.
 
     The two differ in case, zero padding, a final ".0" or a prefix of letters that only one of
     them has. The mapping is one to one, and never leads to an id that they use as well.
     """
     ours, theirs = set(ours), set(theirs)
-    unmatched, unused = theirs - ours, ours - theirs
+    if theirs <= ours or ours <= theirs:
+        return {}
+    unmatched, unused = normalized(theirs - ours), normalized(ours - theirs)
     found: dict[str, str] = {}
-    for their_spelling, our_spelling in (
-        (str.casefold, str.casefold),
-        (unpadded, unpadded),
-        (unprefixed, unpadded),
-        (unpadded, unprefixed),
+    for their_key, our_key in (
+        ("folded", "folded"),
+        ("unpadded", "unpadded"),
+        ("bare", "unpadded"),
+        ("unpadded", "bare"),
     ):
-        if not unmatched or not unused:
-            break
-        candidates = _by_spelling(unused, our_spelling)
-        for spelling, group in _by_spelling(unmatched, their_spelling).items():
-            if len(group) == len(matches := candidates.get(spelling, [])) == 1:
-                found[group[0]] = matches[0]
-        unmatched -= found.keys()
-        unused -= set(found.values())
+        if set(unused[our_key].to_list()).isdisjoint(unmatched[their_key].to_list()):
+            continue
+        matches = unmatched.filter(unmatched[their_key].is_unique()).join(
+            unused.filter(unused[our_key].is_unique()), left_on=their_key, right_on=our_key
+        )
+        found.update(matches["id", "id_right"].rows())
+        unmatched = unmatched.filter(~unmatched["id"].is_in(matches["id"].implode()))
+        unused = unused.filter(~unused["id"].is_in(matches["id_right"].implode()))
     return dict(sorted(found.items()))
 
 
-# Finding an id's near misses among more ids than fit in memory.
-
-
 class Speller:
-    """Writes an id in the ways that a sample of other ids is written, to look those up."""
+    """Writes ids as a sample of stored ids is written, to look up near misses in a database."""
 
     def __init__(self, sample: Collection[str]) -> None:
         shapes = Counter(NUMBER.sub(lambda number: "0" * len(number[0]), id) for id in sample)
@@ -73,41 +66,41 @@ class Speller:
             for shape, _ in shapes.most_common(SHAPES_KEPT)
         ]
 
-    def spellings(self, id: str) -> set[str]:
-        found = {id.lower(), id.upper(), unpadded(id), unpadded(id).upper(), unprefixed(id)}
-        numbers = NUMBER.findall(unpadded(id))
-        for texts, widths in self._shapes:
-            if len(widths) == len(numbers):
-                for written in (numbers, [*map(str.zfill, numbers, widths)]):
-                    found.add("".join(map(str.__add__, texts, [*written, ""])))
-        return found - {id}
+    def spellings(self, ids: Collection[str]) -> set[str]:
+        found = set()
+        for id, _, unpadded, bare in normalized(ids).iter_rows():
+            found |= {id.lower(), id.upper(), unpadded, unpadded.upper(), bare}
+            numbers = NUMBER.findall(unpadded)
+            for texts, widths in self._shapes:
+                if len(widths) == len(numbers):
+                    for written in (numbers, [*map(str.zfill, numbers, widths)]):
+                        found.add("".join(map(str.__add__, texts, [*written, ""])))
+        return found.difference(ids)
 
 
 class NearMissFilter:
     """Passes the wanted ids and all their near misses, so that a mapping can still be offered."""
 
     def __init__(self, wanted: pl.Series) -> None:
-        self._stems = np.unique(_stems(wanted))
+        self._hashes = np.unique(_hashes(wanted))
 
     def passes(self, ids: pl.Series) -> pl.Series:
-        stems = _stems(ids)
-        places = np.searchsorted(self._stems, stems).clip(max=len(self._stems) - 1)
-        return pl.Series(self._stems[places] == stems)
+        hashes = _hashes(ids)
+        places = np.searchsorted(self._hashes, hashes).clip(max=len(self._hashes) - 1)
+        return pl.Series(self._hashes[places] == hashes)
 
 
-def _stems(ids: pl.Series) -> np.ndarray:
-    """One hash for all ids that differ in case, zero padding, a final ".0" or a prefix."""
-    stems = ids.str.to_lowercase().str.strip_suffix(".0")
-    stems = stems.str.replace(r"^\p{L}+[-_.:]?([0-9])", "${1}")
-    return stems.str.replace_all(r"(^|[^0-9])0+([0-9])", "${1}${2}").hash().to_numpy()
-
-
-# The rule behind some near misses, so that ids with no known counterpart follow it too.
-# Or a run would end up in two spellings, and miss the qrels and documents that come later.
+def _hashes(ids: pl.Series) -> np.ndarray:
+    return normalized(ids)["bare"].hash().to_numpy()
 
 
 @dataclass(frozen=True)
 class SpellingRule:
+    """The rule behind some near misses, for the ids that have no known counterpart.
+
+    Without it a run would end up in two spellings, and miss later qrels and documents.
+    """
+
     case: Callable[[str], str]
     # The prefix that goes, and the one that comes.
     prefixes: tuple[str, str]
@@ -121,7 +114,7 @@ class SpellingRule:
             return id
         rest = self.case(id.removeprefix(old).removesuffix(self.suffix))
         if self.widths is not None:
-            rest = PADDING.sub("", rest)
+            rest = PADDING.sub(r"\1\2", rest)
         if self.widths and len(NUMBER.findall(rest)) == len(self.widths):
             widths = iter(self.widths)
             rest = NUMBER.sub(lambda number: number[0].zfill(next(widths)), rest)
@@ -129,7 +122,7 @@ class SpellingRule:
 
 
 def extended(misses: Mapping[str, str], unmatched: Collection[str]) -> dict[str, str]:
-    """The misses and, if one rule explains them all, what it makes of the other strangers."""
+    """The misses and, if one rule explains them all, what it makes of the other unmatched ids."""
     if not (misses and (rule := _rule_of(misses))):
         return dict(misses)
     found, used = dict(misses), {*misses.values(), *unmatched}
@@ -155,4 +148,4 @@ def _rule_of(misses: Mapping[str, str]) -> SpellingRule | None:
 
 def _prefix(id: str) -> str:
     found = PREFIX.match(id)
-    return found[0] if found else ""
+    return found[1] if found else ""

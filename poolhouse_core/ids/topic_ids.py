@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
-from poolhouse_core.ids.near_misses import near_misses, unpadded
+from poolhouse_core.ids.near_misses import near_misses, normalized
 
 SPELLING, POSITION = "spelling", "position"
 
@@ -27,10 +28,8 @@ class IdMappingProposal:
         )
 
     def describe(self, whose: str) -> str:
-        changes = list(self.changes.items())
-        if self.why == POSITION:
-            # The first ids often differ by padding alone, which hides what is going on.
-            changes = [pair for pair in changes if unpadded(pair[0]) != unpadded(pair[1])]
+        # By position, the first ids often differ by padding alone, and would be poor examples.
+        changes = _renumbered(self.pairs) if self.why == POSITION else list(self.changes.items())
         shown = changes if len(changes) < 4 else [*changes[:2], changes[-1]]
         examples = ", ".join(f"{given} (not {meant})" for given, meant in shown)
         if self.why == POSITION:
@@ -82,13 +81,19 @@ def _by_spelling(misses: dict[str, str]) -> IdMappingProposal | None:
 
 
 def _by_position(pairs: dict[str, str]) -> IdMappingProposal | None:
-    moved = sum(unpadded(given) != unpadded(meant) for given, meant in pairs.items())
-    # One odd id among many is a topic that was swapped for another.
-    return IdMappingProposal("topic", POSITION, pairs) if moved * 4 >= len(pairs) else None
+    # One different id among many is a topic that was swapped for another.
+    is_renumbering = len(_renumbered(pairs)) * 4 >= len(pairs)
+    return IdMappingProposal("topic", POSITION, pairs) if is_renumbering else None
+
+
+def _renumbered(pairs: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The pairs that differ in more than case and padding."""
+    differ = normalized(pairs.keys())["unpadded"] != normalized(pairs.values())["unpadded"]
+    return list(compress(pairs.items(), differ))
 
 
 def _are_positions(ids: Collection[str], count: int, unexplained: int) -> bool:
-    """All of 1 to `count`; or most of the first so many, with more than a stray unexplained."""
+    """All of 1 to `count`; or most of the first so many, with a tenth or more unexplained."""
     numbers = set(map(_number, ids))
     if len(numbers) < len(ids) or 0 in numbers or max(numbers) > count:
         return False

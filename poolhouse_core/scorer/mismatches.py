@@ -1,4 +1,4 @@
-"""Telling the user when a run and the qrels do not speak of the same topics or documents."""
+"""Telling the user when a run and the qrels do not have the same topics or documents."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from poolhouse_core.refusal import Refusal
 from poolhouse_core.scorer.judgments import SAMPLE, Judgments, looks_padded
 from poolhouse_core.scorer.run import RunInput
 
-FATES = {
+SKIPPED_TOPICS = {
     "zero": "Each is scored as an empty ranking.",
     "leave out": "They are left out of the means.",
     "refuse": "Pass -c to score them as 0, or --compat 9 to leave them out.",
@@ -19,7 +19,7 @@ FATES = {
 
 
 def of_topics(
-    run: RunInput, judgments: Judgments, answered: NDArray[np.bool_], fate: str
+    run: RunInput, judgments: Judgments, answered: NDArray[np.bool_], policy: str
 ) -> list[str]:
     if answered.all():
         return []
@@ -33,9 +33,9 @@ def of_topics(
     skipped = [judgments.topics[number] for number in np.flatnonzero(~answered).tolist()]
     message = (
         f"{run.source} has nothing for {len(skipped):,} of the {len(answered):,} judged topics "
-        f"({_some(skipped)}). {FATES[fate]} {hint}"
+        f"({_some(skipped)}). {SKIPPED_TOPICS[policy]} {hint}"
     ).strip()
-    if fate == "refuse":
+    if policy == "refuse":
         raise Refusal(message)
     return [message]
 

@@ -1,12 +1,12 @@
 """Notes on a run that is valid but may not be what its author meant."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection
 
 import numpy as np
 import polars as pl
 
+from campaigns.id_mappings import TopicMatcher
 from campaigns.topics import natural_order
-from poolhouse_core.ids.topic_ids import propose_topic_mapping
 from poolhouse_core.report import counted, some_of
 
 SKIPPED = "A skipped topic scores 0 once it is judged."
@@ -36,10 +36,8 @@ def order_notes(ranked: pl.DataFrame) -> list[str]:
     return []
 
 
-def topic_notes(
-    answered: Collection[str], asked: Sequence[str], renumberings: Iterable[Mapping[str, str]] = ()
-) -> list[str]:
-    if not asked:
+def topic_notes(answered: Collection[str], topics: TopicMatcher) -> list[str]:
+    if not (asked := topics.keys):
         return []
     missing = sorted(set(asked).difference(answered), key=natural_order)
     extra = sorted(set(answered).difference(asked), key=natural_order)
@@ -52,7 +50,7 @@ def topic_notes(
         notes.append(
             f"{counted(len(extra), 'topic')} not in the campaign ({some_of(extra)}): {NOT_SCORED}"
         )
-    if extra and (proposal := propose_topic_mapping(asked, answered, renumberings)):
+    if extra and (proposal := topics.propose(answered)):
         notes.append(f"{proposal.describe('this run')} {MAPPING_HINT}")
     return notes
 

@@ -9,7 +9,7 @@ from uuid import UUID
 
 import polars as pl
 
-from campaigns.id_mappings import accepted_mappings, accepted_renumberings
+from campaigns.id_mappings import TopicMatcher, accepted_mappings
 from campaigns.models import Campaign
 from campaigns.storage import blobs
 from poolhouse_core.formats.files import InputFile
@@ -49,15 +49,14 @@ def reencode_runs(
         if accepted_mappings(campaign).count() != accepted:
             raise Refusal("Another mapping of ids was accepted meanwhile. Look at the ids again.")
         result = commit()
-        asked = list(campaign.topics.values_list("key", flat=True))
-        renumberings = accepted_renumberings(campaign)
+        topics = TopicMatcher(campaign)
         for run, draft, key in zip(runs, drafts, keys, strict=True):
             notes = [note for note in run.notes if not is_topic_note(note)]
             Run.objects.filter(pk=run.pk).update(
                 rankings_blob=key,
                 line_count=sum(map(len, draft.values())),
                 topic_count=len(draft),
-                notes=notes + topic_notes(draft, asked, renumberings),
+                notes=notes + topic_notes(draft, topics),
             )
         return result
 

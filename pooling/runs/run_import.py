@@ -13,7 +13,7 @@ import polars as pl
 
 from campaigns.documents.importing import store_documents
 from campaigns.documents.stored import text_digests
-from campaigns.id_mappings import accepted_renumberings
+from campaigns.id_mappings import TopicMatcher
 from campaigns.jobs.pausing import give_way
 from campaigns.models import Campaign
 from campaigns.people.teams import team_named
@@ -201,8 +201,7 @@ class RunImport:
         self, team_rows: Sequence[TeamRow], default_team: str, details: Mapping[str, Any]
     ) -> list[Run]:
         campaign = self.campaign
-        asked = list(campaign.topics.values_list("key", flat=True))
-        renumberings = accepted_renumberings(campaign)
+        topics = TopicMatcher(campaign)
         names = self._names()
         team_called = cache(partial(team_named, campaign))
         runs = []
@@ -210,7 +209,7 @@ class RunImport:
             self.parsed_runs, names, self._rankings_blobs, strict=True
         ):
             notes = [why] * bool(why) + parsed.notes
-            notes += topic_notes(parsed.draft, asked, renumberings)
+            notes += topic_notes(parsed.draft, topics)
             team = team_of(team_rows, parsed.file, {name, *parsed.tags}) or default_team.strip()
             if earlier and earlier.team and not team:
                 team = earlier.team.name

@@ -15,7 +15,7 @@ import pytest
 
 from assessments.desk.search import judge_find
 from assessments.desk.session import DeskPair, start_session
-from assessments.ids.review import review_ids
+from assessments.ids.answer import review_ids
 from assessments.judgments.adjudicate import adjudicate
 from assessments.judgments.changed_texts import keep_grades, outdated_grades
 from assessments.judgments.manage_sources import discount_person, opt_model, withdraw_source

@@ -26,5 +26,5 @@ def test_a_run_is_updated_and_ids_kept_apart_are_reopened(poolhouse, tmp_path):
         (tmp_path / "run").write_text(f"51 Q0 {document} 1 1 r\n")
         said = poolhouse("import", "c", "runs", tmp_path / "run", "--replace", "--keep-ids")
     assert said == "Added 0 runs and updated 1.\n"
-    assert poolhouse("ids", "c", "--reopen") == "The ids are in doubt again.\n"
+    assert poolhouse("ids", "c", "--reopen") == "The ids are listed as mismatched again.\n"
     assert poolhouse("ids", "c", "--map").startswith("Mapped 1 topic id in the run r")

@@ -12,6 +12,7 @@ from poolhouse_core.ids.near_misses import near_misses
         ("FT-1", "ft-01"),
         ("7", "7.0"),
         ("0", "00"),
+        ("Straße", "STRASSE"),
     ],
 )
 def test_another_spelling_of_an_id_is_found_in_both_directions(ours, theirs):

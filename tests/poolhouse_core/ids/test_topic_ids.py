@@ -56,7 +56,7 @@ def test_part_of_a_renumbered_file_is_known_by_the_earlier_mapping():
     [("46", "0046"), ("0046", "46"), ("CACM-0046", "46"), ("FT911-3", "ft911-03"), ("7", "7.0")],
 )
 def test_an_id_is_looked_up_as_the_stored_ones_are_written(stored, id):
-    assert stored in Speller([stored.replace("46", "99")]).spellings(id)
+    assert stored in Speller([stored.replace("46", "99")]).spellings([id])
 
 
 ids = st.lists(
@@ -65,7 +65,7 @@ ids = st.lists(
 
 
 @given(ids, ids)
-def test_the_sieve_passes_every_wanted_id_and_near_miss(wanted, corpus):
+def test_the_filter_passes_every_wanted_id_and_near_miss(wanted, corpus):
     series = pl.Series(corpus)
     passed = set(series.filter(NearMissFilter(pl.Series(wanted)).passes(series)))
     assert passed >= set(wanted) & set(corpus) | set(near_misses(corpus, wanted).values())
