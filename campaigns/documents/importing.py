@@ -26,9 +26,6 @@ CHARACTERS_A_TRANSACTION = 2**20
 Rows = list[tuple[Any, ...]]
 
 
-# From the spool into the database, in transactions too short for an assessor to notice.
-
-
 class StoredVersion(NamedTuple):
     digest: str
     batch: int
@@ -36,7 +33,10 @@ class StoredVersion(NamedTuple):
 
 
 class DocumentWriter:
-    """The documents show all at once, at the end, when those that they replace go."""
+    """Copies the spool into the database, in transactions too short for an assessor to notice.
+
+    The documents become visible together at the end, when those that they replace are deleted.
+    """
 
     def __init__(self, campaign: Campaign, spool: Spool, progress: Progress) -> None:
         self.campaign, self.spool, self.progress = campaign, spool, progress

@@ -11,7 +11,7 @@ from poolhouse_core.formats import documents, qrels, qrels_formats, run_formats,
 from poolhouse_core.formats.archives import Allowance, unpack
 from poolhouse_core.formats.documents import read_documents
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.grids.opening import first_rows, is_binary_table
+from poolhouse_core.formats.grids.detect import first_rows, is_binary_table
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.topics import read_topics
 from poolhouse_core.ranking import rank
@@ -30,9 +30,6 @@ FORMAT_LABELS = {
 ROLE_LABELS = {
     what: {role.name: role.label for role in reader.ROLES} for what, reader in READERS.items()
 }
-
-
-# Reading just enough of any files to show what they are.
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from poolhouse_core.formats import limits
-from poolhouse_core.formats.entries import Entries, json_objects, markup, smart, tabular
+from poolhouse_core.formats.entries import json_objects, markup, smart, tabular
 from poolhouse_core.formats.entries.source import (
+    Entries,
     EntryFormat,
     EntryKind,
     TextSource,
@@ -89,9 +90,6 @@ def _name_columns(rows: list[list[str]]) -> list[str]:
 KIND = EntryKind("document", ROLES, [("id",), ("text", "html", "title")], _name_columns)
 
 
-# One document to a file: a web page or plain text, named by the file.
-
-
 def is_page(source: TextSource) -> bool:
     return source.file.suffix in (".html", ".htm") or bool(_PAGE_START.match(source.head))
 
@@ -132,10 +130,8 @@ def _whole(source: TextSource) -> str:
     return "".join(blocks)
 
 
-# TREC's `<DOC>` files: SGML fields, or a crawled page under a `<DOCHDR>` (trecweb).
-
-
 def is_tagged(source: TextSource) -> bool:
+    """TREC's `<DOC>` files: SGML fields, or a crawled page under a `<DOCHDR>` (trecweb)."""
     found = _DOC.search(source.head)
     return bool(found and (source.head.lstrip()[0] == "<" or _DOCNO.search(source.head)))
 

@@ -1,17 +1,20 @@
-"""Parsing JSON so that nothing is lost: not a repeated key, nor how a number was written."""
+"""Scanning JSON for every reader, in bounded memory and with line numbers."""
 
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.limits import Limit
+from poolhouse_core.formats.problems import InputError
 
 BLANKS = re.compile(r"\s*")
+BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
+OBJECT_START = re.compile(r'\s*(\[\s*)?\{\s*["}\']')
 # Characters read at a time. Parsed, each can take 40 bytes.
 WINDOW = 2**19
 LONGEST_TOKEN = len("-Infinity")
@@ -26,7 +29,7 @@ PLAIN_MEMBERS = {
 
 
 class Members(NamedTuple):
-    """A JSON object. A dict would drop a repeated key without a word."""
+    """A JSON object. A dict would silently drop a repeated key."""
 
     keys: tuple[str, ...] = ()
     values: tuple[Any, ...] = ()
@@ -41,52 +44,27 @@ DECODER = json.JSONDecoder(
 )
 
 
-def check_values(text: str, file: InputFile, line: int) -> None:
-    """Before a long text is parsed whole: its values take far more memory than it does."""
-    if len(text) > WINDOW:
-        limits.JSON_VALUES.check(sum(map(text.count, ",[{")), file.name, line)
+# Gives the value that starts at a place in a text, and where it ends.
+Decode = Callable[[str, int], tuple[Any, int]]
 
 
-@contextmanager
-def refusing_bad_json(file: InputFile, line: int = 1, column: int = 0) -> Iterator[None]:
-    """`line` and `column` say where in the file the parsed text starts."""
-    try:
-        yield
-    except json.JSONDecodeError as error:
-        column = error.colno + column * (error.lineno == 1)
-        cause = f"This is not JSON at column {column} ({error.msg})."
-        fix = "Check that the file is whole and was written by a JSON library."
-        raise file.refusal(cause, fix, line + error.lineno - 1) from None
-    except RecursionError:
-        raise file.refusal("The JSON is nested too deeply.", "Check the file.") from None
-    except UnicodeEncodeError:
-        cause = r"The JSON holds half of a character (a lone \ud800 to \udfff)."
-        raise file.refusal(cause, "Remove it.") from None
-
-
-def value_at(text: str, start: int) -> tuple[Any, int]:
-    """The value that starts here, and where it ends."""
+def decode_members(text: str, start: int) -> tuple[Any, int]:
     value, end = DECODER.raw_decode(text, start)
     if text.find("\\u", start, end) >= 0:
         json.dumps(value, ensure_ascii=False).encode()  # Fails on half of a character.
     return value, end
 
 
-def whole_value(text: str) -> Any:
-    value, end = value_at(text, len(text) - len(text.lstrip()))
-    if rest := text[end:].lstrip():
-        raise json.JSONDecodeError("Expecting the end", text, len(text) - len(rest))
-    return value
-
-
 class JsonStream:
-    """One JSON value of any size, of which only a window is held."""
+    """JSON of any size, of which only a window is held."""
 
-    def __init__(self, file: InputFile, content: IO[str], longest: Limit) -> None:
-        self._file, self._content, self._longest = file, content, longest
+    def __init__(self, file: InputFile, content: IO[str], longest: Limit, decode: Decode) -> None:
+        self._file, self._content, self._longest, self._decode = file, content, longest, decode
         self._text, self._at = "", 0
         # Where the window starts in the file.
-        self.line, self.column, self._offset = 1, 0, 0
+        self._column = self._offset = 0
+        # The line of the place in the window up to which line breaks have been counted.
+        self._line, self._counted = 1, 0
 
     @property
     def place(self) -> int:
@@ -94,13 +72,8 @@ class JsonStream:
 
     def peek(self) -> str:
         """The next character that is not a blank, or "" at the end."""
-        while (mark := self._text[self._at : self._at + 1]).isspace() or not mark:
-            blanks = BLANKS.match(self._text, self._at)
-            assert blanks
-            self._at = blanks.end()
-            if self._at == len(self._text) and not self._read_on():
-                return ""
-        return mark
+        mark = self._text[self._at : self._at + 1]
+        return mark if mark and not mark.isspace() else self._skip(BLANKS)
 
     def take(self, *marks: str) -> str:
         if (mark := self.peek()) not in marks:
@@ -108,25 +81,22 @@ class JsonStream:
         self._at += len(mark)
         return mark
 
-    def value(self, patient: bool = True) -> Any:
-        """The next value, whole. Unless `patient`, None if it is longer than the window."""
+    def value(self, any_length: bool = True) -> Any:
+        """The next value, whole. Unless `any_length`, None if it is longer than the window."""
         self.peek()
-        while True:
+        return self._parse(any_length)
+
+    def records(self) -> Iterator[tuple[int, Any]]:
+        """Each value and its line, whether they are one to a line, span lines or are in a list."""
+        while self._skip(BETWEEN_RECORDS):
             try:
-                value, end = value_at(self._text, self._at)
+                yield self._line_at(self._at), self._parse(True)
             except json.JSONDecodeError as error:
-                near_end = error.pos + LONGEST_TOKEN > len(self._text)
-                if not (near_end or error.msg.startswith("Unterminated")):
-                    raise
-                if not patient and len(self._text) - self._at > WINDOW:
-                    return None
-                if not self._read_on():
-                    raise
-            else:
-                # A number may go on past the window.
-                if end + LONGEST_TOKEN < len(self._text) or not self._read_on():
-                    self._at = end
-                    return value
+                # A record that lacks its end is noticed only on a later line.
+                end = self._at + len(self._text[self._at : error.pos].rstrip())
+                if "\n" in self._text[end : error.pos]:
+                    raise json.JSONDecodeError(error.msg, self._text, end) from None
+                raise
 
     def members(self) -> Iterator[str]:
         """Stops before each value of the next object or list, and gives its key, or ""."""
@@ -144,7 +114,7 @@ class JsonStream:
 
     def pieces(self) -> Iterator[Any]:
         """The next object or list: whole if it is short, and otherwise as several shorter ones."""
-        if (whole := self.value(patient=False)) is not None:
+        if (whole := self.value(any_length=False)) is not None:
             yield whole
             return
         opener = self.peek()
@@ -155,6 +125,54 @@ class JsonStream:
                 self._at = found.end()
                 yield DECODER.decode(opener + found[0][1:] + CLOSERS[opener])
 
+    def refusal(self, error: Exception) -> InputError:
+        line = self._line_at(self._at)
+        if isinstance(error, json.JSONDecodeError):
+            line += self._text.count("\n", self._at, error.pos)
+            column = error.colno + self._column * (error.lineno == 1)
+            cause = f"This is not JSON at column {column} ({error.msg.removesuffix(' at')})."
+            fix = "Correct it, and check that the file was not cut short."
+        elif isinstance(error, RecursionError):
+            cause, fix = "The JSON is nested too deeply.", "Check the file."
+        else:
+            cause = r"The JSON holds half of a character (a lone \ud800 to \udfff)."
+            fix = "Remove it."
+        return self._file.refusal(cause, fix, line)
+
+    def _skip(self, gap: re.Pattern[str]) -> str:
+        """The character after the gap, or "" at the end."""
+        while True:
+            found = gap.match(self._text, self._at)
+            assert found
+            self._at = found.end()
+            if self._at < len(self._text):
+                return self._text[self._at]
+            if not self._read_on():
+                return ""
+
+    def _parse(self, any_length: bool) -> Any:
+        while True:
+            try:
+                value, end = self._decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                near_end = error.pos + LONGEST_TOKEN > len(self._text)
+                if not (near_end or error.msg.startswith("Unterminated")):
+                    raise
+                if not any_length and len(self._text) - self._at > WINDOW:
+                    return None
+                if not self._read_on():
+                    raise
+            else:
+                # A number may go on past the window.
+                if end + LONGEST_TOKEN < len(self._text) or not self._read_on():
+                    self._at = end
+                    return value
+
+    def _line_at(self, at: int) -> int:
+        self._line += self._text.count("\n", self._counted, at)
+        self._counted = at
+        return self._line
+
     def _expecting(self, what: str) -> json.JSONDecodeError:
         return json.JSONDecodeError(f"Expecting {what}", self._text, self._at)
 
@@ -163,23 +181,30 @@ class JsonStream:
         # Doubling what is held keeps the work linear in the size of a long value.
         if not (more := self._content.read(max(WINDOW, len(text) - at))):
             return False
-        if breaks := text.count("\n", 0, at):
-            self.line, self.column = self.line + breaks, -1 - text.rfind("\n", 0, at)
-        self.column += at
+        line, last_break = self._line_at(at), text.rfind("\n", 0, at)
+        self._column = at - last_break - 1 if last_break >= 0 else self._column + at
         self._offset += at
-        self._text, self._at = text[at:] + more, 0
-        self._longest.check(len(text) - at, self._file.name, self.line)
-        check_values(self._text, self._file, self.line)
+        self._text, self._at, self._counted = text[at:] + more, 0, 0
+        self._longest.check(len(text) - at, self._file.name, line)
+        # Parsed, a long record's values take far more memory than its text.
+        if len(self._text) > max(WINDOW, limits.JSON_VALUES.value):
+            limits.JSON_VALUES.check(sum(map(self._text.count, ",[{")), self._file.name, line)
         return True
 
 
 @contextmanager
-def open_json(file: InputFile, encoding: str, limit: Limit) -> Iterator[JsonStream]:
+def open_json(
+    file: InputFile,
+    encoding: str,
+    limit: Limit,
+    longest: Limit | None = None,
+    decode: Decode = decode_members,
+) -> Iterator[JsonStream]:
+    """`limit` is on the file's size, and `longest` on one value's."""
     with file.open(encoding, limit) as content:
         text = io.TextIOWrapper(content, "utf-8", newline="\n")
-        stream = JsonStream(file, text, limits.for_lines(limit))
+        stream = JsonStream(file, text, longest or limits.for_lines(limit), decode)
         try:
             yield stream
-        except (ValueError, RecursionError):
-            with refusing_bad_json(file, stream.line, stream.column):
-                raise
+        except (json.JSONDecodeError, RecursionError, UnicodeEncodeError) as error:
+            raise stream.refusal(error) from None

@@ -11,8 +11,8 @@ from poolhouse_core.formats.documents import KIND as DOCUMENTS
 from poolhouse_core.formats.documents import is_page
 from poolhouse_core.formats.entries.source import EntryKind, TextSource
 from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.grids.detect import is_binary_table, open_grids, plainest
 from poolhouse_core.formats.grids.grid import Grid, GridRow
-from poolhouse_core.formats.grids.opening import is_binary_table, open_grids, plainest
 from poolhouse_core.formats.headers import QUERY, claims, find_header, plain
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.pairs import NEEDS

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.grids.detect import open_grids, plainest
 from poolhouse_core.formats.grids.grid import Grid
-from poolhouse_core.formats.grids.opening import open_grids, plainest
 from poolhouse_core.formats.headers import SKIP, ColumnRole, PairFormat, unknown_header
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID
 from poolhouse_core.formats.options import ReadOptions
@@ -146,9 +146,6 @@ def counts_upwards(frame: pl.DataFrame, column: str) -> bool:
     """Whether the column runs 0, 1, 2... or 1, 2, 3... down the rows of every topic."""
     start = (pl.col(column) - pl.int_range(pl.len()).over("topic")).unique()
     return frame.select(start).to_series().to_list() in ([0], [1])
-
-
-# Gathering a file's rows, with checks on the way for faults that no one block of them shows.
 
 
 def gathered(

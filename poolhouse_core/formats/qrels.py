@@ -27,6 +27,7 @@ from poolhouse_core.formats.web_results import filled_down
 from poolhouse_core.refusal import message
 
 WORDS = {"true": 1, "yes": 1, "relevant": 1, "false": 0, "no": 0}
+WORDS |= dict.fromkeys(["not relevant", "non-relevant", "nonrelevant", "irrelevant"], 0)
 CRANFIELD_GRADES = {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
 
 LATEST_ROWS = 1000
@@ -42,14 +43,8 @@ NOTES = {
 }
 
 
-# From grades as a file spells them to whole numbers, the highest best.
-
-
-WORDS |= dict.fromkeys(["not relevant", "non-relevant", "nonrelevant", "irrelevant"], 0)
-
-
 def with_grades(frame: pl.DataFrame, grade_map: dict[str, int], findings: Findings) -> pl.DataFrame:
-    """Grades that the map leaves out stand as they are."""
+    """Turns the file's grades into whole numbers. Those that the map leaves out are unchanged."""
     spellings = frame["grade"].unique()
     keys = _key(spellings)
     mapped = dict(

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import polars as pl
+
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.grid import Grid
 from poolhouse_core.formats.headers import (
@@ -51,6 +53,13 @@ ROLES = (
     ColumnRole("title", "Title", ("title pagetitle resulttitle",)),
     ColumnRole("snippet", "Snippet", ("snippet", "description", "summary", "abstract")),
 )
+
+# Not among the role's own headers, since a "provider" may as well be each result's publisher.
+RUN_HEADERS = (
+    "provider searchprovider service searchservice enginename systemname modelname "
+    "ranker method algorithm backend variant"
+)
+MOST_RUNS = 100
 
 NUMBER = re.compile(r"[-+]?[0-9.,]+([eE][-+]?[0-9]+)?")
 
@@ -158,3 +167,35 @@ def _refuse_grades(table: InputTable, options: ReadOptions) -> None:
             ),
             table.header.line or None if table.header else None,
         )
+
+
+def possible_run_columns(table: InputTable) -> list[str]:
+    """The unused columns, but for those that change from row to row, as a text or an id does."""
+    samples = {column: table.sample(column) for column in table.others}
+    return [column for column, cells in samples.items() if len(set(cells)) <= 10 + len(cells) // 2]
+
+
+def find_run_column(table: InputTable, frame: pl.DataFrame) -> tuple[str, bool] | None:
+    """Its header, and whether both the header and the rows suggest that it names runs."""
+    for column in (column for column in table.others if column in frame):
+        # People write an engine once, above its results.
+        rows = frame.with_columns(pl.col(column).forward_fill())
+        if not 1 < (values := rows[column].drop_nulls().n_unique()) <= MOST_RUNS:
+            continue
+        title = table.others[column]
+        by_header = plain(title) in RUN_HEADERS.split()
+        by_rows = 4 * _clashes(rows, ["topic", column]) < _clashes(rows, ["topic"])
+        # Any column with a value for each document would end the clashes too.
+        if by_header or (by_rows and 2 * values <= rows["document"].n_unique()):
+            return title, by_header and by_rows
+    return None
+
+
+def _clashes(frame: pl.DataFrame, key: list[str]) -> int:
+    """The rows that do not fit one ranking for each key."""
+    clash = ~pl.struct(*key, "document").is_first_distinct()
+    if "rank" in frame:
+        clash |= ~pl.struct(*key, "rank").is_first_distinct()
+    if "score" in frame:
+        clash |= pl.col("score").diff().over(key) > 0
+    return int(frame.select(clash.sum()).item())

@@ -7,7 +7,7 @@ import polars as pl
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.headers import PairFormat, plain
+from poolhouse_core.formats.headers import PairFormat
 from poolhouse_core.formats.numbers import with_numbers
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.pairs import (
@@ -28,7 +28,9 @@ from poolhouse_core.formats.run_formats import (
     MSMARCO,
     SET,
     TREC,
+    find_run_column,
     open_run,
+    possible_run_columns,
 )
 from poolhouse_core.formats.tables import InputTable
 from poolhouse_core.formats.web_results import (
@@ -40,56 +42,7 @@ from poolhouse_core.formats.web_results import (
 )
 from poolhouse_core.refusal import message
 
-# Not among the role's own headers, since a "provider" may as well be each result's publisher.
-RUN_HEADERS = (
-    "provider searchprovider service searchservice enginename systemname modelname "
-    "ranker method algorithm backend variant"
-)
-MOST_RUNS = 100
-
 SHIFTED = "Check that the columns are in order and that no id has a space in it."
-
-
-# Noticing a column that tells runs apart, under a header that does not say so.
-
-
-def is_run_header(title: str) -> bool:
-    return plain(title) in RUN_HEADERS.split()
-
-
-def possible_run_columns(table: InputTable) -> list[str]:
-    """The unused columns, but for those that change from row to row, as a text or an id does."""
-    samples = {column: table.sample(column) for column in table.others}
-    return [column for column, cells in samples.items() if len(set(cells)) <= 10 + len(cells) // 2]
-
-
-def find_run_column(table: InputTable, frame: pl.DataFrame) -> tuple[str, bool] | None:
-    """Its header, and whether both that and the rows speak for it."""
-    for column in (column for column in table.others if column in frame):
-        # People write an engine once, above its results.
-        rows = frame.with_columns(pl.col(column).forward_fill())
-        if not 1 < (values := rows[column].drop_nulls().n_unique()) <= MOST_RUNS:
-            continue
-        title = table.others[column]
-        by_header = is_run_header(title)
-        by_rows = 4 * _clashes(rows, ["topic", column]) < _clashes(rows, ["topic"])
-        # Any column with a value for each document would end the clashes too.
-        if by_header or (by_rows and 2 * values <= rows["document"].n_unique()):
-            return title, by_header and by_rows
-    return None
-
-
-def _clashes(frame: pl.DataFrame, key: list[str]) -> int:
-    """The rows that do not fit one ranking for each key."""
-    clash = ~pl.struct(*key, "document").is_first_distinct()
-    if "rank" in frame:
-        clash |= ~pl.struct(*key, "rank").is_first_distinct()
-    if "score" in frame:
-        clash |= pl.col("score").diff().over(key) > 0
-    return int(frame.select(clash.sum()).item())
-
-
-# Checking a run's rows as they stream in, and keeping only what is needed of them.
 
 
 def read_lines(

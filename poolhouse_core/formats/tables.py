@@ -7,8 +7,8 @@ import polars as pl
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.grids.detect import open_grids, plainest
 from poolhouse_core.formats.grids.grid import Grid, GridRow
-from poolhouse_core.formats.grids.opening import open_grids, plainest
 from poolhouse_core.formats.headers import (
     SKIP,
     ColumnRole,

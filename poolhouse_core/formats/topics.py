@@ -7,10 +7,11 @@ from itertools import islice
 import polars as pl
 
 from poolhouse_core.formats import limits
-from poolhouse_core.formats.entries import Entries, markup, smart, tabular
+from poolhouse_core.formats.entries import markup, smart, tabular
 from poolhouse_core.formats.entries.json_objects import flatten, is_json, json_objects
 from poolhouse_core.formats.entries.smart import smart_entries
 from poolhouse_core.formats.entries.source import (
+    Entries,
     EntryFormat,
     EntryKind,
     TextSource,
@@ -62,10 +63,8 @@ _EXPORTED = ("id", "title", "description", "narrative")
 _MAY_LACK_IDS = ("sheet", "csv", "queries")
 
 
-# Topics in TREC's SGML, and in the XML of later tracks, CLEF, FIRE and NTCIR.
-
-
 def is_tagged(source: TextSource) -> bool:
+    """TREC's SGML, or the XML of later tracks, CLEF, FIRE and NTCIR."""
     return bool(re.match(r"\s*<[?!A-Za-z]", source.head) and _topic_tag(source))
 
 
@@ -99,9 +98,6 @@ def _unlabelled(name: str, text: str) -> str:
 def _unwrapped(text: str) -> str:
     paragraphs = re.split(r"\n\s*\n", text.strip())
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
-
-
-# `id:text` lines, and what is particular to topics in SMART and JSON.
 
 
 def is_lines(source: TextSource) -> bool:

@@ -40,9 +40,6 @@ READERS = min(4, os.cpu_count() or 1)
 DETAILS = ("description", "kind", "priority")
 
 
-# Reading one file of runs into what gets stored. It needs no database, so threads share it.
-
-
 @dataclass(frozen=True)
 class SubmissionRules:
     """What a shared task asks of a team's run."""
@@ -79,7 +76,7 @@ class ParsedRun:
 def parse_runs(
     file: InputFile, options: ReadOptions, encoder: Encoder, rules: SubmissionRules
 ) -> tuple[list[ParsedRun], bytes]:
-    """The file's runs, ranked, and the file itself, compressed for keeping."""
+    """The file's ranked runs, and the file compressed. It runs in threads, with no database."""
     tables = read_new_runs(file, replace(options, keep_ranks=True), rules.depth_limit)
     if rules.valid_ids is not None:
         for table in tables:

@@ -1,10 +1,1 @@
-"""The syntax that topic and document files share.
-
-Each module turns one form into entries: a line number and named values. What the names mean is
-for `kind` to say.
-"""
-
-from collections.abc import Iterator
-
-Entry = tuple[int, dict[str, str]]
-Entries = Iterator[Entry]
+"""The formats that topics and documents share, each read as a line number and named values."""

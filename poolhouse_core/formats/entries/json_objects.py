@@ -1,22 +1,18 @@
 """JSON objects: one a line, spread over several lines, or in an array."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from poolhouse_core.formats.entries import Entries
-from poolhouse_core.formats.entries.source import TextSource
-from poolhouse_core.formats.json_stream import check_values
+from poolhouse_core.formats.entries.source import TEXT_LENGTH, Entries, TextSource
+from poolhouse_core.formats.json_stream import OBJECT_START, open_json
 
 # Numbers stay as written, so that the id 1.10 is not 1.1. NaN is how pandas writes an empty cell.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
-_START = re.compile(r'\s*(\[\s*)?\{\s*["}\']')
 
 
 def is_json(source: TextSource) -> bool:
-    return bool(_START.match(source.head)) or source.file.suffix in (".json", ".jsonl")
+    return bool(OBJECT_START.match(source.head)) or source.file.suffix in (".json", ".jsonl")
 
 
 def json_entries(source: TextSource) -> Entries:
@@ -25,41 +21,13 @@ def json_entries(source: TextSource) -> Entries:
 
 
 def json_objects(source: TextSource) -> Iterator[tuple[int, dict[str, Any]]]:
-    blocks = source.blocks()
-    text, start, line = "", 0, 1
-    while True:
-        gap = _BETWEEN_OBJECTS.match(text, start)
-        assert gap
-        line += gap[0].count("\n")
-        start = gap.end()
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except RecursionError:
-            raise source.error(
-                line, "The JSON is nested too deeply.", "Write one flat object a line."
-            ) from None
-        except json.JSONDecodeError as error:
-            # No JSON token spans lines, so only a fault on the last line may be a cut-off object.
-            cut_off = text.find("\n", error.pos) < 0
-            if cut_off and (more := _at_least(len(text) - start, blocks)):
-                source.check_length(line, len(text) - start)
-                text, start = text[start:] + more, 0
-                check_values(text, source.file, line)
-                continue
-            if start == len(text):
-                return
-            raise source.error(
-                line + text[start : error.pos].rstrip().count("\n"),
-                f"This is not valid JSON ({error.msg.removesuffix(' at').lower()}).",
-                "Mend or remove the line. If it is the last, the file may have been cut short.",
-            ) from None
-        if not isinstance(value, dict):
-            raise source.error(
-                line, "This is not a JSON object.", 'Write each as {"id": "1", "text": "..."}.'
-            )
-        yield line, value
-        line += text.count("\n", start, end)
-        start = end
+    file, encoding = source.file, source.options.encoding
+    with open_json(file, encoding, source.size_limit, TEXT_LENGTH, _DECODER.raw_decode) as stream:
+        for line, value in stream.records():
+            if not isinstance(value, dict):
+                fix = 'Write each as {"id": "1", "text": "..."}.'
+                raise source.error(line, "This is not a JSON object.", fix)
+            yield line, value
 
 
 def flatten(value: dict[str, Any]) -> dict[str, str]:
@@ -81,14 +49,3 @@ def as_text(value: object) -> str:
     if isinstance(value, list | dict | bool):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
-
-
-def _at_least(characters: int, blocks: Iterator[str]) -> str:
-    """Doubling what is held keeps the work linear in the size of a long object."""
-    taken = []
-    for block in blocks:
-        taken.append(block)
-        characters -= len(block)
-        if characters <= 0:
-            break
-    return "".join(taken)

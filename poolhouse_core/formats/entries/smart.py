@@ -2,8 +2,7 @@
 
 import re
 
-from poolhouse_core.formats.entries import Entries
-from poolhouse_core.formats.entries.source import TextSource
+from poolhouse_core.formats.entries.source import Entries, TextSource
 
 _MARKER = re.compile(r"\.(?:I(?:[ \t]+(?P<id>\S+))?|(?P<field>[A-Z]))\s*")
 _NAMES = {

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from poolhouse_core.formats.entries import Entries
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.grids.grid import GridRow
+from poolhouse_core.formats.grids.detect import not_text, open_grids
+from poolhouse_core.formats.grids.grid import Grid, GridRow
 from poolhouse_core.formats.headers import SKIP, ColumnRole, Needs, claims, named_columns
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID, Limit
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.problems import InputError, quoted
 from poolhouse_core.refusal import message
 
+# Each topic or document: its line, and its values by name.
+Entries = Iterator[tuple[int, dict[str, str]]]
 Names = tuple[str, ...]
 BLOCK = 2**18
 LAYOUTS_KEPT = 1000
@@ -62,11 +64,7 @@ class TextSource:
         """The first block, which is enough to tell the form."""
         head = next(self.blocks(), "")
         if head.count("\0") > len(head) // 8:
-            raise self.error(
-                None,
-                "This is not text, or not in the encoding given.",
-                message("If it is text, name its encoding with {--encoding} (such as utf-16-le)."),
-            )
+            raise not_text(self.file, self.options.encoding)
         return head
 
     @cached_property
@@ -75,6 +73,12 @@ class TextSource:
         if len(lines) > 200 or (len(lines) > 1 and len(self.head) == BLOCK):
             lines.pop()
         return [line for line in lines if line.strip()]
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        """The tables that the file might be. Text has blanks in it, so they divide no columns."""
+        grids = open_grids(self.file, self.options, self.size_limit)
+        return [grid for grid in grids if grid.separator != " " and grid.rows]
 
     @cached_property
     def longest(self) -> int:

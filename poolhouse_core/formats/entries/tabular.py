@@ -6,17 +6,15 @@ from itertools import islice
 
 import polars as pl
 
-from poolhouse_core.formats.entries import Entries
-from poolhouse_core.formats.entries.source import TextSource
+from poolhouse_core.formats.entries.source import Entries, TextSource
+from poolhouse_core.formats.grids.delimited import quoted_cells
+from poolhouse_core.formats.grids.detect import is_binary_table, plainest
 from poolhouse_core.formats.grids.grid import HEAD_ROWS, Grid, GridRow, batched
-from poolhouse_core.formats.grids.opening import is_binary_table, open_grids, plainest
 from poolhouse_core.formats.headers import SKIP, Needs
 from poolhouse_core.formats.tables import InputTable, find_table, no_header
 from poolhouse_core.refusal import message
 
-_ID_AND_TAB = re.compile(r" *\S+ *\t")
-_ID_AND_COMMA = re.compile(r'"?[\w.#-]{0,60}\d"?[,;|]')
-_QUOTED_CELL = re.compile(r'(?:^|\t)"((?:[^"]|"")*+)("(?=\t|$)|\Z)?', re.MULTILINE)
+_NUMBERED_ID = re.compile(r"[\w.#-]{0,60}\d")
 _DIGIT = re.compile(r"\d")
 
 
@@ -31,18 +29,16 @@ def is_tsv(source: TextSource) -> bool:
 def is_csv(source: TextSource) -> bool:
     if not re.search("[\t,;|]", source.head):
         return False
-    said = source.file.suffix in (".csv", ".tsv", ".tab") or bool(source.options.columns)
-    below_first = source.first_lines[1:]
-    numbered = bool(below_first) and all(map(_ID_AND_COMMA.match, below_first))
-    return said or numbered or _is_tabbed(source) or _has_header(source)
+    if source.file.suffix in (".csv", ".tsv", ".tab") or source.options.columns:
+        return True
+    return any(map(_is_numbered, source.grids)) or _is_tabbed(source) or _has_header(source)
 
 
 def table_entries(source: TextSource) -> Entries:
-    grids = _grids(source)
-    if not grids:
+    if not source.grids:
         fix = "Put a comma, a semicolon or a tab between the id and the text."
         raise source.error(None, "The lines are not divided into columns.", fix)
-    return _entries(_table(source, grids), source)
+    return _entries(_table(source, source.grids), source)
 
 
 def tsv_entries(source: TextSource) -> Entries:
@@ -65,14 +61,9 @@ def tsv_entries(source: TextSource) -> Entries:
     return _entries(_table(source, [grid]), source) if grid.rows else iter(())
 
 
-def _grids(source: TextSource) -> list[Grid]:
-    grids = open_grids(source.file, source.options, source.size_limit)
-    return [grid for grid in grids if grid.separator != " " and grid.rows]
-
-
 def _has_header(source: TextSource) -> bool:
     """Prose may hold a line such as "id, text", but not at the top of a table."""
-    table = _headed(source, _grids(source), source.kind.needs)
+    table = _headed(source, source.grids, source.kind.needs)
     if not table or not table.header:
         return False
     return table.header.line == 1 or _mostly([row.width > 1 for row in table.grid.rows[-9:]])
@@ -124,17 +115,22 @@ def _entries(table: InputTable, source: TextSource) -> Entries:
             yield line, dict(zip(keys, cells, strict=False))
 
 
+def _is_numbered(grid: Grid) -> bool:
+    """Whether every row below the first starts with an id that ends in a digit."""
+    rows = [row.cells for row in grid.rows[1:]] if grid.separator != "\t" else []
+    return bool(rows) and all(len(row) > 1 and _NUMBERED_ID.fullmatch(row[0]) for row in rows)
+
+
 def _is_tabbed(source: TextSource) -> bool:
-    lines = source.first_lines[: 1 if _has_quoting(source) else None]
-    return _mostly([bool(_ID_AND_TAB.match(line)) for line in lines])
+    grids = source.grids if "\t" in source.head else []
+    rows = [row.cells for grid in grids if grid.separator == "\t" for row in grid.rows]
+    return _mostly([len(row) > 1 and len(row[0].split()) == 1 for row in rows])
 
 
 def _has_quoting(source: TextSource) -> bool:
-    """Text may begin with a quotation mark, so every such cell must be quoted as CSV quotes it."""
-    cells = list(_QUOTED_CELL.finditer(source.head)) if "\t" in source.head else []
-    if any(cell[2] is None for cell in cells):
-        return False
-    needed = any(re.search(r'["\t\n]', cell[1]) for cell in cells if cell[2])
+    """A text may be a quotation, so quoted cells count only if one needs it or all lines do it."""
+    cells = quoted_cells(source.head) or []
+    needed = any(re.search(r'["\t\n]', cell) for cell in cells)
     return needed or len(cells) >= len(source.first_lines) > 1
 
 

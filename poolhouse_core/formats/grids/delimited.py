@@ -26,25 +26,23 @@ BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}".encode()
 BLANKS = re.compile("[ \t\N{NO-BREAK SPACE}]+")
 QUOTED_WORD = re.compile('^"([^"]+)"$')
 QUOTED_END = re.compile('^"?([^"]+)"?$')
+QUOTED_CELL = re.compile(r'(?:^|\t)"((?:[^"]|"")*+)("(?=\t|$)|\Z)?', re.MULTILINE)
 BLOCK_BYTES = 2**21
 BLOCK_CELLS = 2**20
 HEAD_LINES = 10_000
 HEAD_BYTES = 2**20
 
 
-# Splitting lines into cells. Every line of every TREC run passes through here.
-
-
 def split(block: bytes, separator: str, width: int, first_line: int) -> pl.DataFrame:
-    """One row for each line of the block, empty or not. Quotes mean nothing here."""
+    """One row for each line, empty or not, ignoring quotes. Every TREC run is read by this."""
     if not block.isascii():
         block = block.replace(BYTE_ORDER_MARK, b"")  # Left behind where files were joined.
     if separator == " ":
         block, separator = _singly_separated(block)
     # polars takes the width from the first line, and skips empty lines before it.
-    ruler = separator.join(["-"] * width).encode() + b"\n"
+    first_row = separator.join(["-"] * width).encode() + b"\n"
     return pl.read_csv(
-        ruler + block,
+        first_row + block,
         has_header=False,
         separator=separator,
         quote_char=None,
@@ -141,11 +139,17 @@ def _reader(lines: Iterable[str], separator: str, quoted: bool, strict: bool) ->
     )
 
 
+def quoted_cells(text: str) -> list[str] | None:
+    """Of tab-separated text. None if it has no quoting, and some cell just starts with a quote."""
+    cells = list(QUOTED_CELL.finditer(text))
+    if any(cell[2] is None for cell in cells):
+        return None
+    # The last may be cut off by the end of the sample.
+    return [cell[1] if cell[2] else "" for cell in cells]
+
+
 def _head(lines: list[str], separator: str) -> tuple[list[GridRow], bool]:
-    # Tab-separated text is often written with no quoting, and then a cell may start with one.
-    quoted = separator != "\t" or not re.search(
-        r'(?m)(^|\t)"([^"\t\n]|"")*+"[^\t\n]', "".join(lines)
-    )
+    quoted = separator != "\t" or quoted_cells("".join(lines)) is not None
     reader = _reader(lines, separator, quoted, strict=False)
     head, line = [], 1
     try:

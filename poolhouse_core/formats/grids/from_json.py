@@ -13,13 +13,11 @@ from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.grid import HEAD_ROWS, Grid, GridRow, batched, fitted, in_slices
 from poolhouse_core.formats.headers import DOCUMENT, TOPIC, plain
 from poolhouse_core.formats.json_stream import (
+    OBJECT_START,
     WINDOW,
     JsonStream,
     Members,
-    check_values,
     open_json,
-    refusing_bad_json,
-    whole_value,
 )
 from poolhouse_core.formats.limits import Limit
 from poolhouse_core.formats.problems import quoted
@@ -42,18 +40,13 @@ class Part(NamedTuple):
 def is_json(lines: list[str]) -> bool:
     """Also after a comment or a Markdown fence, so that those are reported as what is wrong."""
     text = "".join(dropwhile(lambda line: line.startswith(("#", "//", "```")), lines))
-    return bool(re.match(r'\s*(\{\s*["}\']|\[\s*[\[{\]])', text))
+    return bool(OBJECT_START.match(text) or re.match(r"\s*\[\s*[\[{\]]", text))
 
 
 def json_grid(file: InputFile, encoding: str, lines: list[str], limit: Limit) -> Grid:
     def json_lines() -> Iterator[tuple[int, Any]]:
-        blocks = file.blocks(encoding, limit, 2**20)
-        for number, line in enumerate((line for each in blocks for line in each.splitlines()), 1):
-            if line.strip():
-                check_values(text := line.decode(), file, number)
-                with refusing_bad_json(file, number):
-                    record = whole_value(text)
-                yield number, record
+        with open_json(file, encoding, limit) as stream:
+            yield from stream.records()
 
     def one_value() -> Iterator[tuple[int, Any]]:
         with open_json(file, encoding, limit) as stream:
@@ -116,7 +109,7 @@ def _parts(file: InputFile, stream: JsonStream, opener: str) -> Iterator[Part]:
                 fix = 'Save it with orient="records", or as CSV.'
                 raise file.refusal("The JSON holds a table column by column.", fix)
         if stream.peek() != opener:
-            stream.value(patient=False)  # If it is not JSON, that is the better thing to say.
+            stream.value(any_length=False)  # A syntax error is the more useful one to report.
             raise file.refusal(f"Topic {quoted(topic)} is not written like the first.", NESTED)
         for piece in stream.pieces():
             *keys, leaves = piece if opener == "{" else [piece]

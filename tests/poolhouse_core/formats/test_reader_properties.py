@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from poolhouse_core.formats import qrels, qrels_formats, run_formats, runs
 from poolhouse_core.formats.files import InputFile, find_files
-from poolhouse_core.formats.grids.opening import first_rows
+from poolhouse_core.formats.grids.detect import first_rows
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.teams import read_teams
 from poolhouse_core.refusal import Refusal

@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.grids.opening import first_rows
+from poolhouse_core.formats.grids.detect import first_rows
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.problems import InputError
 from poolhouse_core.formats.run_formats import ROLES

@@ -5,6 +5,7 @@ import json
 import polars as pl
 import pytest
 
+from poolhouse_core.formats import json_stream
 from poolhouse_core.formats.documents import SCHEMA, frame_of, read_documents
 from poolhouse_core.formats.entries import source
 from poolhouse_core.formats.files import InputFile
@@ -51,6 +52,7 @@ def test_every_way_of_writing_two_documents_gives_the_same_two(text):
 def test_it_does_not_matter_where_a_block_ends(text, size, monkeypatch):
     whole, recognised = read(text), stream(text)
     monkeypatch.setattr(source, "BLOCK", size)
+    monkeypatch.setattr(json_stream, "WINDOW", size)
     assert pl.concat(recognised).equals(whole)
 
 

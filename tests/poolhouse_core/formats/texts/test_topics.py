@@ -107,7 +107,7 @@ def test_an_entity_that_the_file_declares_is_not_expanded():
         ("1\ta\n2\t\n", {}, "line 2: Topic 2 has no text"),
         ("id,title\nmy topic,a\n", {}, "line 2: The id 'my topic' holds a space"),
         ('{"id": "#1", "title": "a"}', {}, "starts with #"),
-        ('{"id": 1, "title": "a"}\n{"id": 2, "title": \n', {}, "line 2: This is not valid JSON"),
+        ('{"id": 1, "title": "a"}\n{"id": 2, "title": \n', {}, "line 2: This is not JSON"),
         ('{"key": 1, "title": "a"}', {}, "no id; it has key, title.*--columns id=NAME"),
         ("Broj;Upit\n1;krov\n2;zid\n", {}, "--columns"),
         ("Broj\tUpit\n1\tkrov\n2\tzid\n", {}, "Broj, Upit.*--columns"),

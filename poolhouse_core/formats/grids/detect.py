@@ -1,4 +1,4 @@
-"""From a file to the grids that it might be."""
+"""Detecting what kind of table a file is, and which separator it has."""
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
@@ -8,6 +8,7 @@ from poolhouse_core.formats.grids.from_json import is_json, json_grid
 from poolhouse_core.formats.grids.grid import Grid
 from poolhouse_core.formats.limits import Limit
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
+from poolhouse_core.formats.problems import InputError
 from poolhouse_core.refusal import message
 
 WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
@@ -36,11 +37,15 @@ def open_grids(
     return grids
 
 
+def not_text(file: InputFile, encoding: str, line: int | None = None) -> InputError:
+    fix = message("If it is text, name its encoding with {--encoding} (such as utf-16-le).")
+    return file.refusal(f"The file is not {encoding.upper()} text.", fix, line)
+
+
 def _of_text(file: InputFile, options: ReadOptions, limit: Limit) -> list[Grid]:
     lines = first_lines(file, options.encoding)
     if lines and "\0" in lines[0]:
-        fix = message("Name its encoding with {--encoding} (such as utf-16), or bring a text file.")
-        raise file.refusal(f"The file is not {options.encoding.upper()} text.", fix, 1)
+        raise not_text(file, options.encoding, 1)
     if is_json(lines):
         return [json_grid(file, options.encoding, lines, limit)]
     return text_grids(file, options.encoding, lines, limit)
