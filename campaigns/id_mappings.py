@@ -8,7 +8,7 @@ from campaigns.models import Campaign, IdMapping
 from poolhouse_core.ids.topic_ids import POSITION, IdMappingProposal, propose_topic_mapping
 from poolhouse_core.refusal import Refusal, message
 
-# What an import does with ids that do not line up.
+# What an import does with ids that do not match.
 ASK, MAP, KEEP = "", "map", "keep"
 
 

@@ -59,7 +59,7 @@ def store_topics(
     given: dict[str, TopicRecord] = {}
     for record in records:
         if given.setdefault(record.id, record) != record:
-            raise Refusal(f"Topic {record.id} comes twice, in different words. Keep one of them.")
+            raise Refusal(f"Topic {record.id} comes twice, with different text. Keep one of them.")
     with writing(campaign):
         known = {topic.key: topic for topic in campaign.topics.all()}
         added, reworded, overwritten = [], [], []
@@ -70,14 +70,14 @@ def store_topics(
                 added.append(topic)
             elif topic.wording != wording:
                 reworded.append(topic)
-                # A sheet of results may have given an id as the title.
+                # A table of results may have given an id as the title.
                 if any(topic.wording) and topic.wording != (key, "", ""):
                     overwritten.append(key)
             topic.title, topic.description, topic.narrative = wording
         if overwritten and not replace:
             raise Refusal(
                 message(
-                    "The campaign has these topics in other words: {}. Overwrite them with "
+                    "The campaign has these topics with other text: {}. Overwrite them with "
                     "{--replace}; their judgments are kept.",
                     some_of(overwritten),
                 )
@@ -107,7 +107,7 @@ def near_miss_note(ours: Collection[str], theirs: Collection[str]) -> str:
 
 
 def ensure_topics(campaign: Campaign, keys: Iterable[str]) -> list[str]:
-    """Make a topic without words for each id that the campaign lacks. Returns those ids."""
+    """Make a topic without text for each id that the campaign lacks. Returns those ids."""
     with writing(campaign):
         known = set(campaign.topics.values_list("key", flat=True))
         missing = sorted(set(keys) - known, key=natural_order)

@@ -12,7 +12,7 @@ FLAGS = (
     click.option(
         "--encoding", default="utf-8", metavar="NAME", help="The text's encoding, if not UTF-8."
     ),
-    click.option("--form", metavar="NAME", help="The files' form, where it is not recognised."),
+    click.option("--form", metavar="NAME", help="The files' format, if not detected."),
     click.option(
         "--columns",
         default="",

@@ -17,12 +17,12 @@ class Option(NamedTuple):
 
 
 class Message(str):
-    """As a string, it names its options by their flags. Only `message` can extend it."""
+    """As a string, it has its options' flags. Extend it with `message`: + loses the parts."""
 
     parts: list[str | Option]
 
 
-def message(template: LiteralString, *values: object) -> Message:
+def message(template: LiteralString, *values: object) -> str:
     """`{--form}` and `{Pass --form}` are options, and `{}` is the next value, left as it is.
 
     `{--columns=}` takes the next value as its own, which the command line shows in quotes.

@@ -14,7 +14,7 @@ def unwatched(step: str, share_done: float | None = None) -> None:
 
 @dataclass
 class Outcome:
-    """What became of one file or run. With errors, nothing of it was stored."""
+    """The result for one file or run. With errors, nothing of it was stored."""
 
     subject: str
     result: str = ""

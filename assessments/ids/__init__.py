@@ -1,1 +1,1 @@
-"""Ids that do not line up between a campaign's files: finding them, and mapping them if told to."""
+"""Ids that do not match between a campaign's files: finding them, and mapping them on request."""

@@ -40,11 +40,11 @@ def opt_model(
 
 def _check_on_scale(source: Source, labels: pl.DataFrame) -> None:
     scale = list(source.campaign.grades.values_list("value", flat=True))
-    strays = labels.filter(~pl.col("grade").is_in(scale))["grade"]
-    if strays.len():
-        grades = some_of([str(grade) for grade in strays.unique().sort()])
+    off_scale = labels.filter(~pl.col("grade").is_in(scale))["grade"]
+    if off_scale.len():
+        grades = some_of([str(grade) for grade in off_scale.unique().sort()])
         raise Refusal(
-            f"{source} has {counted(strays.len(), 'label')} off the scale ({grades}). Add those "
+            f"{source} has {counted(off_scale.len(), 'label')} off the scale ({grades}). Add those "
             "grades to the scale, or import its file again with a grade mapping (--grades)."
         )
 

@@ -17,7 +17,7 @@ from poolhouse_core.report import Outcome, counted, some_of
 
 @dataclass(frozen=True)
 class QrelsFile:
-    """One file's grades (topic, document, grade, line), and what is said of it."""
+    """One file's grades (topic, document, grade, line), and its outcome."""
 
     file: InputFile
     frame: pl.DataFrame
@@ -29,7 +29,7 @@ def fit_topics(campaign: Campaign, qrels_files: list[QrelsFile]) -> list[str]:
     given = {topic for qrels_file in qrels_files for topic in qrels_file.frame["topic"].unique()}
     if missing := ensure_topics(campaign, given):
         return [
-            f"Added {counted(len(missing), 'topic')} without words: {some_of(missing)}. Import "
+            f"Added {counted(len(missing), 'topic')} without text: {some_of(missing)}. Import "
             "the topics to fill them in."
         ]
     return []
@@ -78,21 +78,21 @@ def check_scale(qrels_file: QrelsFile, scale: list[int]) -> None:
 
 
 def _off_scale_notes(qrels_file: QrelsFile, scale: list[int]) -> list[str]:
-    strays = (
+    off_scale = (
         qrels_file.frame.filter(~pl.col("grade").is_in(scale))
         .group_by("grade")
         .agg(pl.len(), pl.col("line").head(5))
         .sort("len", "grade")
     )
     notes = []
-    for grade, count, lines in strays.head(8).iter_rows():
+    for grade, count, lines in off_scale.head(8).iter_rows():
         where = f"line{'s' if count > 1 else ''} {_listed(lines)}"
         if count > len(lines):
             where += f" and {count - len(lines):,} more"
         where = where if lines[0] else counted(count, "pair")
         notes.append(f"Grade {grade} was not on the scale ({_listed(scale)}): {where}.")
-    if strays.height > len(notes):
-        notes.append(f"Nor were {counted(strays.height - len(notes), 'other grade')}.")
+    if off_scale.height > len(notes):
+        notes.append(f"Nor were {counted(off_scale.height - len(notes), 'other grade')}.")
     return notes
 
 

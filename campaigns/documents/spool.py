@@ -1,6 +1,6 @@
 """Documents waiting on disk to be stored.
 
-Read whole before anything is written, a corpus with an error changes nothing. And handed over in
+Read whole before anything is written, a corpus with an error changes nothing. And inserted in
 the order of their ids, its rows touch a few pages of the database's index in each transaction,
 where ids in random order would rewrite most of it every time.
 """
@@ -109,7 +109,7 @@ def open_spool() -> Iterator[Spool]:
     except sqlite3.OperationalError as error:
         raise Refusal(
             message(
-                "The documents could not be put aside in the temporary folder ({}). Point TMPDIR "
+                "The documents could not be written to the temporary folder ({}). Point TMPDIR "
                 "at a disk with room for them, or store fewer with {--only}.",
                 error,
             )

@@ -1,1 +1,1 @@
-"""Bringing files in, the same from the browser and from the command line."""
+"""Importing files, the same from the browser and from the command line."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from campaigns.id_mappings import ASK, require_answer
 from campaigns.models import Campaign
-from poolhouse.importing.parts import settle_ids, store_part
+from poolhouse.importing.parts import resolve_ids, store_part
 from poolhouse_core.formats.collection import sort_collection
 from poolhouse_core.formats.documents import read_documents
 from poolhouse_core.formats.files import InputFile, some_files
@@ -47,7 +47,7 @@ def import_collection(
     """Stops at the first part that is refused. Importing again adds only what is missing."""
     progress("Looking at the files")
     plan = plan_collection(some_files(files, "a collection"), split)
-    require_answer(ids, _look_over(plan, options))
+    require_answer(ids, _check_before_storing(plan, options))
     settings: dict[str, dict[str, Any]] = {
         "topics": {"replace": replace},
         "runs": {"teams": plan.teams},
@@ -74,7 +74,7 @@ def import_collection(
         whole.outcomes += report.outcomes
         whole.notes += in_collection(what, report.notes)
     whole.summary = " ".join(summaries)
-    whole.notes += settle_ids(campaign, ids, progress)
+    whole.notes += resolve_ids(campaign, ids, progress)
     return whole
 
 
@@ -91,7 +91,7 @@ def plan_collection(files: list[InputFile], split: str) -> ImportPlan:
 
 
 def options_for(what: str, options: ReadOptions) -> ReadOptions:
-    """The encoding is every file's. The rest is the qrels', which most often need telling."""
+    """The encoding is every file's. The rest is the qrels', which most often need options."""
     return options if what == "qrels" else replace(DEFAULTS, encoding=options.encoding)
 
 
@@ -105,8 +105,8 @@ def in_collection(what: str, texts: Iterable[str]) -> list[str]:
     ]
 
 
-def _look_over(plan: ImportPlan, options: ReadOptions) -> list[str]:
-    """The doubts about topic ids. A fault found here stops the import before it stores anything."""
+def _check_before_storing(plan: ImportPlan, options: ReadOptions) -> list[str]:
+    """The mismatches in topic ids. An error here stops the import before it stores anything."""
     plain = options_for("topics", options)
     what = "topics"
     try:
@@ -116,11 +116,11 @@ def _look_over(plan: ImportPlan, options: ReadOptions) -> list[str]:
             next(iter(read_documents(file, plain)))
     except Refusal as refusal:
         raise Refusal(*in_collection(what, refusal.lines)) from refusal
-    listed, doubts = [topic.id for topic in topics], []
+    listed, mismatches = [topic.id for topic in topics], []
     for file in plan.parts.get("qrels", []):
         judged = set(read_qrels(file, options).frame["topic"].unique())
         if proposal := propose_topic_mapping(listed, judged):
-            doubts.append(proposal.describe(file.name))
+            mismatches.append(proposal.describe(file.name))
         elif plan.split and judged < set(listed):
             # BEIR keeps every split's queries in one file, and the training set may have 500,000.
             lines = "".join(json.dumps(asdict(t)) + "\n" for t in topics if t.id in judged)
@@ -129,4 +129,4 @@ def _look_over(plan: ImportPlan, options: ReadOptions) -> list[str]:
             plan.notes.append(
                 f"Of {counted(len(topics), 'topic')}, the {len(judged):,} in that split were kept."
             )
-    return doubts
+    return mismatches

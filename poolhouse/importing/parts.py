@@ -1,4 +1,4 @@
-"""Importing one kind of file, and settling the ids that it leaves out of line."""
+"""Importing one kind of file, and resolving the ids that do not match."""
 
 import shlex
 from collections.abc import Callable, Iterable
@@ -50,7 +50,7 @@ def import_part(
         file, kinds = wrong
         raise Refusal(
             message(
-                "{} Use `poolhouse import {} {}`, or insist by naming its {--form} or {--columns}.",
+                "{} Use `poolhouse import {} {}`, or name its {--form} or {--columns}.",
                 describe_wrong_kind(what, file, kinds),
                 shlex.quote(campaign.name),
                 kinds[0],
@@ -58,7 +58,7 @@ def import_part(
         )
     pool_is_whole = what == "runs" and _pool_takes_every_result(campaign)
     report = store_part(campaign, what, chosen, ids, progress, **settings)
-    report.notes = notes + report.notes + settle_ids(campaign, ids, progress, what != "runs")
+    report.notes = notes + report.notes + resolve_ids(campaign, ids, progress, what != "runs")
     if not isinstance(report, RunsReport):
         return report
     if report.taken_names:
@@ -69,7 +69,11 @@ def import_part(
                 some_of(report.taken_names),
             )
         )
-    if report.has_sheet and pool_is_whole and (pooled := _pool_web_results(campaign, progress)):
+    if (
+        report.has_web_results
+        and pool_is_whole
+        and (pooled := _pool_web_results(campaign, progress))
+    ):
         report.notes = [note for note in report.notes if note != POOL_AGAIN] + pooled
     return report
 
@@ -96,8 +100,8 @@ def store_part(
     return actions[what](campaign=campaign, files=files, progress=progress, **settings)
 
 
-def settle_ids(campaign: Campaign, ids: str, progress: Progress, review: bool = True) -> list[str]:
-    """Notes on the ids that are out of line, or on mapping them."""
+def resolve_ids(campaign: Campaign, ids: str, progress: Progress, review: bool = True) -> list[str]:
+    """Notes on the ids that do not match, or on mapping them."""
     if review:
         progress("Comparing the ids")
         review_ids(campaign)
@@ -126,7 +130,7 @@ def _pool_takes_every_result(campaign: Campaign) -> bool:
 
 
 def _pool_web_results(campaign: Campaign, progress: Progress) -> list[str]:
-    """A sheet of web results has all that judging needs, and whoever typed them means all."""
+    """A table of web results has all that judging needs, so every result is pooled."""
     _, runset = load_runs(campaign)
     depth = _longest_list(runset)
     topics = set(campaign.topics.filter(excluded_because="").values_list("key", flat=True))

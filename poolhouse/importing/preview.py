@@ -7,7 +7,7 @@ from assessments.ids.proposals import propose_for_upload
 from assessments.judgments.qrels_checks import QrelsFile, check_scale
 from campaigns.models import Campaign
 from poolhouse.importing.collection import in_collection, options_for, plan_collection
-from poolhouse.importing.readings import SECONDS, FilePreview, read_for_preview, sample_files
+from poolhouse.importing.file_preview import SECONDS, FilePreview, read_for_preview, sample_files
 from poolhouse_core.formats.collection import part_of
 from poolhouse_core.formats.files import InputFile, some_files
 from poolhouse_core.formats.kinds import describe_wrong_kind, wrong_kind
@@ -24,22 +24,22 @@ FILES_SHOWN = 12
 class Section:
     what: str
     file_count: int
-    readings: list[FilePreview]
+    previews: list[FilePreview]
 
     @property
     def unread(self) -> int:
-        return self.file_count - len(self.readings)
+        return self.file_count - len(self.previews)
 
     @property
     def sample(self) -> FilePreview | None:
-        return next((reading for reading in self.readings if not reading.errors), None)
+        return next((each for each in self.previews if not each.errors), None)
 
     @property
     def refused(self) -> bool:
         """A run with errors is only left out."""
         if self.what == "runs":
-            return bool(self.readings) and not (self.sample or self.unread)
-        return any(reading.errors for reading in self.readings)
+            return bool(self.previews) and not (self.sample or self.unread)
+        return any(each.errors for each in self.previews)
 
 
 @dataclass
@@ -47,9 +47,9 @@ class ImportPreview:
     sections: list[Section] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
-    # Ids that do not line up, about which the user must decide.
-    doubts: list[str] = field(default_factory=list)
-    # Only the start of an archive was unpacked, so a fault may be of our own making.
+    # Ids that do not match, about which the user must decide.
+    mismatches: list[str] = field(default_factory=list)
+    # Only the start of an archive was unpacked, which may itself have caused an error.
     cut: bool = False
     # What the files seem to hold, if that is not what they were uploaded as.
     other_kinds: list[str] = field(default_factory=list)
@@ -79,26 +79,26 @@ def preview_import(
         parts["runs"] = _without_team_tables(parts["runs"], options, preview)
     for kind, files in parts.items():
         own = options_for(kind, options) if what == "collection" else options
-        readings: list[FilePreview] = []
+        previews: list[FilePreview] = []
         deadline = time.monotonic() + SECONDS
         for file in files[:FILES_SHOWN]:
-            if len(readings) < 3 or time.monotonic() < deadline:
-                readings.append(read_for_preview(kind, file, own))
-        for each in readings if what == "collection" else ():
+            if len(previews) < 3 or time.monotonic() < deadline:
+                previews.append(read_for_preview(kind, file, own))
+        for each in previews if what == "collection" else ():
             each.notes, each.errors = (
                 in_collection(kind, each.notes),
                 in_collection(kind, each.errors),
             )
-        preview.sections.append(Section(kind, len(files), readings))
+        preview.sections.append(Section(kind, len(files), previews))
         if kind == "qrels" and campaign.grades_named:
-            _check_grades(campaign, readings)
+            _check_grades(campaign, previews)
     if what == "runs":
-        readings = preview.sections[0].readings
-        runs = [(reading.file, tags) for reading in readings for tags in reading.tags]
+        previews = preview.sections[0].previews
+        runs = [(each.file, tags) for each in previews for tags in each.tags]
         stored = dict(campaign.runs.values_list("name", "file_name"))
         preview.same_names = [*filter(None, names_to_update(runs, stored))]
     if not preview.refused:
-        preview.doubts = _mismatches(campaign, preview.sections)
+        preview.mismatches = _mismatches(campaign, preview.sections)
     return preview
 
 
@@ -130,20 +130,20 @@ def _without_team_tables(
     return [file for file in files if file not in tables]
 
 
-def _check_grades(campaign: Campaign, readings: list[FilePreview]) -> None:
+def _check_grades(campaign: Campaign, previews: list[FilePreview]) -> None:
     scale = list(campaign.grades.values_list("value", flat=True))
-    for reading in readings:
+    for each in previews:
         try:
-            for frame in reading.frames:
-                check_scale(QrelsFile(reading.file, frame, Outcome("")), scale)
+            for frame in each.frames:
+                check_scale(QrelsFile(each.file, frame, Outcome("")), scale)
         except Refusal as refusal:
-            reading.errors = [*refusal.lines]
+            each.errors = [*refusal.lines]
 
 
 def _mismatches(campaign: Campaign, sections: list[Section]) -> list[str]:
     """One for each kind of id in each part."""
     parts = {
-        section.what: [frame for each in section.readings for frame in each.frames]
+        section.what: [frame for each in section.previews for frame in each.frames]
         for section in sections
     }
     found: dict[tuple[str, str], str] = {}

@@ -1,1 +1,1 @@
-"""Readers for the files that users bring. Nothing here imports Django."""
+"""Readers for the files that users import. Nothing here imports Django."""

@@ -21,18 +21,18 @@ ARCHIVE_NAME = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$", re.IGNORECASE)
 
 
 @dataclass
-class Allowance:
+class UnpackedSize:
     """What an archive has unpacked so far, the archives inside it included."""
 
     name: str
     members: int = 0
     size: int = 0
-    # For a quick look: a tar archive is unpacked only this far, and then marked as cut, and
+    # For a preview: a tar archive is unpacked only this far, and then marked as cut, and
     # an archive inside another is known by its name.
     preview_bytes: int | None = None
     cut: bool = False
 
-    def spend(self, size: int) -> None:
+    def add(self, size: int) -> None:
         self.members += 1
         self.size += size
         limits.ARCHIVE_MEMBERS.check(self.members, self.name)
@@ -41,8 +41,8 @@ class Allowance:
 
 def is_hidden(path: str) -> bool:
     parts = [part for part in path.replace("\\", "/").split("/") if part not in (".", "..")]
-    clutter = ("__MACOSX", "Thumbs.db", "desktop.ini")
-    return any(part.startswith((".", "~$")) or part in clutter for part in parts)
+    system_files = ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return any(part.startswith((".", "~$")) or part in system_files for part in parts)
 
 
 def walk(path: Path) -> Iterator[InputFile]:
@@ -57,31 +57,31 @@ def walk(path: Path) -> Iterator[InputFile]:
 
 
 def unpack(
-    file: InputFile, depth: int = 1, allowance: Allowance | None = None
+    file: InputFile, depth: int = 1, unpacked: UnpackedSize | None = None
 ) -> Iterator[InputFile]:
     """The file itself, or its members if it is an archive."""
-    if allowance and allowance.preview_bytes and depth > 1 and not ARCHIVE_NAME.search(file.name):
+    if unpacked and unpacked.preview_bytes and depth > 1 and not ARCHIVE_NAME.search(file.name):
         yield file
         return
     try:
         head = file.head()
     except InputError:
         head = b""  # Whoever reads the file reports this, and the other files are still found.
-    allowance = allowance or Allowance(file.name)
+    unpacked = unpacked or UnpackedSize(file.name)
     members = None
     if head.startswith((b"PK\3\4", b"PK\5\6")):
-        members = _zip_members(file, allowance)
+        members = _zip_members(file, unpacked)
     elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
-        members = _tar_members(file, allowance)
+        members = _tar_members(file, unpacked)
     if members is None:
         yield file
         return
     limits.ARCHIVE_NESTING.check(depth, file.name)
     for member in sorted(members, key=lambda member: member.name):
-        yield from unpack(member, depth + 1, allowance)
+        yield from unpack(member, depth + 1, unpacked)
 
 
-def _zip_members(file: InputFile, allowance: Allowance) -> list[InputFile] | None:
+def _zip_members(file: InputFile, unpacked: UnpackedSize) -> list[InputFile] | None:
     import weakref
     import zipfile
 
@@ -97,7 +97,7 @@ def _zip_members(file: InputFile, allowance: Allowance) -> list[InputFile] | Non
         return None
     members = []
     for entry in archive.infolist():
-        allowance.spend(entry.file_size)
+        unpacked.add(entry.file_size)
         if entry.flag_bits & 1:
             raise file.refusal("The archive has a password.", "Pack it again without one.")
         if not entry.filename.endswith("/") and not is_hidden(entry.filename):
@@ -119,8 +119,8 @@ def _seekable(file: InputFile) -> IO[bytes]:
     return copy
 
 
-def _tar_members(file: InputFile, allowance: Allowance) -> list[InputFile]:
-    """A packed tar can only be read from end to end, so its members wait in a temporary folder."""
+def _tar_members(file: InputFile, unpacked: UnpackedSize) -> list[InputFile]:
+    """A compressed tar can only be read in order, so its members go to a temporary folder."""
     import tarfile
     import tempfile
     import weakref
@@ -148,22 +148,22 @@ def _tar_members(file: InputFile, allowance: Allowance) -> list[InputFile]:
         tarfile.open(fileobj=Piped(pull), mode="r|", errors="replace") as archive,
     ):
         for number, entry in enumerate(archive):
-            allowance.spend(entry.size)
-            allowance.cut = (
-                allowance.preview_bytes is not None and allowance.size > allowance.preview_bytes
+            unpacked.add(entry.size)
+            unpacked.cut = (
+                unpacked.preview_bytes is not None and unpacked.size > unpacked.preview_bytes
             )
             room = HEADER_BYTES + entry.size * entry.isfile()
             member = archive.extractfile(entry) if entry.isfile() else None
             if member and not is_hidden(entry.name):
                 # Stored by number: a member's own name never becomes a path.
                 with (folder / str(number)).open("wb") as copy:
-                    if allowance.cut:
-                        copy.write(member.read(allowance.preview_bytes or 0))
+                    if unpacked.cut:
+                        copy.write(member.read(unpacked.preview_bytes or 0))
                     else:
                         shutil.copyfileobj(member, copy)
                 name = f"{file.name}/{entry.name.removeprefix('./')}"
                 members.append(InputFile(name, partial(open_member, number)))
-            if allowance.cut:
+            if unpacked.cut:
                 break
         content.read(HEADER_BYTES)  # A compressed file's checksum comes last.
     return members

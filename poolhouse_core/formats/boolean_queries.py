@@ -21,10 +21,10 @@ def _is_tsv(source: TextSource) -> bool:
     return ('\t"' in source.head and not by_program) or tabular.is_tsv(source)
 
 
-QUERY_FORMS = tuple(
-    replace(form, recognises=_is_tsv) if form.name == "tsv" else form
-    for form in FORMATS
-    if form.name not in ("smart", "queries")
+QUERY_FORMATS = tuple(
+    replace(format, recognises=_is_tsv) if format.name == "tsv" else format
+    for format in FORMATS
+    if format.name not in ("smart", "queries")
 )
 _HEADERS = (
     "booleanquery boolean booleansearch",
@@ -39,18 +39,18 @@ KIND = EntryKind(
 )
 
 
-class WrittenQuery(NamedTuple):
+class QueryRecord(NamedTuple):
     line: int
     topic: str
     text: str
 
 
-def read_boolean_queries(file: InputFile, options: ReadOptions = DEFAULTS) -> list[WrittenQuery]:
-    """The forms are those of topics, with the query in the title's place."""
+def read_boolean_queries(file: InputFile, options: ReadOptions = DEFAULTS) -> list[QueryRecord]:
+    """The formats are those of topics, with the query in the title's place."""
     source = TextSource(file, options, KIND, limits.FILE_BYTES)
-    queries: dict[str, WrittenQuery] = {}
+    queries: dict[str, QueryRecord] = {}
     names: tuple[str, ...] = ()
-    for line, entry in choose_format(source, QUERY_FORMS).read(source):
+    for line, entry in choose_format(source, QUERY_FORMATS).read(source):
         names = tuple(entry)
         values = {role: storable(entry[name]) for role, name in source.assign(names).items()}
         topic = source.checked_id(values.get("id"), names, line)
@@ -59,7 +59,7 @@ def read_boolean_queries(file: InputFile, options: ReadOptions = DEFAULTS) -> li
             raise source.error(
                 line, cause, message("Name it query, or {pass --columns} title=NAME.")
             )
-        query = WrittenQuery(line, topic, values["title"].strip())
+        query = QueryRecord(line, topic, values["title"].strip())
         if (first := queries.setdefault(topic, query)).text != query.text:
             cause = f"Topic {topic} already has another query, on line {first.line}."
             raise source.error(line, cause, "Keep one, or join them with OR.")

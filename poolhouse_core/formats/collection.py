@@ -60,9 +60,9 @@ def files_of(
     """The items' files, and notes. Of a whole collection's folder or archive, just that part."""
     files, notes = [], []
     for item in items:
-        inside, said = part_of(what, list(find_files([item])), split)
+        inside, of_item = part_of(what, list(find_files([item])), split)
         files += inside
-        notes += said
+        notes += of_item
     return files, notes
 
 
@@ -86,13 +86,13 @@ def part_of(what: str, files: list[InputFile], split: str) -> tuple[list[InputFi
 def _part(file: InputFile, path: list[str]) -> str:
     if len(path) == 1 and TEAMS_NAME.fullmatch(file.basename):
         return "teams"
-    # A folder speaks for what is in it: runs/doc2query.txt is a run.
+    # A folder's name comes before a file's: runs/doc2query.txt is a run.
     for name in path:
         words = re.findall("[a-z]+", _SMART_SUFFIX.sub(".docs", name.lower()))
         for what, pattern in _PATTERNS.items():
             if any(map(pattern.fullmatch, words)):
-                is_clutter = re.match(r"(?i)readme|licen[cs]e", file.basename)
-                return OTHER if is_clutter else what
+                is_readme = re.match(r"(?i)readme|licen[cs]e", file.basename)
+                return OTHER if is_readme else what
     return "qrels" if file.stem in SPLITS and _head(file).startswith(_BEIR_QRELS) else OTHER
 
 

@@ -53,7 +53,7 @@ class DocumentBatches:
 
     def _rows(self) -> Iterator[DocumentRow]:
         for file in self._files:
-            stream = read_documents(self._watched(file), self._options)
+            stream = read_documents(self._tracked(file), self._options)
             for row in stream.rows():
                 self._names.append(file.name)
                 yield row
@@ -63,7 +63,7 @@ class DocumentBatches:
                     first, count = self._notes.get(note, (file.name, 0))
                     self._notes[note] = first, count + 1
 
-    def _watched(self, file: InputFile) -> InputFile:
+    def _tracked(self, file: InputFile) -> InputFile:
         def stored() -> IO[bytes]:
             self._handle = file.stored()
             return self._handle

@@ -70,7 +70,7 @@ FRAME_ROWS = 5000
 FRAME_CHARACTERS = 2**23
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
-_PATIENCE = 1000  # Documents without any text, after which the names are surely misread.
+_SAMPLE_SIZE = 1000  # If so many documents have no text, their field names were misread.
 
 
 def _name_columns(rows: list[list[str]]) -> list[str]:
@@ -137,7 +137,7 @@ def is_tagged(source: TextSource) -> bool:
 
 
 def tagged_entries(source: TextSource) -> Entries:
-    """A broken record is passed over with a note: crawls of millions always hold a few."""
+    """A broken record is skipped with a note: crawls of millions always hold a few."""
     broken: list[int] = []
     count = 0
     for record in markup.records(source, "DOC"):
@@ -201,8 +201,8 @@ def frame_of(documents: Iterable[DocumentRecord]) -> pl.DataFrame:
 def _frame(rows: list[DocumentRow]) -> pl.DataFrame:
     columns = []
     for (name, dtype), values in zip(SCHEMA.items(), zip(*rows, strict=True), strict=True):
-        is_sound = dtype != pl.String or _is_storable("".join(values))
-        columns.append(pl.Series(name, values if is_sound else [*map(storable, values)], dtype))
+        is_storable = dtype != pl.String or _is_storable("".join(values))
+        columns.append(pl.Series(name, values if is_storable else [*map(storable, values)], dtype))
     return pl.DataFrame(columns)
 
 
@@ -233,9 +233,9 @@ class DocumentStream:
     An id may come twice: remembering them all would take memory without bound.
     """
 
-    def __init__(self, source: TextSource, form: EntryFormat) -> None:
-        self._source, self._read = source, form.read
-        self.form = form.name
+    def __init__(self, source: TextSource, format: EntryFormat) -> None:
+        self._source, self._read = source, format.read
+        self.format = format.name
         self.notes = source.notes
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
@@ -254,8 +254,8 @@ class DocumentStream:
                     layout.get(role.name, "\0") for role in KIND.roles
                 )
                 has_text = has_text or not layout.keys().isdisjoint(KIND.needs[1])
-                seen |= dict.fromkeys(names if len(seen) < _PATIENCE else layout.values())
-            if not has_text and count == _PATIENCE:
+                seen |= dict.fromkeys(names if len(seen) < _SAMPLE_SIZE else layout.values())
+            if not has_text and count == _SAMPLE_SIZE:
                 break
             id = source.checked_id(entry.pop(id_key, None), names, line)
             title = " ".join(entry.pop(title_key, "").split())
@@ -267,7 +267,7 @@ class DocumentStream:
             yield id, title, text or page, url, bool(page and not text), fields, line
         if last is None:
             cause = " ".join(["There are no documents in it.", *source.notes])
-            raise source.error(None, cause, "Check the file and its form.")
+            raise source.error(None, cause, "Check the file and its format.")
         source.check_named(seen)
         fix = message("Say which is the text with {--columns} text=NAME.")
         if not has_text:

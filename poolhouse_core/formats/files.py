@@ -1,4 +1,4 @@
-"""A file that a user brought, wherever it lies and however it is packed."""
+"""An input file: on disk, in memory or in an archive, compressed or not."""
 
 import codecs
 import io
@@ -145,7 +145,7 @@ class InputFile:
         with self.unpacked(limit) as content:
             try:
                 codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-                # A stray byte survives as a surrogate, so that its place can be told.
+                # A stray byte survives as a surrogate, so that its line can be reported.
                 text = io.TextIOWrapper(content, codec, errors="surrogateescape")
             except (LookupError, ValueError):
                 fix = "Name one such as cp1252, latin-1 or utf-16."

@@ -23,7 +23,7 @@ class ColumnRole:
     headers: tuple[str, ...] = ()
 
     def places(self, plain_headers: Sequence[str]) -> list[int]:
-        """The columns with the best claim to this role. More than one is a doubt."""
+        """The columns whose headers best match this role. More than one is ambiguous."""
         for group in self.headers or (self.name,):
             spellings = group.split()
             if found := [at for at, header in enumerate(plain_headers) if header in spellings]:
@@ -35,7 +35,7 @@ class ColumnRole:
 class PairFormat:
     name: str
     label: str
-    # The roles in column order, for a form without a header.
+    # The roles in column order, for a format without a header.
     columns: tuple[str, ...] = ()
 
 
@@ -72,7 +72,7 @@ URL = ColumnRole("url", "URL", ("url link href resulturl",))
 def named_columns(
     file: InputFile, columns: Sequence[str], roles: Sequence[ColumnRole]
 ) -> dict[str, str]:
-    """Checks what the user said of the columns, and gives the header named for each role."""
+    """Checks the `columns` option, and gives the header named for each role."""
     parts = [column.partition("=") for column in columns]
     names = [name.strip().lower() for name, _, _ in parts]
     known = [role.name for role in roles]
@@ -90,7 +90,7 @@ def named_columns(
     return {name: part[2].strip() for name, part in zip(names, parts, strict=True) if part[1]}
 
 
-def claims(
+def role_columns(
     row: GridRow, roles: Sequence[ColumnRole], named: dict[str, str]
 ) -> dict[str, list[int]]:
     """The columns that would have each role if this row were the header."""
@@ -120,7 +120,7 @@ def find_header(
         if (row.cells[0].isdecimal() and not named) or spellings.isdisjoint(map(plain, row.cells)):
             continue
         if _could_be_header(grid, row, head[at + 1 :], len(needs)):
-            found = claims(row, roles, named)
+            found = role_columns(row, roles, named)
             if len(found) > most and all(found.keys() & group for group in needs):
                 best, most = row, len(found)
     return best

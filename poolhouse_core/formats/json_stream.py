@@ -35,7 +35,7 @@ class Members(NamedTuple):
     values: tuple[Any, ...] = ()
 
 
-# Numbers stay text, and are checked with those of every other form.
+# Numbers stay text, and are checked with those of every other format.
 DECODER = json.JSONDecoder(
     object_pairs_hook=lambda pairs: Members(*zip(*pairs, strict=True)),
     parse_float=str,

@@ -11,9 +11,9 @@ from poolhouse_core.formats.documents import KIND as DOCUMENTS
 from poolhouse_core.formats.documents import is_page
 from poolhouse_core.formats.entries.source import EntryKind, TextSource
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.grids.detect import is_binary_table, open_grids, plainest
+from poolhouse_core.formats.grids.detect import is_binary_table, likeliest_grid, open_grids
 from poolhouse_core.formats.grids.grid import Grid, GridRow
-from poolhouse_core.formats.headers import QUERY, claims, find_header, plain
+from poolhouse_core.formats.headers import QUERY, find_header, plain, role_columns
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.pairs import NEEDS
 from poolhouse_core.formats.qrels_formats import GRADE
@@ -35,7 +35,7 @@ FILES_OPENED = 5
 def wrong_kind(
     what: str, files: Sequence[InputFile], options: ReadOptions
 ) -> tuple[InputFile, list[str]] | None:
-    """A file that is plainly not `what`, and its kinds. Naming a form or columns overrules this."""
+    """A file that is clearly not `what`, and its kinds, unless a format or columns are named."""
     if options.form or options.columns:
         return None
     found = [(file, kinds_of(file, options)) for file in files[:FILES_OPENED]]
@@ -72,7 +72,7 @@ def _of_table(file: InputFile, grids: list[Grid]) -> list[str]:
     for grid in tables:
         if header := find_header(grid, PAIR_ROLES, NEEDS, {}):
             return _of_pairs(grid, header)
-    if kinds := _of_rows(plainest(file, grids)):
+    if kinds := _of_rows(likeliest_grid(file, grids)):
         return kinds
     texts = _of_texts(tables[0]) if tables and tables[0].separator != " " else []
     return BY_NAME.get(file.stem, texts) if len(texts) > 1 else texts
@@ -80,7 +80,7 @@ def _of_table(file: InputFile, grids: list[Grid]) -> list[str]:
 
 def _of_texts(grid: Grid) -> list[str]:
     header = grid.head[0]
-    if claims(header, PAIR_ROLES, {}).keys() & {"rank", "score", "grade"}:
+    if role_columns(header, PAIR_ROLES, {}).keys() & {"rank", "score", "grade"}:
         return []
     if kinds := [f"{kind.noun}s" for kind in (TOPICS, DOCUMENTS) if _fits(kind, header)]:
         return kinds
@@ -95,7 +95,7 @@ def _fits(kind: EntryKind, header: GridRow) -> bool:
 
 def _of_pairs(grid: Grid, header: GridRow) -> list[str]:
     """Of a table whose header names a topic and a document."""
-    found = claims(header, PAIR_ROLES, {})
+    found = role_columns(header, PAIR_ROLES, {})
     if "rank" in found:
         kinds = ["runs"] + ["qrels"] * ("grade" in found)
     elif "grade" in found:

@@ -14,11 +14,11 @@ def with_numbers(frame: pl.DataFrame, role: str, findings: Findings, fix: str) -
     text = frame[role]
     numbers = text.cast(pl.Float64, strict=False)
     if numbers.null_count():
-        numbers, doubtful = _as_people_write(text)
-        if doubtful.any():
+        numbers, ambiguous = _parse_localized(text)
+        if ambiguous.any():
             findings.add(
                 frame,
-                doubtful,
+                ambiguous,
                 lambda row: (
                     f"The comma in the {role} {quoted(row[role])} could mark decimals or thousands."
                 ),
@@ -33,7 +33,7 @@ def with_numbers(frame: pl.DataFrame, role: str, findings: Findings, fix: str) -
     return frame.with_columns(numbers.alias(role))
 
 
-def _as_people_write(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+def _parse_localized(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """A column has a decimal point or a decimal comma: the one that reads more of its cells."""
 
     def ungrouped(text: pl.Series, grouped: str, marks: str) -> pl.Series:
@@ -49,5 +49,5 @@ def _as_people_write(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     has_comma = text.str.contains(",").any()
     if by_point.null_count() < by_comma.null_count() or not has_comma:
         return by_point, differ & False
-    # Where every number has a comma, both readings put them in the same order.
+    # Where every number has a comma, both conventions put them in the same order.
     return by_comma, differ & (both_fit and not differ.all())

@@ -1,4 +1,4 @@
-"""What the user may say about a file, where it cannot speak for itself."""
+"""The options for reading a file, for what cannot be detected."""
 
 import re
 from dataclasses import dataclass, field
@@ -11,8 +11,9 @@ class ReadOptions:
     """Survives JSON: `ReadOptions(**json.loads(json.dumps(asdict(options))))` is equal to it."""
 
     encoding: str = "utf-8"
+    # The file format. The name is documented, and stored with each run.
     form: str | None = None
-    # Roles in column order ("-" skips a column), or "role=header" for each that needs saying.
+    # Roles in column order ("-" skips a column), or "role=header" for some of them.
     columns: tuple[str, ...] = ()
     # From a grade as the file spells it to the grade meant.
     grade_map: dict[str, int] = field(default_factory=dict)

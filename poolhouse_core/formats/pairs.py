@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.grids.detect import open_grids, plainest
+from poolhouse_core.formats.grids.detect import likeliest_grid, open_grids
 from poolhouse_core.formats.grids.grid import Grid
 from poolhouse_core.formats.headers import SKIP, ColumnRole, PairFormat, unknown_header
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID
@@ -25,28 +25,28 @@ CELL_BYTES = 16
 
 
 def chosen_format(
-    file: InputFile, options: ReadOptions, forms: Sequence[PairFormat]
+    file: InputFile, options: ReadOptions, formats: Sequence[PairFormat]
 ) -> PairFormat | None:
     if not options.form:
         return None
-    for form in forms:
-        if form.name == options.form.lower():
-            return form
-    names = ", ".join(form.name for form in forms)
-    raise file.refusal(f"There is no form called {options.form!r} here.", f"Choose from {names}.")
+    for format in formats:
+        if format.name == options.form.lower():
+            return format
+    names = ", ".join(format.name for format in formats)
+    raise file.refusal(f"There is no format called {options.form!r} here.", f"Choose from {names}.")
 
 
 def open_pairs(
-    file: InputFile, options: ReadOptions, roles: Sequence[ColumnRole], form: PairFormat | None
+    file: InputFile, options: ReadOptions, roles: Sequence[ColumnRole], format: PairFormat | None
 ) -> InputTable | Grid:
     """A table if the header or the user gives the columns; else a grid, to be recognised."""
     grids = open_grids(file, options)
     if table := find_table(file, grids, options, roles, NEEDS):
         return table
-    grid = plainest(file, grids)
-    if form and form.columns:
-        return in_order(file, grid, form.columns)
-    if unknown_header(grid) or (form and not grid.nested):
+    grid = likeliest_grid(file, grids)
+    if format and format.columns:
+        return in_order(file, grid, format.columns)
+    if unknown_header(grid) or (format and not grid.nested):
         raise no_header(file, grid, NEEDS)
     return grid
 
@@ -121,7 +121,7 @@ def _check_ids(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFra
         frame,
         pl.col(role).str.contains(ROUNDED_ID),
         lambda row: f"The {role} id {quoted(row[role])} was rounded by a spreadsheet.",
-        "Bring the original file, or format the column as text before filling it.",
+        "Use the original file, or format the column as text before filling it.",
     )
 
 
@@ -138,8 +138,8 @@ def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     twice = repeated_hashes(frame.select(key))
     if not len(twice):
         return frame.clear()
-    suspects = frame.filter(np.isin(frame.select(key).hash_rows().to_numpy(), twice))
-    return suspects.filter(pl.struct(key).is_duplicated())
+    candidates = frame.filter(np.isin(frame.select(key).hash_rows().to_numpy(), twice))
+    return candidates.filter(pl.struct(key).is_duplicated())
 
 
 def counts_upwards(frame: pl.DataFrame, column: str) -> bool:
@@ -148,12 +148,12 @@ def counts_upwards(frame: pl.DataFrame, column: str) -> bool:
     return frame.select(start).to_series().to_list() in ([0], [1])
 
 
-def gathered(
+def concat_checked(
     frames: Iterable[pl.DataFrame], check: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
     """Whenever the rows held have doubled, `check` refuses them or gives those to keep.
 
-    So a file never takes much more memory than its sound part needs. The caller checks the whole.
+    So a file never takes much more memory than its valid part needs. The caller checks the whole.
     """
     held: list[pl.DataFrame] = []
     size, checkpoint = 0, FIRST_BYTES

@@ -70,10 +70,13 @@ class Findings:
         rows = frame.filter(flags)
         self.count += rows.height
         for row in rows.head(SHOWN).iter_rows(named=True):
-            why, how = (text if isinstance(text, str) else text(row) for text in (cause, fix))
+            row_cause, row_fix = (
+                text if isinstance(text, str) else text(row) for text in (cause, fix)
+            )
             if not row["line"] and "document" in row:
-                why = f"At topic {quoted(row.get('topic'))}, {quoted(row['document'])}: {why}"
-            self.problems.append(Problem(self.file.name, row["line"] or None, why, how))
+                place = f"At topic {quoted(row.get('topic'))}, {quoted(row['document'])}"
+                row_cause = f"{place}: {row_cause}"
+            self.problems.append(Problem(self.file.name, row["line"] or None, row_cause, row_fix))
         self.problems = sorted(self.problems, key=lambda problem: problem.line or 0)[:SHOWN]
         return frame.filter(~flags.fill_null(False))
 

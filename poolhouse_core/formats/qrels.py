@@ -1,11 +1,11 @@
-"""Reading qrels, in every form."""
+"""Reading qrels, in every format."""
 
 from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from poolhouse_core.formats import limits
-from poolhouse_core.formats import qrels_formats as forms
+from poolhouse_core.formats import qrels_formats as formats
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.headers import SKIP, PairFormat, plain
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
@@ -14,7 +14,7 @@ from poolhouse_core.formats.pairs import (
     check_filled,
     check_id_lengths,
     chosen_format,
-    gathered,
+    concat_checked,
     open_pairs,
     repeated,
     with_ids,
@@ -32,14 +32,13 @@ CRANFIELD_GRADES = {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
 
 LATEST_ROWS = 1000
 NOTES = {
-    forms.CRANFIELD: [
-        "Cranfield's grades were turned round: its 1, the best, is now 4, its 4 is 1, and its -1 "
-        "is 0.",
+    formats.CRANFIELD: [
+        "Cranfield's grades were reversed: its 1, the best, is now 4, its 4 is 1, and its -1 is 0.",
         "Cranfield's topic numbers are positions in cran.qry (1 to 225), not its .I numbers.",
     ],
-    forms.IR_DATASETS: ["The columns were read as topic, document, grade and iteration."],
-    forms.PRELS: ["These are sampled judgments (prels); their probabilities are not used."],
-    forms.STRATA: ["The strata count only for estimates, such as xinfAP."],
+    formats.IR_DATASETS: ["The columns were read as topic, document, grade and iteration."],
+    formats.PRELS: ["These are sampled judgments (prels); their probabilities are not used."],
+    formats.STRATA: ["The strata count only for estimates, such as xinfAP."],
 }
 
 
@@ -50,7 +49,7 @@ def with_grades(frame: pl.DataFrame, grade_map: dict[str, int], findings: Findin
     mapped = dict(
         zip(_key(pl.Series(list(grade_map), dtype=pl.String)), grade_map.values(), strict=True)
     )
-    # Beside other words ("partly", "highly relevant"), "relevant" has no plain place.
+    # Beside other words ("partly", "highly relevant"), "relevant" has no obvious grade.
     if keys.is_in([*WORDS]).all():
         mapped = WORDS | mapped
     meant = keys.replace_strict(
@@ -80,7 +79,7 @@ def _key(spellings: pl.Series) -> pl.Series:
 class QrelsTable:
     # topic, document, grade and line (0 in nested JSON), in the file's order; each pair once.
     frame: pl.DataFrame
-    form: str
+    format: str
     notes: list[str] = field(default_factory=list)
     # The role that each of the file's columns was given.
     columns: tuple[str, ...] = ()
@@ -92,7 +91,7 @@ def read_qrels(
     file: InputFile, options: ReadOptions = DEFAULTS, sampled: bool = False
 ) -> QrelsTable:
     """`sampled` says that the caller wants strata, which settles what five columns mean."""
-    table, form = _open(file, options)
+    table, format = _open(file, options)
     copies = 0
 
     def check(cells: pl.DataFrame) -> pl.DataFrame:
@@ -101,16 +100,16 @@ def read_qrels(
         copies += cells.height - distinct.height
         # The latest rows show cheaply that a file has gone wrong, and all of them show where.
         try:
-            _judgments(table, form, distinct.tail(LATEST_ROWS), options, sampled)
+            _judgments(table, format, distinct.tail(LATEST_ROWS), options, sampled)
         except InputError:
-            _judgments(table, form, distinct, options, sampled)
+            _judgments(table, format, distinct, options, sampled)
         return distinct
 
     frames = filled_down(table, table.cells(limits.ROWS))
-    if form:
+    if format:
         frames = (frame.select("line", *table.names.values(), "extra") for frame in frames)
-    cells = gathered(frames, check)
-    found = None if cells.is_empty() else _judgments(table, form, cells, options, sampled, copies)
+    cells = concat_checked(frames, check)
+    found = None if cells.is_empty() else _judgments(table, format, cells, options, sampled, copies)
     if found is None or found.frame.is_empty():
         raise file.refusal("The file holds no judgments.", "Check that it is the right file.")
     return found
@@ -118,7 +117,7 @@ def read_qrels(
 
 def _judgments(
     table: InputTable,
-    form: PairFormat | None,
+    format: PairFormat | None,
     frame: pl.DataFrame,
     options: ReadOptions,
     sampled: bool,
@@ -126,8 +125,8 @@ def _judgments(
 ) -> QrelsTable:
     """Of the rows read so far. `copies` counts the repeated lines that were left out of them."""
     file, table = table.file, replace(table, notes=[*table.notes])
-    if form is None:
-        table, form, frame = _recognised(table, frame, sampled)
+    if format is None:
+        table, format, frame = _recognised(table, frame, sampled)
     findings = Findings(file)
     if table.header and "grade" in frame and table.grid.separator != " ":
         frame = _without_unjudged(table, frame)
@@ -136,28 +135,32 @@ def _judgments(
     frame = check_filled(table, table.check_width(frame, findings), needed, findings)
     frame = check_id_lengths(with_ids(table, frame, findings), findings)
     if "grade" in frame:
-        grade_map = (CRANFIELD_GRADES if form is forms.CRANFIELD else {}) | options.grade_map
+        grade_map = (CRANFIELD_GRADES if format is formats.CRANFIELD else {}) | options.grade_map
         frame = with_grades(frame, grade_map, findings)
     else:
         frame = frame.with_columns(grade=pl.lit(1, pl.Int32))
         table.notes.append("The file has no grades, so every pair in it is relevant, with grade 1.")
-    if frame.height > 1 and form is forms.CACM and frame["document"].is_in(["0", "Q0"]).all():
-        raise file.refusal("The second column holds no documents.", "Check the form and columns.")
-    frame = _each_pair_once(table, frame, form, findings, copies)
+    if frame.height > 1 and format is formats.CACM and frame["document"].is_in(["0", "Q0"]).all():
+        raise file.refusal("The second column holds no documents.", "Check the format and columns.")
+    frame = _each_pair_once(table, frame, format, findings, copies)
     findings.refuse()
-    notes = [*([] if sampled and form is forms.STRATA else NOTES.get(form, [])), *table.notes]
+    notes = [*([] if sampled and format is formats.STRATA else NOTES.get(format, [])), *table.notes]
     strata = frame.get_column("stratum", default=None)
-    return QrelsTable(frame.select(*PAIR, "grade", "line"), form.name, notes, table.columns, strata)
+    return QrelsTable(
+        frame.select(*PAIR, "grade", "line"), format.name, notes, table.columns, strata
+    )
 
 
 def _open(file: InputFile, options: ReadOptions) -> tuple[InputTable, PairFormat | None]:
-    """With no form, if only the rows can tell it."""
-    form = chosen_format(file, options, FORMATS)
-    found = open_pairs(file, options, ROLES, form)
+    """With no format, if only the rows can tell it."""
+    format = chosen_format(file, options, FORMATS)
+    found = open_pairs(file, options, ROLES, format)
     if isinstance(found, InputTable):
-        return found, form or _headed_form(found, options)
+        return found, format or _headed_format(found, options)
     if found.nested:
-        return InputTable(file, found, forms.THREE_COLUMNS[: len(found.head[0].cells)]), forms.JSON
+        return InputTable(
+            file, found, formats.THREE_COLUMNS[: len(found.head[0].cells)]
+        ), formats.JSON
     return InputTable(file, found, (SKIP,) * found.width), None
 
 
@@ -169,14 +172,14 @@ def _recognised(
     if regular.is_empty():
         fix = message("Name the columns with {--columns}, as in topic,-,document,grade.")
         raise file.refusal("Every row has an empty cell.", fix, grid.rows[0].line)
-    form = forms.recognise(file, regular, grid.width, sampled)
-    table = InputTable(file, grid, form.columns + (SKIP,) * (grid.width - len(form.columns)))
-    return table, form, cells.rename(table.names)
+    format = formats.recognise(file, regular, grid.width, sampled)
+    table = InputTable(file, grid, format.columns + (SKIP,) * (grid.width - len(format.columns)))
+    return table, format, cells.rename(table.names)
 
 
-def _headed_form(table: InputTable, options: ReadOptions) -> PairFormat:
+def _headed_format(table: InputTable, options: ReadOptions) -> PairFormat:
     if table.header is None or (options.columns and "=" not in options.columns[0]):
-        return forms.TABLE
+        return formats.TABLE
     titles = [plain(cell) for cell in table.header.cells]
     line = table.header.line or None
     if "grade" not in table.columns:
@@ -198,7 +201,7 @@ def _headed_form(table: InputTable, options: ReadOptions) -> PairFormat:
             "This looks like a run. If its scores are grades, {pass --columns} grade=score."
         )
         raise table.file.refusal("The table has ranks and scores, and no grades.", fix, line)
-    return forms.BEIR if titles == ["queryid", "corpusid", "score"] else forms.TABLE
+    return formats.BEIR if titles == ["queryid", "corpusid", "score"] else formats.TABLE
 
 
 def _without_unjudged(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
@@ -214,15 +217,15 @@ def _without_unjudged(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _each_pair_once(
-    table: InputTable, frame: pl.DataFrame, form: PairFormat, findings: Findings, copies: int
+    table: InputTable, frame: pl.DataFrame, format: PairFormat, findings: Findings, copies: int
 ) -> pl.DataFrame:
     repeats = repeated(frame, PAIR)
     if repeats.is_empty() and not copies:
         return frame
     grade = pl.col("grade")
-    if form is forms.SUBTOPICS:
+    if format is formats.SUBTOPICS:
         note, grade = "Each pair has its highest grade over the subtopics.", grade.max()
-    elif form is forms.ROUNDS and "iteration" in frame:
+    elif format is formats.ROUNDS and "iteration" in frame:
         rounds = pl.col("iteration").cast(pl.Float64, strict=False)
         note = "Each pair has the grade of its latest round."
         grade = grade.sort_by(rounds, maintain_order=True).last()

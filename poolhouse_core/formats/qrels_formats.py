@@ -1,4 +1,4 @@
-"""The forms that qrels come in, and how to tell which one a file has."""
+"""The formats that qrels come in, and how to tell which one a file has."""
 
 import polars as pl
 
@@ -61,7 +61,7 @@ SMALL = 100
 def recognise(
     file: InputFile, cells: pl.DataFrame, width: int, sampled: bool = False
 ) -> PairFormat:
-    """The form of qrels without a header, from all their rows of this width."""
+    """The format of qrels without a header, from all their rows of this width."""
     line = cells["line"][0]
     has_iteration = width > 2 and cells["1"].is_in(["0", "Q0"]).all()
     if width == 2:
@@ -96,7 +96,7 @@ def _numbers(cells: pl.Series) -> pl.Series:
 
 
 def _are_small(cells: pl.Series) -> bool:
-    """Nearly all, so that one slip of the hand is reported as that and not as another form."""
+    """Nearly all, so that one typing error is reported as that and not as another format."""
     return (_numbers(cells).abs() <= SMALL).sum() >= 0.9 * cells.len()
 
 
@@ -117,7 +117,7 @@ def _of_three(file: InputFile, cells: pl.DataFrame) -> PairFormat:
     numbered = cells.select(pl.col("0", "1").str.contains("^[0-9]+$").all()).row(0) == (True, True)
     if not (numbered and grades <= {-1, 1, 2, 3, 4} and grades & {-1, 4} and len(grades) > 2):
         return BEIR
-    # Cranfield's mark: each topic has exactly one -1.
+    # In Cranfield's qrels, each topic has exactly one -1.
     sources = rows.group_by("topic").agg(once=(pl.col("grade") == -1).sum() == 1)["once"]
     if len(grades) == 5 and sources.len() >= 5 and sources.sum() >= 0.9 * sources.len():
         return CRANFIELD
@@ -129,17 +129,19 @@ def _of_three(file: InputFile, cells: pl.DataFrame) -> PairFormat:
 
 def _of_four(file: InputFile, cells: pl.DataFrame) -> PairFormat:
     """The document is in the third column (TREC) or in the second (CACM and ir_datasets)."""
-    last_is_idle = ((_numbers(cells["3"]) == 0) | (cells["3"] == "Q0")).all()
-    if last_is_idle and (_numbers(cells["2"]) == 0).all():
+    last_is_iteration = ((_numbers(cells["3"]) == 0) | (cells["3"] == "Q0")).all()
+    if last_is_iteration and (_numbers(cells["2"]) == 0).all():
         return CACM
     # An iteration is a small number, or one of a few labels.
-    second_is_idle = _are_small(cells["1"]) or cells["1"].n_unique() <= max(1, cells.height // 3)
+    second_is_iteration = _are_small(cells["1"]) or cells["1"].n_unique() <= max(
+        1, cells.height // 3
+    )
     if not _are_small(cells["2"]):
-        if second_is_idle or cells["1"].str.contains("^Q?[0-9]$").any():
+        if second_is_iteration or cells["1"].str.contains("^Q?[0-9]$").any():
             return TREC
-    elif last_is_idle and (cells["1"].n_unique() > 1 or not _are_small(cells["1"])):
+    elif last_is_iteration and (cells["1"].n_unique() > 1 or not _are_small(cells["1"])):
         return IR_DATASETS
-    elif second_is_idle and (
+    elif second_is_iteration and (
         cells["1"].n_unique() == 1 or cells.select("0", "1").is_duplicated().any()
     ):
         return TREC

@@ -1,4 +1,4 @@
-"""A topic and a document as the readers hand them over."""
+"""A topic and a document as the readers return them."""
 
 import re
 from dataclasses import dataclass, field

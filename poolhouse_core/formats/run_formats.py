@@ -1,4 +1,4 @@
-"""The forms that runs come in, and how to tell which one a file has."""
+"""The formats that runs come in, and how to tell which one a file has."""
 
 import re
 from dataclasses import replace
@@ -65,29 +65,29 @@ NUMBER = re.compile(r"[-+]?[0-9.,]+([eE][-+]?[0-9]+)?")
 
 
 def open_run(file: InputFile, options: ReadOptions) -> tuple[InputTable, PairFormat]:
-    form = chosen_format(file, options, FORMATS)
-    found = open_pairs(file, options, ROLES, form)
+    format = chosen_format(file, options, FORMATS)
+    found = open_pairs(file, options, ROLES, format)
     if isinstance(found, Grid):
-        form = _recognise(file, found)
-        table = InputTable(file, found, form.columns or SCORES.columns)
-        if form is TREC:
+        format = _recognise(file, found)
+        table = InputTable(file, found, format.columns or SCORES.columns)
+        if format is TREC:
             _refuse_swapped(table)
-        return table, form
-    if form in (LIST, SET) and not found.header and not options.columns and found.grid.width > 2:
+        return table, format
+    if format in (LIST, SET) and not found.header and not options.columns and found.grid.width > 2:
         # A Boolean run is often written as a TREC run, with ranks and scores that mean nothing.
         columns = _recognise(file, found.grid).columns or SCORES.columns
-        return InputTable(file, found.grid, columns), form
+        return InputTable(file, found.grid, columns), format
     is_triple = len(found.columns) == 3 and found.columns[:2] == ("topic", "document")
-    if form and form in (MSMARCO, SCORES) and is_triple and not options.columns:
-        # The form says what the third column is, whatever its header says.
-        return replace(found, columns=form.columns), form
-    if form is TREC and not found.header and not options.columns:
+    if format and format in (MSMARCO, SCORES) and is_triple and not options.columns:
+        # The format says what the third column is, whatever its header says.
+        return replace(found, columns=format.columns), format
+    if format is TREC and not found.header and not options.columns:
         return InputTable(file, found.grid, TREC.columns), TREC
-    if form not in (LIST, SET) and not {"rank", "score"} & set(found.columns):
+    if format not in (LIST, SET) and not {"rank", "score"} & set(found.columns):
         _refuse_unnamed_numbers(found, options)
         _refuse_grades(found, options)
         return found, SET
-    return found, form or TABLE
+    return found, format or TABLE
 
 
 def _recognise(file: InputFile, grid: Grid) -> PairFormat:
@@ -101,7 +101,7 @@ def _recognise(file: InputFile, grid: Grid) -> PairFormat:
         return MSMARCO
     if grid.width == 2:
         fix = message(
-            "{Pass --form} list if the documents stand best first, or {--form} set if in no order."
+            "{Pass --form} list if the best document is first, or {--form} set if unranked."
         )
         raise file.refusal("The lines have neither a rank nor a score.", fix, line)
     has_q0 = grid.width > 1 and all(row.cells[1] in ("Q0", "0") for row in rows)
@@ -156,7 +156,7 @@ def _refuse_unnamed_numbers(table: InputTable, options: ReadOptions) -> None:
 
 
 def _refuse_grades(table: InputTable, options: ReadOptions) -> None:
-    """Read as a set, a sheet of judgments would retrieve its rows marked "no" too."""
+    """Read as a set, a table of judgments would retrieve its rows marked "no" too."""
     titles = list(table.others.values())
     if not options.columns and (places := GRADE.places([plain(title) for title in titles])):
         raise table.file.refusal(

@@ -1,4 +1,4 @@
-"""Reading runs, in every form."""
+"""Reading runs, in every format."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,8 +14,8 @@ from poolhouse_core.formats.pairs import (
     PAIR,
     check_filled,
     check_id_lengths,
+    concat_checked,
     counts_upwards,
-    gathered,
     repeated,
     tidy,
     with_ids,
@@ -36,7 +36,7 @@ from poolhouse_core.formats.tables import InputTable
 from poolhouse_core.formats.web_results import (
     documents_of,
     filled_down,
-    is_web_sheet,
+    has_web_results,
     lookalike_notes,
     topics_of,
 )
@@ -48,17 +48,19 @@ SHIFTED = "Check that the columns are in order and that no id has a space in it.
 def read_lines(
     table: InputTable, options: ReadOptions, findings: Findings, tags: dict[str, None], is_new: bool
 ) -> Iterator[pl.DataFrame]:
-    """The sound rows, up to the first block that has others. Their tags are added to `tags`."""
+    """The valid rows, up to the first block that has others. Their tags are added to `tags`."""
     is_spaced = table.grid.separator == " "
     is_trec = table.columns == TREC.columns and is_spaced and not table.header
     order = next((role for role in ("score", "rank") if role in table.columns), None)
     kept = ["line", "topic", "document", "score", "run"]
     kept += ["rank"] * (options.keep_ranks or order == "rank" or "tag" not in table.columns)
     # Beside a topic id, a retrieval program's query may be one that it has rewritten.
-    kept += ["query"] * (is_web_sheet(table) or "topic" not in table.columns)
-    kept += ["url", "title", "snippet"] * is_web_sheet(table)
-    said = any("=" not in part or part.lower().startswith("run") for part in options.columns)
-    if is_new and not (said or options.split_by_tag or "run" in table.columns):
+    kept += ["query"] * (has_web_results(table) or "topic" not in table.columns)
+    kept += ["url", "title", "snippet"] * has_web_results(table)
+    is_run_named = any(
+        "=" not in part or part.lower().startswith("run") for part in options.columns
+    )
+    if is_new and not (is_run_named or options.split_by_tag or "run" in table.columns):
         kept += possible_run_columns(table)
     needed = ["run", "topic" if "topic" in table.columns else "query"]
     needed += ["document" if "document" in table.columns else "url", order or "line"]
@@ -90,7 +92,7 @@ def _distinct(tags: pl.Series) -> list[str]:
 
 
 def _check_extras(frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
-    """Anything may follow the tag, unless it shows that the columns have slipped."""
+    """Anything may follow the tag, unless it shows that the columns are shifted."""
     if frame["extra"].null_count() == frame.height:
         return frame
     frame = findings.add(
@@ -122,7 +124,7 @@ class RunTable:
     # In order of appearance. A run or engine column gives each run its one tag.
     tags: list[str]
     ranked: bool
-    form: str
+    format: str
     notes: list[str] = field(default_factory=list)
     documents: list[DocumentRecord] = field(default_factory=list)
     topics: list[TopicRecord] = field(default_factory=list)
@@ -151,21 +153,21 @@ def read_new_runs(
     try:
         return _read(file, options, is_new=True, depth=depth)
     except _HasRunColumn as found:
-        said = replace(options, columns=(*options.columns, f"run={found}"))
-        return _read(file, said, is_new=True, depth=depth)
+        with_run = replace(options, columns=(*options.columns, f"run={found}"))
+        return _read(file, with_run, is_new=True, depth=depth)
 
 
 def _read(
     file: InputFile, options: ReadOptions, is_new: bool, depth: int | None = None
 ) -> list[RunTable]:
-    table, form = open_run(file, options)
+    table, format = open_run(file, options)
     findings = Findings(file)
     tags: dict[str, None] = {}
 
     def check(frame: pl.DataFrame) -> pl.DataFrame:
         if frame.height:
-            if not options.form and not findings.count and form in (MSMARCO, COLBERT):
-                _require_plain_ranks(file, frame, form)
+            if not options.form and not findings.count and format in (MSMARCO, COLBERT):
+                _require_consecutive_ranks(file, frame, format)
             _check_one_run(table, frame)
             _check_repeats(frame, list(tags), findings)
             if depth:
@@ -173,7 +175,7 @@ def _read(
         findings.refuse()
         return frame
 
-    frame = check(gathered(read_lines(table, options, findings, tags, is_new), check))
+    frame = check(concat_checked(read_lines(table, options, findings, tags, is_new), check))
     if frame.is_empty():
         raise file.refusal("The file holds no results.", "Check that it is the right file.")
 
@@ -182,11 +184,11 @@ def _read(
     parts = frame.partition_by("run", maintain_order=True) if "run" in frame else [frame]
     return [
         RunTable(
-            frame=_scored(part, form, options),
+            frame=_scored(part, format, options),
             tags=[part["run"][0]] if "run" in part else list(tags),
-            ranked=form is not SET,
-            form=form.name,
-            notes=[*notes, *_order_notes(part, form, options)],
+            ranked=format is not SET,
+            format=format.name,
+            notes=[*notes, *_order_notes(part, format, options)],
             documents=[documents[id] for id in part["document"].unique(maintain_order=True)]
             if documents
             else [],
@@ -198,11 +200,11 @@ def _read(
     ]
 
 
-def _require_plain_ranks(file: InputFile, frame: pl.DataFrame, form: PairFormat) -> None:
+def _require_consecutive_ranks(file: InputFile, frame: pl.DataFrame, format: PairFormat) -> None:
     if counts_upwards(frame, "rank"):
         return
     cause = "The third column does not count up from 0 or 1 in every topic, "
-    if form is MSMARCO:
+    if format is MSMARCO:
         raise file.refusal(
             cause + "so it could be a rank or a score.",
             message(
@@ -263,10 +265,10 @@ def _check_depth(frame: pl.DataFrame, depth: int, findings: Findings) -> None:
     )
 
 
-def _scored(frame: pl.DataFrame, form: PairFormat, options: ReadOptions) -> pl.DataFrame:
-    if form is SET:
+def _scored(frame: pl.DataFrame, format: PairFormat, options: ReadOptions) -> pl.DataFrame:
+    if format is SET:
         frame = frame.with_columns(score=pl.lit(0.0))
-    elif form is LIST:
+    elif format is LIST:
         frame = frame.with_columns(score=-1.0 - pl.int_range(pl.len()).over("topic"))
     elif "score" not in frame:
         frame = frame.with_columns(score=0.0 - pl.col("rank"))
@@ -278,19 +280,19 @@ def _scored(frame: pl.DataFrame, form: PairFormat, options: ReadOptions) -> pl.D
     return pl.DataFrame(columns)
 
 
-def _order_notes(frame: pl.DataFrame, form: PairFormat, options: ReadOptions) -> list[str]:
-    if form is SET and not options.form:
+def _order_notes(frame: pl.DataFrame, format: PairFormat, options: ReadOptions) -> list[str]:
+    if format is SET and not options.form:
         return [
             message(
-                "With no rank or score, this is an unranked set. If its rows stand best first, "
+                "With no rank or score, this is an unranked set. If its best rows come first, "
                 "{pass --form} list."
             )
         ]
-    if form is LIST and not options.form:
+    if format is LIST and not options.form:
         return [
             message("Each list was read as a ranking, best first. If it is not, {pass --form} set.")
         ]
-    if form in (SET, LIST) or "score" in frame:
+    if format in (SET, LIST) or "score" in frame:
         return []
     if shared := repeated(frame, ["topic", "rank"]).height:
         return [f"{shared:,} documents share a rank with another; such ties go by document id."]

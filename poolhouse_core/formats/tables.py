@@ -1,4 +1,4 @@
-"""Tables as people keep them: CSV, TSV, Excel, Parquet or JSON, under a header or without one."""
+"""Tables in CSV, TSV, Excel, Parquet or JSON, under a header or without one."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,15 +7,15 @@ import polars as pl
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.grids.detect import open_grids, plainest
+from poolhouse_core.formats.grids.detect import likeliest_grid, open_grids
 from poolhouse_core.formats.grids.grid import Grid, GridRow
 from poolhouse_core.formats.headers import (
     SKIP,
     ColumnRole,
     Needs,
-    claims,
     find_header,
     named_columns,
+    role_columns,
     unknown_header,
 )
 from poolhouse_core.formats.limits import Limit
@@ -113,7 +113,7 @@ def read_table(
     grids = open_grids(file, options, limit)
     table = find_table(file, grids, options, roles, needs)
     if table is None:
-        raise no_header(file, plainest(file, grids), needs)
+        raise no_header(file, likeliest_grid(file, grids), needs)
     return table
 
 
@@ -139,11 +139,11 @@ def find_table(
         for group in needs:
             if not set(group) & set(columns):
                 raise file.refusal(message("{--columns} names no {} column.", group[0]), "Add it.")
-        return in_order(file, grid or plainest(file, grids, len(columns)), columns, header)
+        return in_order(file, grid or likeliest_grid(file, grids, len(columns)), columns, header)
     if grid and header:
         return InputTable(file, grid, _columns(file, header, roles, named), header)
     if named:
-        raise no_header(file, plainest(file, grids), needs)
+        raise no_header(file, likeliest_grid(file, grids), needs)
     return None
 
 
@@ -181,7 +181,7 @@ def _fit(grid: Grid, header: GridRow) -> tuple[bool, int]:
 def _columns(
     file: InputFile, header: GridRow, roles: Sequence[ColumnRole], named: dict[str, str]
 ) -> tuple[str, ...]:
-    found = claims(header, roles, named)
+    found = role_columns(header, roles, named)
     line = header.line or None
     for role, title in named.items():
         if title and role not in (*found, SKIP):

@@ -8,7 +8,7 @@ import polars as pl
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.headers import QUERY, TOPIC, ColumnRole, plain
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
-from poolhouse_core.formats.pairs import gathered, tidy, without_copies
+from poolhouse_core.formats.pairs import concat_checked, tidy, without_copies
 from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.tables import read_table
 from poolhouse_core.refusal import Refusal
@@ -50,7 +50,7 @@ def read_teams(file: InputFile, options: ReadOptions = DEFAULTS) -> list[TeamRow
     """A row that names no team is left out: its run has none."""
     table = read_table(file, options, ROLES, NEEDS)
     frames = (frame.select("line", *table.names.values()) for frame in table.frames())
-    frame = gathered((frame.drop_nulls("team") for frame in frames), without_copies)
+    frame = concat_checked((frame.drop_nulls("team") for frame in frames), without_copies)
     if frame.is_empty():
         raise file.refusal("The table names no team.", "Check that it is the right file.")
     frame = frame.with_columns(tidy(pl.col("team")))

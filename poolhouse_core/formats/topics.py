@@ -172,22 +172,22 @@ class TopicTable:
     """The topics keep the file's order, which is all that Cranfield's qrels know them by."""
 
     topics: list[TopicRecord]
-    form: str
+    format: str
     notes: list[str]
 
 
 def read_topics(file: InputFile, options: ReadOptions = DEFAULTS) -> TopicTable:
     source = TextSource(file, options, KIND, limits.FILE_BYTES)
-    form = choose_format(source, FORMATS)
+    format = choose_format(source, FORMATS)
     topics: dict[str, TopicRecord] = {}
     lines: dict[str, int] = {}
     unused: dict[str, None] = {}
     seen: dict[str, str] = {}
-    for line, entry in form.read(source):
+    for line, entry in format.read(source):
         names = tuple(entry)
         seen |= entry
         values = {role: entry.pop(name) for role, name in source.assign(names).items()}
-        topic = _topic(values, names, form, source, line)
+        topic = _topic(values, names, format, source, line)
         unused.update((name, None) for name, text in entry.items() if text.strip())
         if topic.id not in topics:
             topics[topic.id], lines[topic.id] = topic, line
@@ -200,21 +200,25 @@ def read_topics(file: InputFile, options: ReadOptions = DEFAULTS) -> TopicTable:
                 "Give each topic its own id.",
             )
     if not topics:
-        raise source.error(None, "There are no topics in it.", "Check the file and its form.")
+        raise source.error(None, "There are no topics in it.", "Check the file and its format.")
     source.check_named(seen)
     if unused:
         source.note(
             message("Left out: {}. To use one, {pass --columns} ROLE=NAME.", listed(list(unused)))
         )
-    return TopicTable(list(topics.values()), form.name, source.notes)
+    return TopicTable(list(topics.values()), format.name, source.notes)
 
 
 def _topic(
-    values: dict[str, str], names: tuple[str, ...], form: EntryFormat, source: TextSource, line: int
+    values: dict[str, str],
+    names: tuple[str, ...],
+    format: EntryFormat,
+    source: TextSource,
+    line: int,
 ) -> TopicRecord:
     texts = {role: storable(text).strip() for role, text in values.items()}
     id = texts.pop("id", None)
-    if id is None and texts.get("title") and form.name in _MAY_LACK_IDS:
+    if id is None and texts.get("title") and format.name in _MAY_LACK_IDS:
         _refuse_documents(names, source, line)
         source.note("With no ids in the file, each topic's id is its query, with _ for spaces.")
         id = pl.select(topic_id(tidy(pl.lit(texts["title"])))).item()
@@ -223,7 +227,7 @@ def _topic(
         fix = "In qrels that marks a comment: remove it, in every file."
         raise source.error(line, f"The topic id {quoted(id)} starts with #.", fix)
     # Poolhouse's own export lists the topics that only qrels or runs have named.
-    if not any(texts.values()) and not (form.name == "jsonl" and names == _EXPORTED):
+    if not any(texts.values()) and not (format.name == "jsonl" and names == _EXPORTED):
         raise source.error(
             line,
             f"Topic {id} has no text; it has {listed(names)}.",

@@ -1,4 +1,4 @@
-"""Sheets that compare search engines: they bring their own topics and documents."""
+"""Tables that compare search engines, which include their own topics and documents."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ URL_TRIMMINGS = r"^https?://(www\.)?|^www\.|/?(#.*)?$"
 BARE_ID = re.compile(r"[A-Za-z_-]*[0-9][0-9._#-]*$")
 
 
-def is_web_sheet(table: InputTable) -> bool:
+def has_web_results(table: InputTable) -> bool:
     return bool({"url", "title", "snippet"} & set(table.columns))
 
 

@@ -34,7 +34,7 @@ class IdMappingProposal:
         examples = ", ".join(f"{given} (not {meant})" for given, meant in shown)
         if self.why == POSITION:
             return (
-                f"The topic ids in {whose} do not line up with the campaign's: one side seems to "
+                f"The topic ids in {whose} do not match the campaign's: one side seems to "
                 f"count the topics by their position in the topic file, as Cranfield's qrels do, "
                 f"and has {examples}. Ids that both have may then mean different topics."
             )

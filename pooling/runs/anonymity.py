@@ -10,7 +10,7 @@ from campaigns.people.access import Access, May
 from pooling.models import Run
 
 # Above any real id, and still exact as a number in JSON.
-STAND_IN_IDS = 10**12
+ANONYMOUS_IDS = 10**12
 
 
 def shown_runs(access: Access, runs: Sequence[Run]) -> list[Run]:
@@ -28,7 +28,7 @@ def shown_runs(access: Access, runs: Sequence[Run]) -> list[Run]:
     for run in runs:
         if run.team_id is None or run.team_id != access.team_id:
             run, number = copy(run), run_numbers[run.pk]
-            run.pk, run.name = STAND_IN_IDS + number, f"Run {number}"
+            run.pk, run.name = ANONYMOUS_IDS + number, f"Run {number}"
             run.description = run.file_name = ""
             if run.team_id:
                 run.team = Team(pk=run.team_id, name=f"Team {team_numbers[run.team_id]}")
@@ -37,7 +37,7 @@ def shown_runs(access: Access, runs: Sequence[Run]) -> list[Run]:
 
 
 def _numbers(campaign: Campaign, keys: Iterable[int], digits: int) -> dict[int, int]:
-    """A random number for each key, which no later arrival changes: papers cite them."""
+    """A random number for each key, which no later key changes: papers cite them."""
     owners: dict[int, int] = {}
     for key in sorted(keys):
         if len(owners) >= 10**digits // 2:

@@ -1,7 +1,7 @@
 """Runs as integers.
 
 A dictionary lists each topic's documents, and a document's code is its place in that list. The
-lists only ever grow, so a run is encoded once and its codes stay true.
+lists only ever grow, so a run is encoded once and its codes stay valid.
 """
 
 import io
@@ -27,7 +27,7 @@ class Encoder:
         self._anchor = pl.Series([], dtype=self._numbers)
 
     def draft(self, ranked: pl.DataFrame) -> EncodedRun:
-        """A ranked frame in passing numbers, which `encode` settles. Threads may share this."""
+        """A ranked frame with temporary numbers, which `encode` turns into codes. Thread-safe."""
         numbers = self._number(ranked["document"])
         lengths, topics = ranked["topic"].rle().struct.unnest()
         return dict(zip(topics, np.split(numbers, np.cumsum(lengths.to_numpy())[:-1]), strict=True))

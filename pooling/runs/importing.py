@@ -24,8 +24,8 @@ NO_OPTIONS = "There are no such options here: send lines of topic Q0 document ra
 
 @dataclass
 class RunsReport(Report):
-    # Whether a sheet of search results was stored, which brings its own documents.
-    has_sheet: bool = False
+    # Whether a table of web results was stored, which includes its documents.
+    has_web_results: bool = False
     # The names that new runs could not have, because stored ones do.
     taken_names: list[str] = field(default_factory=list)
 
@@ -74,9 +74,11 @@ def import_runs(
         summary += f"; {counted(refused, 'file')} had errors"
     if runs and Pool.objects.filter(campaign=campaign).exists():
         run_import.notes.append(POOL_AGAIN)
-    has_sheet = any(parsed.documents for parsed in run_import.parsed_runs)
+    has_web_results = any(parsed.documents for parsed in run_import.parsed_runs)
     taken_names = [] if replace else run_import.same_names
-    return RunsReport(f"{summary}.", run_import.outcomes, run_import.notes, has_sheet, taken_names)
+    return RunsReport(
+        f"{summary}.", run_import.outcomes, run_import.notes, has_web_results, taken_names
+    )
 
 
 def _set_stored_teams(

@@ -1,4 +1,4 @@
-"""What an arriving run is called, and whose it is."""
+"""Choosing a new run's name and team."""
 
 import re
 from collections import Counter
@@ -78,7 +78,7 @@ def row_of(rows: Sequence[TeamRow], file: InputFile, names: Collection[str]) -> 
 
 
 def stored_team(rows: Sequence[TeamRow], name: str, file_name: str) -> str:
-    """The team of a stored run, whose folder is not known, if the rows leave no doubt."""
+    """The team of a stored run, whose folder is not known, if the rows give just one."""
     stem = InputFile.of(file_name, b"").stem
     by_file = [row for row in rows if row.file and _has_stem(row.file, stem)]
     by_name = [row for row in by_file or rows if row.run == name]

@@ -36,7 +36,7 @@ def reencode_runs(
     commit: Callable[[], T],
     progress: Progress,
 ) -> T:
-    """`commit` runs in the transaction that makes the new rankings count."""
+    """`commit` runs in the transaction that stores the new rankings."""
     accepted = accepted_mappings(campaign).count()
     encoder, drafts = Encoder(), []
     for done, run in enumerate(runs):

@@ -57,13 +57,13 @@ class ParsedRun:
     # Which of the file's runs this is.
     part: int
     digest: str
-    # As given, with what the reader settled.
+    # As given, plus what the reader detected.
     options: ReadOptions
     tags: list[str]
     ranked: bool
     draft: EncodedRun
     notes: list[str]
-    # What a sheet of web results says besides the rankings.
+    # What a table of web results holds besides the rankings.
     topics: list[TopicRecord]
     documents: list[DocumentRecord]
     file_blob: uuid.UUID = field(init=False)
@@ -178,7 +178,7 @@ class RunImport:
                 self.parsed_runs.append(parsed)
 
     def store(self, commit: Callable[[], list[Run]]) -> list[Run]:
-        """Encode what was read, and call `commit` in the transaction that makes it count."""
+        """Encode what was read, and call `commit` in the transaction that stores it."""
 
         def commit_with(keys: list[uuid.UUID]) -> list[Run]:
             self._rankings_blobs = keys
@@ -236,7 +236,7 @@ class RunImport:
         return Run.objects.bulk_create(runs)
 
     def _names(self) -> list[tuple[str, str, Run | None]]:
-        """Each arrival's name, a note on it, and the run that it replaces, which gives way now."""
+        """Each new run's name, a note on it, and the run that it replaces, now withdrawn."""
         files = [(parsed.file, parsed.tags) for parsed in self.parsed_runs]
         stored = dict(self.campaign.runs.values_list("name", "file_name"))
         updates = names_to_update(files, stored)

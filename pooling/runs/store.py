@@ -35,7 +35,7 @@ def load_runs(campaign: Campaign) -> tuple[list[Run], RunSet]:
 def runset_of(
     campaign: Campaign, runs: Sequence[Run], reread: Mapping[int, pl.DataFrame] | None = None
 ) -> RunSet:
-    """`reread` has, by primary key, ranked frames that stand in for some runs' stored rankings."""
+    """`reread` has, by primary key, ranked frames to use in place of some runs' stored rankings."""
     packed = blobs.get_many(run.rankings_blob for run in runs)
     encoded = dict(zip((run.pk for run in runs), map(encoding.unpack_run, packed), strict=True))
     dictionary = _dictionary(_block_keys(campaign))
@@ -53,7 +53,7 @@ def store_rankings(
     drafts: Sequence[EncodedRun],
     commit: Callable[[list[uuid.UUID]], T],
 ) -> T:
-    """Encode the drafts, then call `commit` with their blobs, in the transaction that counts."""
+    """Encode the drafts, then call `commit` with their blobs, in the storing transaction."""
     while True:
         block_keys = _block_keys(campaign)
         runs, gained = encoder.encode(drafts, _dictionary(block_keys))

@@ -15,8 +15,8 @@ from campaigns.models import Job
 from campaigns.people.access import May
 from campaigns.storage.database import writing
 from poolhouse.importing import drafts
+from poolhouse.importing.file_preview import FORMAT_LABELS, ROLE_LABELS, cells_of
 from poolhouse.importing.preview import ImportPreview, preview_import
-from poolhouse.importing.readings import FORMAT_LABELS, ROLE_LABELS, cells_of
 from poolhouse.importing.wording import FIELDS
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import ManyFilesField, posted
@@ -24,16 +24,16 @@ from poolhouse_core.formats.headers import SKIP
 from poolhouse_core.formats.options import ReadOptions, parse_columns, parse_grade_map
 from poolhouse_core.refusal import Refusal
 
-READING = ["form", "columns", "encoding", "sheet"]
+READ_FIELDS = ["form", "columns", "encoding", "sheet"]
 OFFERED = {
-    "topics": [*READING, "replace"],
-    "documents": [*READING, "only", "repeats", "replace"],
-    "runs": [*READING, "split_by_tag", "team", "replace"],
-    "qrels": [*READING, "grades", "split", "assessor", "model"],
+    "topics": [*READ_FIELDS, "replace"],
+    "documents": [*READ_FIELDS, "only", "repeats", "replace"],
+    "runs": [*READ_FIELDS, "split_by_tag", "team", "replace"],
+    "qrels": [*READ_FIELDS, "grades", "split", "assessor", "model"],
     "collection": ["encoding", "form", "columns", "grades", "split", "only", "repeats", "replace"],
 }
 # Asked for beside the files, since no preview could show that they are missing.
-CREDITS = ("team", "assessor", "model")
+AUTHOR_FIELDS = ("team", "assessor", "model")
 
 
 def _text(hint: str) -> forms.CharField:
@@ -65,7 +65,7 @@ class OptionsForm(forms.Form):
     assessor = _text("If one person judged these: who.")
     model = _text("If a model made these labels: its name.")
     ids = forms.ChoiceField(
-        label="Ids that do not line up",
+        label="Ids that do not match",
         required=False,
         choices={MAP: FIELDS["map-ids"], KEEP: FIELDS["keep-ids"]},
         widget=forms.RadioSelect,
@@ -78,8 +78,8 @@ class OptionsForm(forms.Form):
             field.label = FIELDS.get(name.replace("_", "-"), field.label)
         kind = "qrels" if what == "collection" else what
         choices = {name: f"{name} – {label}" for name, label in FORMAT_LABELS[kind].items()}
-        self.fields["form"].choices = {"": "Recognise it"} | choices  # type: ignore[attr-defined]
-        self.fields["form"].help_text = "The form of the qrels." * (what == "collection")
+        self.fields["form"].choices = {"": "Detect automatically"} | choices  # type: ignore[attr-defined]
+        self.fields["form"].help_text = "The format of the qrels." * (what == "collection")
         if what == "runs":
             self.fields["replace"].help_text = "Update the campaign's runs of the same names."
         roles = list(ROLE_LABELS[kind])
@@ -109,8 +109,8 @@ class OptionsForm(forms.Form):
     @property
     def settings(self) -> dict[str, Any]:
         """The import's arguments."""
-        reading = (*READING, "grades", "split_by_tag")
-        rest = {name: value for name, value in self.cleaned_data.items() if name not in reading}
+        options = (*READ_FIELDS, "grades", "split_by_tag")
+        rest = {name: value for name, value in self.cleaned_data.items() if name not in options}
         return {"ids": ASK, **rest, "options": asdict(self.options)}
 
 
@@ -125,13 +125,13 @@ class UploadForm(forms.Form):
         if what != "runs":
             del self.fields["teams"]
         offered = OptionsForm(what).fields
-        self.fields.update({name: offered[name] for name in CREDITS if name in offered})
+        self.fields.update({name: offered[name] for name in AUTHOR_FIELDS if name in offered})
 
 
 class UploadKind(NamedTuple):
     title: str
     result_page: str
-    forms: str
+    formats: str
 
 
 KINDS = {
@@ -147,7 +147,7 @@ KINDS = {
         "runs",
         "runs",
         "TREC runs (topic Q0 document rank score tag), MS MARCO, JSON or a table. To compare web "
-        "search engines, one sheet of engine, query, rank, URL, title and snippet is enough.",
+        "search engines, one table of engine, query, rank, URL, title and snippet is enough.",
     ),
     "qrels": UploadKind(
         "qrels",
@@ -178,12 +178,12 @@ def upload(request: HttpRequest, slug: str, what: str) -> HttpResponse:
         arguments={"what": what},
         uploads={name: given[name] for name in ("files", "teams") if name in given},
     )
-    credits = {name: given[name] for name in CREDITS if given.get(name)}
-    return redirect(reverse("preview-upload", args=[slug, what, draft.pk], query=credits))
+    authors = {name: given[name] for name in AUTHOR_FIELDS if given.get(name)}
+    return redirect(reverse("preview-upload", args=[slug, what, draft.pk], query=authors))
 
 
 def preview_upload(request: HttpRequest, slug: str, what: str, number: int) -> HttpResponse:
-    """What was understood of a draft's files. Once they are imported, it leads to the result."""
+    """How a draft's files were read. Once they are imported, it leads to the result."""
     access = authorize(request, slug, May.ORGANIZE)
     campaign, kind = access.campaign, _kind(what)
     draft = drafts.find_draft(campaign, number)
@@ -211,7 +211,7 @@ def preview_upload(request: HttpRequest, slug: str, what: str, number: int) -> H
     split = form.cleaned_data.get("split", "")
     preview = preview_import(campaign, what, drafts.held_files(draft), form.options, split)
     if "import" in request.POST and is_valid and not preview.refused:
-        if preview.doubts and not form.cleaned_data["ids"]:
+        if preview.mismatches and not form.cleaned_data["ids"]:
             form.add_error("ids", "Choose one of the two.")
         else:
             settings = form.settings
@@ -252,13 +252,13 @@ def _with_chosen_roles(data: QueryDict) -> dict[str, Any]:
 
 def _columns(what: str, preview: ImportPreview, form: OptionsForm) -> dict[str, Any]:
     """The cells of the file that most needs correcting, and the role of each of its columns."""
-    if what == "collection" or not (preview.sections and preview.sections[0].readings):
+    if what == "collection" or not (preview.sections and preview.sections[0].previews):
         return {}
-    reading = max(preview.sections[0].readings, key=lambda each: bool(each.errors))
-    is_table = reading.errors or reading.columns or reading.form in ("tsv", "csv", "sheet")
-    cells = cells_of(reading.file, form.options) if is_table else []
-    labels = {SKIP: "Not used" if reading.columns else "As detected", **ROLE_LABELS[what]}
-    known = [role if role in labels else SKIP for role in reading.columns or form.options.columns]
+    shown = max(preview.sections[0].previews, key=lambda each: bool(each.errors))
+    is_table = shown.errors or shown.columns or shown.format in ("tsv", "csv", "sheet")
+    cells = cells_of(shown.file, form.options) if is_table else []
+    labels = {SKIP: "Not used" if shown.columns else "As detected", **ROLE_LABELS[what]}
+    known = [role if role in labels else SKIP for role in shown.columns or form.options.columns]
     width = len(cells[0]) if cells else 0
     roles = [*known, *[SKIP] * width][:width]
-    return {"cells": cells, "roles": roles, "role_labels": labels, "cells_of": reading.file.name}
+    return {"cells": cells, "roles": roles, "role_labels": labels, "cells_of": shown.file.name}

@@ -9,7 +9,7 @@ from functools import cached_property
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.detect import not_text, open_grids
 from poolhouse_core.formats.grids.grid import Grid, GridRow
-from poolhouse_core.formats.headers import SKIP, ColumnRole, Needs, claims, named_columns
+from poolhouse_core.formats.headers import SKIP, ColumnRole, Needs, named_columns, role_columns
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID, Limit
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.problems import InputError, quoted
@@ -39,9 +39,9 @@ class EntryKind:
     name_columns: Callable[[list[list[str]]], list[str]]
 
     def assign(self, names: Sequence[str], named: dict[str, str]) -> dict[str, str]:
-        """From each role to the name that plays it. A name plays one role at most."""
+        """From each role to the name that has it. A name has one role at most."""
         roles_by_name: dict[str, str] = {}
-        for role, places in claims(GridRow(0, list(names)), self.roles, named).items():
+        for role, places in role_columns(GridRow(0, list(names)), self.roles, named).items():
             roles_by_name.setdefault(names[places[0]], role)
         return {role: name for name, role in roles_by_name.items()}
 
@@ -61,7 +61,7 @@ class TextSource:
 
     @cached_property
     def head(self) -> str:
-        """The first block, which is enough to tell the form."""
+        """The first block, which is enough to tell the format."""
         head = next(self.blocks(), "")
         if head.count("\0") > len(head) // 8:
             raise not_text(self.file, self.options.encoding)
@@ -157,28 +157,28 @@ class EntryFormat:
     label: str
     recognises: Callable[[TextSource], bool]
     read: Callable[[TextSource], Entries]
-    # Plain enough that a run or qrels would pass for it.
+    # A run or qrels could be mistaken for this format.
     is_plain: bool = False
 
 
-def choose_format(source: TextSource, forms: Sequence[EntryFormat]) -> EntryFormat:
-    """The form that the user named, or else the first that recognises the file."""
+def choose_format(source: TextSource, formats: Sequence[EntryFormat]) -> EntryFormat:
+    """The format that the user named, or else the first that recognises the file."""
     noun = source.kind.noun
-    names = ", ".join(form.name for form in forms)
+    names = ", ".join(format.name for format in formats)
     if named := source.options.form:
-        for form in forms:
-            if form.name == named:
-                return form
-        raise source.error(None, f"{named!r} is not a form of {noun}s.", f"Choose from {names}.")
-    for form in forms:
-        if form.recognises(source):
-            if form.is_plain and _is_run_or_qrels(source):
+        for format in formats:
+            if format.name == named:
+                return format
+        raise source.error(None, f"{named!r} is not a format of {noun}s.", f"Choose from {names}.")
+    for format in formats:
+        if format.recognises(source):
+            if format.is_plain and _is_run_or_qrels(source):
                 raise source.error(
                     None,
                     f"This looks like a run or qrels, not {noun}s.",
-                    message("Import it as that, or insist with {--form} {}.", form.name),
+                    message("Import it as that, or override this with {--form} {}.", format.name),
                 )
-            return form
+            return format
     raise source.error(
         None,
         f"This does not look like a file of {noun}s." if source.head.strip() else "It is empty.",

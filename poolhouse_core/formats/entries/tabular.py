@@ -8,7 +8,7 @@ import polars as pl
 
 from poolhouse_core.formats.entries.source import Entries, TextSource
 from poolhouse_core.formats.grids.delimited import quoted_cells
-from poolhouse_core.formats.grids.detect import is_binary_table, plainest
+from poolhouse_core.formats.grids.detect import is_binary_table, likeliest_grid
 from poolhouse_core.formats.grids.grid import HEAD_ROWS, Grid, GridRow, batched
 from poolhouse_core.formats.headers import SKIP, Needs
 from poolhouse_core.formats.tables import InputTable, find_table, no_header
@@ -87,7 +87,7 @@ def _table(source: TextSource, grids: list[Grid]) -> InputTable:
     table = _headed(source, grids, kind.needs[1:])
     if table and table.header and not _DIGIT.search(table.header.cells[0]):
         return table
-    grid = grids[0] if grids[0].separator == "\t" else plainest(source.file, grids)
+    grid = grids[0] if grids[0].separator == "\t" else likeliest_grid(source.file, grids)
     rows = [(row.cells + [""] * grid.width)[: max(grid.width, 2)] for row in grid.rows]
     numbered = [bool(_DIGIT.search(row[0])) for row in rows]
     has_unknown_header = len(rows) > 1 and not numbered[0] and all(numbered[1:])

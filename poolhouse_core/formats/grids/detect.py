@@ -51,8 +51,8 @@ def _of_text(file: InputFile, options: ReadOptions, limit: Limit) -> list[Grid]:
     return text_grids(file, options.encoding, lines, limit)
 
 
-def plainest(file: InputFile, grids: list[Grid], width: int | None = None) -> Grid:
-    """The grid to read where no header tells. `width` is the number of columns expected."""
+def likeliest_grid(file: InputFile, grids: list[Grid], width: int | None = None) -> Grid:
+    """The grid to read if none has a header. `width` is the number of columns expected."""
     if len(grids) > 1 and grids[0].sheet:
         sheets = ", ".join(str(grid.sheet) for grid in grids)
         raise file.refusal(
@@ -81,5 +81,5 @@ def first_rows(file: InputFile, options: ReadOptions = DEFAULTS) -> list[list[st
     tabbed = grids[0].separator == "\t" and not any(
         " " in row.cells[0] and row.cells[0][0].isdigit() for row in grids[0].rows
     )
-    grid = grids[0] if grids[0].sheet else plainest(file, grids, 2 if tabbed else None)
+    grid = grids[0] if grids[0].sheet else likeliest_grid(file, grids, 2 if tabbed else None)
     return [row.cells for row in grid.rows]

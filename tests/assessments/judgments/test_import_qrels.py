@@ -29,7 +29,7 @@ def test_qrels_become_official_and_bring_their_topics_and_grades(campaign):
     assert report.summary == "Added 3 judgments. Official grades: 3 new, 0 changed."
     assert "Grade 2 was not on the scale (0, 1): line 1." in report.outcomes[0].notes
     assert report.notes[0].startswith("The scale gained -1, 2.")
-    assert report.notes[1].startswith("Added 2 topics without words: 1, 7.")
+    assert report.notes[1].startswith("Added 2 topics without text: 1, 7.")
 
 
 def test_the_same_file_again_adds_nothing(campaign):

@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaigns.documents.stored import document_count
 from campaigns.models import BlobPart, Job
-from poolhouse.importing import readings
+from poolhouse.importing import file_preview
 from poolhouse.importing.wording import FIELDS, for_the_page
 from poolhouse_core.refusal import message
 from tests.poolhouse.importing.steps import grades, titles
@@ -82,7 +82,7 @@ def test_of_many_runs_a_few_are_shown_and_all_imported(campaign, as_organizer, u
 
 
 def test_only_the_start_of_a_large_upload_is_read(campaign, as_organizer, upload, monkeypatch):
-    monkeypatch.setattr(readings, "ARCHIVE_BYTES", 2**21)
+    monkeypatch.setattr(file_preview, "ARCHIVE_BYTES", 2**21)
     noise = random.Random(1)
     lines = "".join(f"d{n}\t{noise.randbytes(50).hex()}\n" for n in range(40_000)).encode()
     packed = io.BytesIO()

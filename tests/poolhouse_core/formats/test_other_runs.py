@@ -54,7 +54,7 @@ def read(text, **options):
 )
 def test_each_form_is_recognised(text, form, rows):
     [run] = read(text)
-    assert (run.form, run.frame.rows(), run.ranked) == (form, rows, True)
+    assert (run.format, run.frame.rows(), run.ranked) == (form, rows, True)
     assert (run.topics, run.documents) == ([], [])
 
 
@@ -70,7 +70,7 @@ def test_a_third_column_that_is_not_plainly_a_rank_must_be_explained(third):
 def test_a_table_without_rank_or_score_is_an_unranked_set():
     text = "query_id,doc_id\n1,a\n1,b\n"
     [run] = read(text)
-    assert (run.ranked, run.form, run.frame.height) == (False, "set", 2)
+    assert (run.ranked, run.format, run.frame.height) == (False, "set", 2)
     assert "--form list" in run.notes[0]
     assert read(text, form="list")[0].frame.rows() == RANKED
 

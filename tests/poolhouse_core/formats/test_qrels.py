@@ -47,7 +47,7 @@ def rows(qrels):
 )
 def test_each_form_is_recognised(text, form, expected):
     qrels = read(text)
-    assert (qrels.form, rows(qrels)) == (form, expected)
+    assert (qrels.format, rows(qrels)) == (form, expected)
 
 
 def test_each_judgment_knows_its_line():

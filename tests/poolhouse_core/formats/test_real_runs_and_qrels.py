@@ -62,7 +62,7 @@ def test_qrels_in_other_forms_are_recognised(shared_data, name):
     qrels = read_qrels(InputFile.at(shared_data / name))
     first = "{} {} {}".format(*qrels.frame.row(0))
     grades = dict(qrels.frame["grade"].value_counts().rows())
-    assert (qrels.form, qrels.frame["topic"].n_unique(), first, grades) == QRELS[name]
+    assert (qrels.format, qrels.frame["topic"].n_unique(), first, grades) == QRELS[name]
 
 
 @pytest.mark.parametrize("pattern", TREC_QRELS)
@@ -71,7 +71,7 @@ def test_trec_qrels_equal_their_lines(shared_data, pattern):
     for path in shared_data.glob(pattern):
         qrels = read_qrels(InputFile.at(path))
         expected = [(topic, document, int(grade)) for topic, _, document, grade in words(path)]
-        assert (qrels.form, qrels.frame.drop("line").rows()) == (
+        assert (qrels.format, qrels.frame.drop("line").rows()) == (
             "trec",
             list(dict.fromkeys(expected)),
         )

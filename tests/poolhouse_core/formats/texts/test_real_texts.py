@@ -65,7 +65,7 @@ DOCUMENTS = [
 def test_real_topics_are_read(shared_data, path, form, count, described, narrated, id, title):
     table = read_topics(InputFile.at(shared_data / path))
     topics = table.topics
-    assert (table.form, len(topics), topics[0].id) == (form, count, id)
+    assert (table.format, len(topics), topics[0].id) == (form, count, id)
     assert topics[0].title.startswith(title)
     assert sum(bool(topic.description) for topic in topics) == described
     assert sum(bool(topic.narrative) for topic in topics) == narrated
@@ -86,7 +86,7 @@ def test_latin_1_topics_are_read_once_the_encoding_is_named(shared_data):
 def test_real_documents_are_read(shared_data, path, form, count, id, title, text):
     stream = read_documents(InputFile.at(shared_data / path))
     frame = pl.concat(stream)
-    assert (stream.form, frame.height, frame["id"].n_unique()) == (form, count, count)
+    assert (stream.format, frame.height, frame["id"].n_unique()) == (form, count, count)
     assert frame["id"][0] == id
     for found, start in ((frame["title"][0], title), (frame["text"][0], text)):
         assert found.startswith(start) if start else found == ""

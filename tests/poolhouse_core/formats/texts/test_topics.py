@@ -114,7 +114,7 @@ def test_an_entity_that_the_file_declares_is_not_expanded():
         ("1 0 d1 1\n1 0 d2 0\n2 0 d1 1\n", {}, "looks like a run or qrels"),
         ("1:caf\xe9\n".encode("latin-1"), {}, "line 1: .*--encoding"),
         ("<top><num>1<title>a</top>\n<top><num>2<title>b", {}, "line 2: .*cut short"),
-        ("1\ta\n", {"form": "yaml"}, "not a form of topics"),
+        ("1\ta\n", {"form": "yaml"}, "not a format of topics"),
         ('{"id": 1, "title": "a"}', {"columns": ("narrative=why",)}, "Nothing is named 'why'"),
     ],
 )

@@ -1,4 +1,4 @@
-"""What one file was understood to be, for the page that comes before an import."""
+"""Reading just enough of a file to preview it before an import."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, field
 import polars as pl
 
 from poolhouse_core.formats import documents, qrels, qrels_formats, run_formats, runs, topics
-from poolhouse_core.formats.archives import Allowance, unpack
+from poolhouse_core.formats.archives import UnpackedSize, unpack
 from poolhouse_core.formats.documents import read_documents
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.detect import first_rows, is_binary_table
@@ -25,7 +25,8 @@ SECONDS = 0.5
 ROWS_SHOWN = 5
 READERS = {"topics": topics, "documents": documents, "runs": run_formats, "qrels": qrels_formats}
 FORMAT_LABELS = {
-    what: {form.name: form.label for form in reader.FORMATS} for what, reader in READERS.items()
+    what: {format.name: format.label for format in reader.FORMATS}
+    for what, reader in READERS.items()
 }
 ROLE_LABELS = {
     what: {role.name: role.label for role in reader.ROLES} for what, reader in READERS.items()
@@ -48,9 +49,9 @@ def sample_files(items: Iterable[InputFile]) -> FileSample:
     for item in items:
         if len(groups) > 10 and time.monotonic() > deadline:
             return FileSample(groups, False)
-        allowance = Allowance(item.name, preview_bytes=ARCHIVE_BYTES)
-        groups.append(list(unpack(item, allowance=allowance)))
-        if allowance.cut:
+        unpacked = UnpackedSize(item.name, preview_bytes=ARCHIVE_BYTES)
+        groups.append(list(unpack(item, unpacked=unpacked)))
+        if unpacked.cut:
             return FileSample(groups, False, cut=True)
     return FileSample(groups, True)
 
@@ -71,14 +72,14 @@ def start_of(file: InputFile, encoding: str) -> InputFile | None:
 @dataclass
 class FilePreview:
     file: InputFile
-    form: str = ""
+    format: str = ""
     format_label: str = ""
     amount: str = ""
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     header: Sequence[str] = ()
     rows: Sequence[Sequence[object]] = ()
-    # The role of each of the file's columns, where the reader says.
+    # The role of each of the file's columns, if the reader reports them.
     columns: tuple[str, ...] = ()
     # Each run's or file's ids, in columns `topic` and `document`, as far as it has them.
     frames: list[pl.DataFrame] = field(default_factory=list)
@@ -87,16 +88,16 @@ class FilePreview:
 
 
 def read_for_preview(what: str, file: InputFile, options: ReadOptions) -> FilePreview:
-    reading = FilePreview(file)
+    preview = FilePreview(file)
     try:
         start = start_of(file, options.encoding) if what in ("runs", "qrels") else None
         read = {"topics": _topics, "documents": _documents, "runs": _runs, "qrels": _qrels}[what]
-        read(reading, start or file, options)
+        read(preview, start or file, options)
     except Refusal as refusal:
         return FilePreview(file, errors=[*refusal.lines])
-    reading.format_label = FORMAT_LABELS[what][reading.form]
-    reading.amount += " at its start; the rest is read on import" * bool(start)
-    return reading
+    preview.format_label = FORMAT_LABELS[what][preview.format]
+    preview.amount += " at its start; the rest is read on import" * bool(start)
+    return preview
 
 
 def cells_of(file: InputFile, options: ReadOptions) -> list[list[str]]:
@@ -108,63 +109,63 @@ def cells_of(file: InputFile, options: ReadOptions) -> list[list[str]]:
     return []
 
 
-def _topics(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
+def _topics(preview: FilePreview, file: InputFile, options: ReadOptions) -> None:
     table = read_topics(file, options)
-    reading.form, reading.notes = table.form, table.notes
-    reading.amount = counted(len(table.topics), "topic")
+    preview.format, preview.notes = table.format, table.notes
+    preview.amount = counted(len(table.topics), "topic")
     names = ["topic", "title", "description", "narrative"]
-    reading.frames = [pl.DataFrame(map(astuple, table.topics), names, orient="row")]
-    _show(reading, reading.frames[0])
+    preview.frames = [pl.DataFrame(map(astuple, table.topics), names, orient="row")]
+    _show(preview, preview.frames[0])
 
 
-def _documents(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
+def _documents(preview: FilePreview, file: InputFile, options: ReadOptions) -> None:
     stream = read_documents(file, options)
     frames = iter(stream)
     first = next(frames)
     more = next(frames, None) is not None
-    reading.form, reading.notes = stream.form, stream.notes
-    reading.amount = counted(first.height, "document")
-    reading.amount += " at its start; the rest is read on import" * more
-    reading.frames = [first.select(document="id")]
+    preview.format, preview.notes = stream.format, stream.notes
+    preview.amount = counted(first.height, "document")
+    preview.amount += " at its start; the rest is read on import" * more
+    preview.frames = [first.select(document="id")]
     others = pl.col("fields").replace("{}", "").alias("other fields")
-    _show(reading, first.select(pl.col("id").alias("document"), "title", "text", "url", others))
+    _show(preview, first.select(pl.col("id").alias("document"), "title", "text", "url", others))
 
 
-def _runs(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
+def _runs(preview: FilePreview, file: InputFile, options: ReadOptions) -> None:
     tables = runs.read_new_runs(file, options)
-    reading.form, reading.columns = tables[0].form, tables[0].columns
-    reading.notes = [*dict.fromkeys(note for table in tables for note in table.notes)]
-    reading.frames = [table.frame for table in tables]
-    reading.tags = [table.tags for table in tables]
-    lines = pl.concat(reading.frames)
-    reading.amount = (
+    preview.format, preview.columns = tables[0].format, tables[0].columns
+    preview.notes = [*dict.fromkeys(note for table in tables for note in table.notes)]
+    preview.frames = [table.frame for table in tables]
+    preview.tags = [table.tags for table in tables]
+    lines = pl.concat(preview.frames)
+    preview.amount = (
         f"{counted(lines.height, 'line')} for {counted(lines['topic'].n_unique(), 'topic')}"
     )
     if len(tables) > 1:
-        reading.amount += f", in {len(tables):,} runs ({some_of([t.tags[0] for t in tables], 5)})"
+        preview.amount += f", in {len(tables):,} runs ({some_of([t.tags[0] for t in tables], 5)})"
     if pages := {document.id for table in tables for document in table.documents}:
-        reading.notes.append(f"It also brings the text of {counted(len(pages), 'document')}.")
+        preview.notes.append(f"It also brings the text of {counted(len(pages), 'document')}.")
     first = tables[0].frame
     best = rank(first.filter(topic=first["topic"][0])).rename({"position": "rank"})
-    has_scores = tables[0].form in ("trec", "json") or "score" in reading.columns
+    has_scores = tables[0].format in ("trec", "json") or "score" in preview.columns
     order = ["rank", "score"][: tables[0].ranked * (1 + has_scores)]
-    _show(reading, best.select("topic", "document", *order))
+    _show(preview, best.select("topic", "document", *order))
 
 
-def _qrels(reading: FilePreview, file: InputFile, options: ReadOptions) -> None:
+def _qrels(preview: FilePreview, file: InputFile, options: ReadOptions) -> None:
     table = qrels.read_qrels(file, options)
     frame = table.frame
-    reading.form, reading.columns, reading.frames = table.form, table.columns, [frame]
-    reading.amount = (
+    preview.format, preview.columns, preview.frames = table.format, table.columns, [frame]
+    preview.amount = (
         f"{counted(frame.height, 'judgment')} for {counted(frame['topic'].n_unique(), 'topic')}"
     )
     grades = frame["grade"].value_counts().sort("grade", descending=True).rows()
     spread = some_of([f"{count:,} of grade {grade}" for grade, count in grades])
-    reading.notes = table.notes + [f"There are {spread}. The highest is best."] * (len(grades) > 1)
-    _show(reading, frame.drop("line"))
+    preview.notes = table.notes + [f"There are {spread}. The highest is best."] * (len(grades) > 1)
+    _show(preview, frame.drop("line"))
 
 
-def _show(reading: FilePreview, frame: pl.DataFrame) -> None:
+def _show(preview: FilePreview, frame: pl.DataFrame) -> None:
     filled = [column for column in frame.head(ROWS_SHOWN) if any(cell != "" for cell in column)]
-    reading.header = [column.name for column in filled]
-    reading.rows = pl.DataFrame(filled).rows()
+    preview.header = [column.name for column in filled]
+    preview.rows = pl.DataFrame(filled).rows()
