@@ -87,7 +87,8 @@ def _table(source: TextSource, grids: list[Grid]) -> InputTable:
     table = _headed(source, grids, kind.needs[1:])
     if table and table.header and not _DIGIT.search(table.header.cells[0]):
         return table
-    grid = grids[0] if grids[0].separator == "\t" else likeliest_grid(source.file, grids)
+    is_tabbed = grids[0].separator == "\t" and grids[0].width > 1
+    grid = grids[0] if is_tabbed else likeliest_grid(source.file, grids)
     rows = [(row.cells + [""] * grid.width)[: max(grid.width, 2)] for row in grid.rows]
     numbered = [bool(_DIGIT.search(row[0])) for row in rows]
     has_unknown_header = len(rows) > 1 and not numbered[0] and all(numbered[1:])

@@ -63,6 +63,11 @@ def test_a_query_that_is_spelled_like_a_header_is_still_a_topic():
     assert [t.title for t in read("q1\ttopic\nq2\tquery\n").topics] == ["topic", "query"]
 
 
+def test_a_tab_in_one_text_does_not_hide_the_commas():
+    topics = read("1,solar roofs\n2,wind\tfarms\n3,tides\n", "topics.csv").topics
+    assert [topic.title for topic in topics] == ["solar roofs", "wind\tfarms", "tides"]
+
+
 def test_a_query_may_begin_with_a_quotation_mark():
     topics = read('1\t"to be" or not\n2\t"exact words"\n').topics
     assert [topic.title for topic in topics] == ['"to be" or not', '"exact words"']
