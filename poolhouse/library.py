@@ -14,11 +14,12 @@ from poolhouse_core.ranking import positions
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.scorer import RunInput, RunScores, Scorer, ScoringRules, map_runs
 from poolhouse_core.scorer.inputs import judgments_of, loaders_of
-from poolhouse_core.scorer.output import as_table
+from poolhouse_core.scorer.output import table_rows
 from poolhouse_core.scorer.scorer import require_whole
 from poolhouse_core.statistics.method import TRIALS, Method
 from poolhouse_core.statistics.results import Comparisons
 from poolhouse_core.statistics.samples import ALPHA
+from poolhouse_core.tables import aligned_lines
 
 USUAL_MEASURES = ("AP", "P@10", "R@1000", "nDCG@10", "RR")
 
@@ -62,7 +63,8 @@ class Results(Mapping[str, RunScores]):
         return len(self._runs)
 
     def __repr__(self) -> str:
-        return as_table(list(self.values()), per_topic=False, summary=True).rstrip()
+        rows = table_rows(list(self.values()), per_topic=False, summary=True)
+        return "".join(aligned_lines(rows, labels=1)).rstrip()
 
     @property
     def means(self) -> dict[str, float]:

@@ -1,13 +1,14 @@
-"""Running an action from the command line. Progress and notes go to standard error."""
+"""What commands print. Results go to standard output, and progress and notes to standard error."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from poolhouse_core.report import Progress, Report, unwatched
+from poolhouse_core.tables import aligned_lines, printable
 
 
 def run_action(action: Callable[..., Report], **arguments: Any) -> None:
@@ -32,10 +33,37 @@ def print_report(report: Report) -> None:
 
 
 def print_text(chunks: Iterable[str]) -> None:
-    """As UTF-8 with plain line ends, whatever the platform's habit."""
+    """As bytes, so that neither the locale nor Windows's line ends change the output."""
     output = sys.stdout.buffer
-    output.writelines(chunk.encode() for chunk in chunks)
+    output.writelines(chunk.encode(errors="surrogateescape") for chunk in chunks)
     output.flush()
+
+
+def print_table(rows: Sequence[Sequence[object]], labels: int = 1) -> None:
+    """The first row holds the headings. The first `labels` columns are text, the others figures."""
+    if not sys.stdout.isatty():
+        print_text(aligned_lines(rows, labels))
+        return
+    from rich.align import Align
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    # Text is not read as markup. Align, unlike `justify`, keeps a space that stands for a star.
+    headings, *body = (
+        [
+            Align(Text(printable(cell)), "left" if at < labels else "right")
+            for at, cell in enumerate(row)
+        ]
+        for row in rows
+    )
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading)
+    for cells in body:
+        table.add_row(*cells)
+    # At the terminal's real size, rich would cut or wrap cells to make the table fit.
+    Console(width=1_000_000, height=1_000_000).print(table)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Tables as files. In CSV, users' text stays text."""
+"""Tables as CSV, JSON or aligned text. It imports no numpy, because `--help` loads it."""
 
 import csv
 import io
@@ -8,8 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
-
 from poolhouse_core.refusal import Refusal
 
 
@@ -17,18 +15,32 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     for row in rows:
-        writer.writerow([_inert(cell) for cell in row])
+        writer.writerow([_escape_formula(cell) for cell in row])
         # With its own "\r\n" ending the writer quotes either character inside a cell.
         yield buffer.getvalue().removesuffix("\r\n") + "\n"
         buffer.seek(0)
         buffer.truncate()
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     """An apostrophe stops a spreadsheet from running text as a formula."""
     if isinstance(cell, str) and cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")):
         return f"'{cell}"
     return cell
+
+
+def aligned_lines(rows: Sequence[Sequence[object]], labels: int) -> Iterator[str]:
+    """The first `labels` columns are aligned left, and the others right."""
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    line = "  ".join(f"{{:{'<' if at < labels else '>'}{w}}}" for at, w in enumerate(widths))
+    return (line.format(*row).rstrip() + "\n" for row in cells)
+
+
+def printable(cell: object) -> str:
+    """Control characters in a user's text are escaped, so that a terminal does not obey them."""
+    text = str(cell)
+    return text if text.isprintable() else repr(text)
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,6 @@ def table_lines(table: Table, format: str) -> Iterator[str]:
 
 
 def _plain(cell: object) -> object:
-    if isinstance(cell, np.generic):
+    if hasattr(cell, "item"):  # numpy's scalars
         cell = cell.item()
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell

@@ -7,7 +7,7 @@ import click
 
 from poolhouse.ops.startup import open_campaign
 from poolhouse.read_flags import read_flags
-from poolhouse.terminal import print_text, progress_bar, run_action
+from poolhouse.terminal import print_table, print_text, progress_bar, run_action
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.refusal import Refusal
 
@@ -135,9 +135,10 @@ def sweep(
         )
     for note in made.notes:
         click.echo(f"Note: {note}", err=True)
-    rows = sweep_table(made)
-    aligned = (f"{terms:<14}{''.join(f'{c:>11}' for c in rest)}\n" for terms, *rest in rows)
-    print_text(aligned if sys.stdout.isatty() else csv_lines(rows))
+    if sys.stdout.isatty():
+        print_table(sweep_table(made))
+    else:
+        print_text(csv_lines(sweep_table(made)))
     if plot:
         drawn = render_chart(sweep_chart(made.points, "trade-off"), plot.suffix.lower()[1:])
         with click.open_file(str(plot), "wb", lazy=True) as file:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from poolhouse.read_flags import read_flags
-from poolhouse.terminal import print_text, progress_bar
+from poolhouse.terminal import print_table, print_text, progress_bar
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.tables import csv_lines
@@ -109,7 +109,8 @@ def command(
         click.echo(f"Note: {note}", err=True)
     match style or ("table" if sys.stdout.isatty() else "csv"):
         case "table":
-            print_text([f"{results!r}\n\n{_in_words(results)}\n"])
+            print_table(results.as_text(), labels=3)
+            print_text([f"\n{_explanation(results)}\n"])
         case "json":
             rows = ",\n".join(json.dumps(vars(row), ensure_ascii=False) for row in results)
             print_text([f"[\n{rows}\n]\n"])
@@ -119,7 +120,7 @@ def command(
             print_text(csv_lines([columns, *cells]))
 
 
-def _in_words(results: "Comparisons") -> str:
+def _explanation(results: "Comparisons") -> str:
     from poolhouse_core.statistics.results import MOST_VERDICTS
 
     key = (

@@ -4,13 +4,14 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from poolhouse.read_flags import read_flags
+from poolhouse.terminal import print_table, print_text
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.refusal import Refusal
 
@@ -161,7 +162,7 @@ def command(
     _shorten_start_and_exit()
     # Imported here so that `poolhouse --help` does not load numpy and polars.
     from poolhouse_core.scorer import Scorer, ScoringRules, find_runs, read_judgments
-    from poolhouse_core.scorer.output import render, select
+    from poolhouse_core.scorer.output import render, select, table_rows
 
     if [qrels, *runs].count("-") > 1:
         raise Refusal("Standard input can be read only once. Give the other files by name.")
@@ -186,7 +187,11 @@ def command(
     run_notes = (note for scores in every for note in (*scores.notes, *scores.warnings))
     for note in dict.fromkeys([*judgments.notes, *run_notes]):
         click.echo(f"Note: {note}", err=True)
-    _write(render(every, selection, style, compat, per_topic=per_topic, summary=not no_summary))
+    summary = not no_summary
+    if style == "table":
+        print_table(table_rows(every, per_topic, summary), labels=1 + per_topic)
+    else:
+        print_text(render(every, selection, style, compat, per_topic=per_topic, summary=summary))
 
 
 def _shorten_start_and_exit() -> None:
@@ -203,9 +208,3 @@ def _item(argument: str) -> "Path | InputFile":
     if argument == "-":
         return InputFile.of("standard input", sys.stdin.buffer.read())
     return Path(argument)
-
-
-def _write(pieces: Iterable[str]) -> None:
-    # As bytes, so that neither the locale nor Windows's line ends change the output.
-    sys.stdout.buffer.writelines(piece.encode(errors="surrogateescape") for piece in pieces)
-    sys.stdout.buffer.flush()

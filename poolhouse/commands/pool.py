@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from poolhouse.ops.startup import open_campaign
-from poolhouse.terminal import print_text, run_action
+from poolhouse.terminal import print_table, print_text, run_action
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.tables import csv_lines
 
 if TYPE_CHECKING:
     from campaigns.models import Campaign
     from pooling.pools.selection import PoolSpec
+
+HEADINGS = ("depth", "pairs", "pairs per topic", "judgments to make", "hours")
+CSV_COLUMNS = ("depth", "pairs", "pairs_a_topic", "judgments_to_make", "hours")
 
 
 @click.command("pool")
@@ -64,15 +67,11 @@ def _preview(campaign: "Campaign", spec: "PoolSpec", usual_depths: bool) -> None
     from assessments.planning.pool import preview, preview_depths
 
     previews = preview_depths(campaign, spec) if usual_depths else preview(campaign, [spec])
-    rows = [
-        ("depth", "pairs", "pairs_a_topic", "judgments_to_make", "hours"),
-        *((p.depth, p.pairs, p.a_topic, p.to_make, f"{p.hours:.1f}") for p in previews),
-    ]
+    rows = [(p.depth, p.pairs, p.a_topic, p.to_make, f"{p.hours:.1f}") for p in previews]
     if sys.stdout.isatty():
-        line = "  ".join(f"{{:>{max(len(str(heading)), 9)}}}" for heading in rows[0]) + "\n"
-        print_text(line.format(*row) for row in rows)
+        print_table([HEADINGS, *rows], labels=0)
     else:
-        print_text(csv_lines(rows))
+        print_text(csv_lines([CSV_COLUMNS, *rows]))
     if spec.budget:
         click.echo(f"Note: {previews[0].description}.", err=True)
     if (last := previews[-1]).without_text:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from poolhouse.read_flags import read_flags
-from poolhouse.terminal import print_text, progress_bar
+from poolhouse.terminal import print_table, print_text, progress_bar
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.tables import csv_lines
 
@@ -123,18 +122,13 @@ def command(
     for note in dict.fromkeys(inputs.notes + notes):
         click.echo(f"Note: {note}", err=True)
     if as_table:
-        print_text(_table(results))
+        print_table([[heading for heading, _ in TABLE.values()], *map(_table_row, results)])
     else:
         rows = [asdict(result) for result in results]
         columns = list(rows[0] if details else PLAIN_COLUMNS)
         print_text(csv_lines([columns, *([row[name] for name in columns] for row in rows)]))
 
 
-def _table(results: Sequence["SimulationResult"]) -> list[str]:
-    rows = [[heading for heading, _ in TABLE.values()]]
-    for row in map(asdict, results):
-        rows.append(["-" if row[k] is None else format(row[k], f) for k, (_, f) in TABLE.items()])
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [
-        "  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) + "\n" for name, *rest in rows
-    ]
+def _table_row(result: "SimulationResult") -> list[str]:
+    row = asdict(result)
+    return ["-" if row[key] is None else format(row[key], spec) for key, (_, spec) in TABLE.items()]

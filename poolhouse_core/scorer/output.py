@@ -1,4 +1,4 @@
-"""Scores as text: CSV, JSON, an aligned table, or byte for byte as trec_eval prints them."""
+"""Scores as text: CSV, JSON, rows for a table, or byte for byte as trec_eval prints them."""
 
 import json
 import math
@@ -37,17 +37,14 @@ def as_json(runs: Sequence[RunScores], per_topic: bool, summary: bool) -> str:
     return "[\n" + ",\n".join(entries) + "\n]\n"
 
 
-def as_table(runs: Sequence[RunScores], per_topic: bool, summary: bool) -> str:
+def table_rows(runs: Sequence[RunScores], per_topic: bool, summary: bool) -> list[list[str]]:
+    """A header and rows for people to read."""
     rows = [_header(runs, per_topic)]
-    for labels, values in _rows(runs, per_topic, summary):
-        printable = (label if label.isprintable() else repr(label) for label in labels)
-        rows.append([*printable, *map(_figure, values)])
+    rows += ([*labels, *map(_figure, values)] for labels, values in _rows(runs, per_topic, summary))
     if len(rows) == 2 and not per_topic:
         # One run's measures read better down the page.
-        rows = [list(pair) for pair in zip(*rows, strict=True)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    line = "  ".join(f"{{:{'<' if at <= per_topic else '>'}{w}}}" for at, w in enumerate(widths))
-    return "".join(line.format(*row).rstrip() + "\n" for row in rows)
+        return [list(pair) for pair in zip(*rows, strict=True)]
+    return rows
 
 
 def _header(runs: Sequence[RunScores], per_topic: bool) -> list[str]:
@@ -151,9 +148,6 @@ def _place(name: str) -> int:
     return ORDER.index(name)
 
 
-TABLES = {"csv": as_csv, "json": as_json, "table": as_table}
-
-
 def render(
     runs: Sequence[RunScores],
     selection: RowSelection,
@@ -163,8 +157,8 @@ def render(
     per_topic: bool,
     summary: bool,
 ) -> Iterator[str]:
-    if style in TABLES:
-        yield TABLES[style](runs, per_topic, summary)
+    if style != "trec":
+        yield (as_csv if style == "csv" else as_json)(runs, per_topic, summary)
         return
     for scores in runs:
         if per_topic:

@@ -14,6 +14,7 @@ from poolhouse_core.statistics.comparison import Comparison, compare_runs
 from poolhouse_core.statistics.method import TESTS, Method
 from poolhouse_core.statistics.paired_tests import is_exact
 from poolhouse_core.statistics.unjudged import TopResults
+from poolhouse_core.tables import aligned_lines
 
 if TYPE_CHECKING:
     from poolhouse_core.scorer import RunScores
@@ -173,10 +174,7 @@ class Comparisons(Sequence[Comparison]):
         return len(self._rows)
 
     def __repr__(self) -> str:
-        header, *rows = self.as_text()
-        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-        line = "  ".join(f"{{:{'<' if at < 3 else '>'}{w}}}" for at, w in enumerate(widths))
-        return "\n".join(line.format(*row).rstrip() for row in (header, *rows))
+        return "".join(aligned_lines(self.as_text(), labels=3)).rstrip()
 
     @property
     def verdicts(self) -> list[str]:
@@ -214,7 +212,8 @@ def _place_of(baseline: str, runs: Sequence["RunScores"]) -> int:
 
 def _as_text(row: Comparison) -> list[str]:
     return [
-        *(name if name.isprintable() else repr(name) for name in (row.run_a, row.run_b)),
+        row.run_a,
+        row.run_b,
         row.measure,
         f"{row.difference:+.4f}",
         "-" if None in (row.ci_low, row.ci_high) else f"{row.ci_low:+.4f} to {row.ci_high:+.4f}",
