@@ -38,7 +38,7 @@ def create_campaign(*, name: str, organizer: User | None = None, guidelines: str
 
 
 def adopt_on_sign_in(user: User, **signal: Any) -> None:
-    """Give the installation's owner the campaigns made on the command line before they came."""
+    """Make a superuser the organizer of campaigns with none, as made on the command line."""
     if user.is_superuser:
         for campaign in Campaign.objects.exclude(memberships__role=Role.ORGANIZER):
             Membership.objects.get_or_create(campaign=campaign, user=user, role=Role.ORGANIZER)
@@ -61,7 +61,7 @@ def delete_campaign(*, campaign: Campaign, confirmation: str) -> None:
 
 
 def configure_campaign(*, campaign: Campaign, **changes: Any) -> None:
-    """Save just these fields. The address stays when the name changes, so links keep working."""
+    """Save just these fields. The URL stays when the name changes, so links keep working."""
     with writing(campaign):
         if "name" in changes:
             changes["name"] = check_name(changes["name"], renaming=campaign)

@@ -25,12 +25,12 @@ class Writes:
 
 
 def log_action(*, campaign: Campaign, actor: str, action: str, detail: str = "") -> None:
-    """Record what an organizer has done. The deed stands even if the record cannot be saved."""
+    """Record what an organizer has done. A failure to log it does not undo the action."""
     detail = detail.replace("\0", "")[:1000]
     logger.info("%r in %r: %s: %r", actor, campaign.name, action, detail)
     try:
         with transaction.atomic():
-            # A campaign that has just been deleted has lost its number.
+            # A campaign that has just been deleted has no primary key.
             LogEntry.objects.create(
                 campaign_id=campaign.pk, actor=actor, action=action[:200], detail=detail
             )

@@ -33,7 +33,7 @@ def set_phase(*, campaign: Campaign, phase: str) -> None:
 
 
 def follow_publishing(campaign: Campaign, *, public: bool) -> None:
-    """Keep a shared task's phase in step when its scores are opened or closed."""
+    """Keep a shared task's phase in step when its scores are published or unpublished."""
     if public and campaign.phase in (Phase.SET_UP, Phase.SUBMISSIONS):
         raise Refusal(
             f"Scores stay private in the {campaign.phase} phase. Move to the judging phase under "
@@ -44,7 +44,7 @@ def follow_publishing(campaign: Campaign, *, public: bool) -> None:
 
 
 def set_deadline(*, campaign: Campaign, local_time: datetime | None, time_zone: str) -> None:
-    """`local_time` is what a clock in that zone shows. Its whole minute is still in time."""
+    """`local_time` is what a clock in that zone shows. The deadline includes that whole minute."""
     if time_zone not in available_timezones():
         raise Refusal(f"There is no time zone called {time_zone}. Try Europe/Berlin, or UTC.")
     if local_time and not 1970 <= local_time.year < 3000:
@@ -62,10 +62,10 @@ def read_valid_ids(file: InputFile) -> pl.Series:
     ).str.strip_chars()
     if (bad := lines.str.contains(r"\s").arg_true()).len():
         cause = "The line has more than one word."
-        raise file.refusal(cause, "List one document id a line.", bad[0] + 1)
+        raise file.refusal(cause, "List one document id per line.", bad[0] + 1)
     ids = lines.filter(lines != "").unique().alias("document")
     if ids.is_empty():
-        raise file.refusal("The file lists no id.", "List one document id a line.")
+        raise file.refusal("The file lists no id.", "List one document id per line.")
     return ids
 
 

@@ -21,14 +21,14 @@ class ScaleStep(NamedTuple):
 
 
 def name_grades(*, campaign: Campaign, steps: Sequence[ScaleStep], threshold: int) -> None:
-    """Judgments stay as they are: `assessments.judgments.rescale` asks what becomes of them."""
+    """Judgments stay as they are: `assessments.judgments.rescale` converts them."""
     check_steps(steps, threshold)
     with writing(campaign):
         campaign.grades.all().delete()
         Grade.objects.bulk_create(Grade(campaign=campaign, **step._asdict()) for step in steps)
         campaign.threshold, campaign.grades_named = threshold, True
         campaign.save(update_fields=["threshold", "grades_named"])
-        _raise_revision(campaign)
+        _increment_revision(campaign)
 
 
 def check_steps(steps: Sequence[ScaleStep], threshold: int) -> None:
@@ -50,14 +50,14 @@ def set_threshold(*, campaign: Campaign, threshold: int) -> None:
         campaign.save(update_fields=["threshold"])
         if not campaign.grades_named:
             campaign.grades.filter(value=1).update(name=default_name_of_one(threshold))
-            _raise_revision(campaign)
+            _increment_revision(campaign)
 
 
 def default_name_of_one(threshold: int) -> str:
     return RELEVANT if threshold == 1 else "Grade 1"
 
 
-def _raise_revision(campaign: Campaign) -> None:
+def _increment_revision(campaign: Campaign) -> None:
     Campaign.objects.filter(pk=campaign.pk).update(revision=F("revision") + 1)
 
 
@@ -83,7 +83,7 @@ def extend_scale(campaign: Campaign, values: Collection[int]) -> list[str]:
     Grade.objects.bulk_create(
         Grade(campaign=campaign, value=value, name=f"Grade {value}") for value in added
     )
-    _raise_revision(campaign)
+    _increment_revision(campaign)
     return [
         f"The scale gained {', '.join(map(str, added))}. Grades of {campaign.threshold} or more "
         "count as relevant; name the grades or change that under Settings, or with "

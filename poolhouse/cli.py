@@ -1,4 +1,4 @@
-"""The `poolhouse` program. Commands load on demand, so `eval` never pays for Django."""
+"""The `poolhouse` program. Commands load on demand, so `eval` never imports Django."""
 
 import importlib
 import pkgutil
@@ -24,7 +24,7 @@ class Commands(click.Group):
                 command: click.Command = importlib.import_module(
                     f"{commands.__name__}.{module.name}"
                 ).command
-                # Click would cut a long summary short, rather than wrap it.
+                # Click would truncate a long summary instead of wrapping it.
                 command.short_help = command.short_help or (command.help or "").split("\n\n")[0]
                 return command
         return None

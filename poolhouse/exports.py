@@ -25,19 +25,19 @@ from poolhouse_core.tables import Table, table_lines
 from pooling.pools.entries import documents_without_text, pool_lines
 
 Chunks = Iterator[str] | Iterator[bytes]
-TABLE = ("csv", "json")
+TABLE_FORMATS = ("csv", "json")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions:
-    """How an export is wanted. An empty format is the export's first."""
+    """An empty `format` means the export's default."""
 
     format: str = ""
     release: str = ""
     measures: Sequence[str] = ()
     filters: Filters = field(default_factory=Filters)
     details: bool = False
-    # A download has no standard error for its caveats, so its table carries them.
+    # Add the caveats to the table, for a download. A command prints them to standard error.
     marked: bool = False
 
 
@@ -45,7 +45,7 @@ class Export(NamedTuple):
     write: Callable[[ScoreContext, ExportOptions], Chunks]
     formats: Sequence[str]
     needs: May = May.ORGANIZE
-    # The parts of a wish that it heeds, beside the format.
+    # The fields of ExportOptions that apply to it, besides the format.
     takes: Sequence[str] = ()
 
 
@@ -61,13 +61,16 @@ def _lines(write: Callable[[Campaign], Iterator[str]], suffix: str) -> Export:
 
 def _table(make: Callable[[Campaign], Table]) -> Export:
     return Export(
-        lambda seen, options: table_lines(make(seen.access.campaign), options.format), TABLE
+        lambda scoring, options: table_lines(make(scoring.access.campaign), options.format),
+        TABLE_FORMATS,
     )
 
 
 def _estimated(make: Callable[[ScoreContext], Table]) -> Export:
     return Export(
-        lambda seen, options: _scores(make(seen), seen, options), TABLE, takes=["release"]
+        lambda scoring, options: _scores(make(scoring), scoring, options),
+        TABLE_FORMATS,
+        takes=["release"],
     )
 
 
@@ -86,10 +89,10 @@ def _qrels(scoring: ScoreContext, options: ExportOptions) -> Chunks:
 
 def _leaderboard(scoring: ScoreContext, options: ExportOptions) -> Chunks:
     leaderboard = rank_runs(scoring, options.filters)
-    # A column of the campaign's own may be blank, but one that is asked for by name may not.
+    # A default column may be blank, but a measure that was asked for by name must have values.
     if options.measures and (reasons := list(leaderboard.scores.unavailable.values())):
         raise Refusal(reasons[0])
-    if options.format in TABLE and not options.details:
+    if options.format in TABLE_FORMATS and not options.details:
         return _scores(leaderboard_table(leaderboard), scoring, options)
     return leaderboard_lines(leaderboard, options.format)
 
@@ -110,28 +113,31 @@ EXPORTS = {
     "releases": _table(release_table),
     "qrels": Export(_qrels, ["txt"], May.READ_QRELS, ["release"]),
     "sampled-qrels": Export(
-        lambda seen, _: sampled_qrels_lines(seen), ["txt"], May.READ_QRELS, ["release"]
+        lambda scoring, _: sampled_qrels_lines(scoring), ["txt"], May.READ_QRELS, ["release"]
     ),
-    "estimates": _estimated(lambda seen: estimates_of(seen).table()),
+    "estimates": _estimated(lambda scoring: estimates_of(scoring).table()),
     "recall": _estimated(recall_table),
     "collection": Export(
-        lambda seen, _: archive_chunks(seen), ["zip"], May.READ_QRELS, ["release"]
+        lambda scoring, _: archive_chunks(scoring), ["zip"], May.READ_QRELS, ["release"]
     ),
     "leaderboard": Export(
         _leaderboard, list(SUFFIXES), May.READ_SCORES, ["release", "measures", "filters", "details"]
     ),
-    "topic-scores": Export(_topic_scores, TABLE, May.READ_SCORES, ["release", "measures"]),
+    "topic-scores": Export(_topic_scores, TABLE_FORMATS, May.READ_SCORES, ["release", "measures"]),
 }
 
 
 def export(access: Access, what: str, options: ExportOptions) -> Exported:
-    """The caller has checked that the reader has what `EXPORTS[what]` needs."""
+    """The caller has checked that the reader has the permission `EXPORTS[what].needs`."""
     if not (chosen := EXPORTS.get(what)):
         raise Refusal(f"There is no export called {what}. Choose from: {', '.join(EXPORTS)}.")
-    for part, default in vars(ExportOptions()).items():
-        if part not in ("format", "marked", *chosen.takes) and getattr(options, part) != default:
-            takers = ", ".join(name for name, each in EXPORTS.items() if part in each.takes)
-            raise Refusal(f"The export {what} takes no {part}. Those that do: {takers}.")
+    for option, default in vars(ExportOptions()).items():
+        if (
+            option not in ("format", "marked", *chosen.takes)
+            and getattr(options, option) != default
+        ):
+            others = ", ".join(name for name, each in EXPORTS.items() if option in each.takes)
+            raise Refusal(f"The export {what} takes no {option}. Those that do: {others}.")
     options = replace(options, format=options.format or chosen.formats[0])
     if options.format not in chosen.formats:
         raise Refusal(

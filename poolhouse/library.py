@@ -81,7 +81,7 @@ class Results(Mapping[str, RunScores]):
         return pl.DataFrame(self._columns(per_topic))
 
     def to_pandas(self, *, per_topic: bool = False) -> Any:
-        """The same as `to_polars`, for those who have pandas installed."""
+        """The same as `to_polars`, if pandas is installed."""
         import pandas
 
         return pandas.DataFrame(self._columns(per_topic))
@@ -116,7 +116,7 @@ class Evaluator:
     an empty ranking; without it the topic is left out, as in pytrec_eval. `threshold` (-l) is the
     lowest relevant grade, `depth` (-M) cuts each ranking, `judged_only` (-J) drops unjudged
     documents, and `collection_size` is -N. `compat=9` gives trec_eval 9's and pytrec_eval's
-    numbers. `options` says how to read files whose form is not recognised.
+    numbers. `options` says how to read files whose format is not recognised.
     """
 
     def __init__(
@@ -192,12 +192,12 @@ def make_scorer(
 
 
 def score_runs(scorer: Scorer, runs: Sources, options: ReadOptions) -> Results:
-    every = scorer.score_all(loaders_of(runs, options))
-    for scores in every:
+    all_scores = scorer.score_all(loaders_of(runs, options))
+    for scores in all_scores:
         for warning in scores.warnings:
             # Level 3 is the user's own call.
             warnings.warn(warning, MismatchWarning, stacklevel=3)
-    return Results(every, scorer.judgments.notes)
+    return Results(all_scores, scorer.judgments.notes)
 
 
 def _names(measures: str | Iterable[object]) -> list[str]:
@@ -239,12 +239,12 @@ def compare(
         keeps_top=True,
     )
     results = score_runs(make_scorer(qrels, measures, rules, options), runs, options)
-    every = list(results.values())
-    return Comparisons.of_scores(every, method, baseline, results.notes, judged_only)
+    all_scores = list(results.values())
+    return Comparisons.of_scores(all_scores, method, baseline, results.notes, judged_only)
 
 
 def pool(runs: Sources, depth: int, *, options: ReadOptions = DEFAULTS) -> dict[str, list[str]]:
-    """{topic: documents} in the top `depth` of any run, sorted by id so as to betray no rank.
+    """{topic: documents} in the top `depth` of any run, sorted by id so that no rank shows.
 
     An unranked set is pooled whole.
     """

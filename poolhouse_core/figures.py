@@ -1,4 +1,4 @@
-"""Numbers as pages and files write them."""
+"""Formatting numbers for pages and files."""
 
 import math
 
@@ -9,7 +9,7 @@ def score(value: float | None) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Never rounds a part up to all, or down to none."""
+    """Shows 100% or 0% only when the share is exactly that."""
     if share is None or math.isnan(share):
         return "–"
     return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
@@ -45,7 +45,7 @@ def verdict(name: str) -> str:
 
 
 def duration(seconds: float | None) -> str:
-    """Working time, no more exact than a forecast deserves."""
+    """An estimate of working time, coarsely rounded."""
     if seconds is None:
         return "–"
     minutes = max(round(seconds / 60), 1) if seconds else 0

@@ -1,4 +1,4 @@
-"""The one order of a run: score descending, then document id descending by bytes.
+"""The order of a run: score descending, then document id descending by bytes.
 
 It is trec_eval's. Pools, pages and measures all use it, so that a depth-k pool covers every
 top k that is scored.
@@ -65,8 +65,10 @@ def _ranked(
         # Only the ids of tied rows are ever compared.
         ties_previous = np.append(False, ties_next)
         tied = np.flatnonzero(ties_previous | np.append(ties_next, False))
-        stretch = np.cumsum(~ties_previous[tied], dtype=np.uint32)
-        keys = pl.DataFrame({"tie": stretch, "id": document.gather(rows[tied]), "row": rows[tied]})
+        tie_group = np.cumsum(~ties_previous[tied], dtype=np.uint32)
+        keys = pl.DataFrame(
+            {"tie": tie_group, "id": document.gather(rows[tied]), "row": rows[tied]}
+        )
         rows[tied] = keys.sort("tie", "id", descending=[False, True])["row"].to_numpy()
     return rows
 

@@ -13,7 +13,7 @@ BY_SAMPLE = "sample"
 
 
 class Run(models.Model):
-    """A run's rankings are one blob of arrays, never a row a line. See `pooling.runs.store`."""
+    """A run's rankings are one blob of arrays, not a row per line. See `pooling.runs.store`."""
 
     class Kind(models.TextChoices):
         AUTOMATIC = "automatic"
@@ -38,7 +38,7 @@ class Run(models.Model):
     topic_count = models.PositiveIntegerField()
     notes = models.JSONField(default=list)
     rankings_blob = models.UUIDField()
-    # The file as it came, and how it was read, so that the run can be encoded again.
+    # The original file, and how it was read, so that the run can be encoded again.
     file_name = models.TextField()
     file_digest = models.CharField(max_length=64)
     file_blob = models.UUIDField()
@@ -113,7 +113,7 @@ class PoolEntry(models.Model):
     topic = models.ForeignKey(Topic, models.CASCADE, db_index=False, related_name="pool_entries")
     document = models.TextField()
     # Why the pair was pooled: the strategy, the best rank that any run gave it then, and the run
-    # that the strategy asked, if it asks one. A run is only ever deleted with its campaign.
+    # that the strategy took it from, if any. A run is only ever deleted with its campaign.
     reason = models.CharField(max_length=30)
     best_rank = models.PositiveIntegerField(null=True)
     offered_by = models.ForeignKey(
@@ -125,7 +125,7 @@ class PoolEntry(models.Model):
 
 
 class Sample(models.Model):
-    """One draw, or imported strata. Releases rest on it, so it never changes."""
+    """One draw, or imported strata. Releases depend on it, so it never changes."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="samples")
     # As `Design.written` gives them, with their rates. Empty if they were imported.
@@ -150,7 +150,7 @@ class Sample(models.Model):
 
 
 class Simulation(models.Model):
-    """What some strategies would have found in a campaign's qrels, as they stood then."""
+    """What some strategies would have found in a campaign's qrels, at the time."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="simulations")
     depth = models.PositiveIntegerField()

@@ -27,7 +27,7 @@ def judged_twice(grades: pl.DataFrame, threshold: int) -> pl.DataFrame:
 def disagreements(campaign: Campaign) -> pl.DataFrame:
     """In the order of the queue, by topic and document. `adjudication` is null until adjudicated.
 
-    A pair stays listed while it has a ruling, so that every ruling can be found and revised.
+    A pair stays listed while it has an adjudication, so that this can be found and revised.
     """
     discounted = list(campaign.sources.filter(discounted=True).values_list("pk", flat=True))
     grades = own_grades(campaign, Source.Kind.PERSON).filter(~pl.col("source").is_in(discounted))
@@ -69,7 +69,7 @@ def narrowed(
 def neighbours(
     queue: pl.DataFrame, topic: int, document: str
 ) -> tuple[tuple[int, str] | None, tuple[int, str] | None]:
-    """The pairs before and after this one, going round. It need not be in the queue itself."""
+    """The pairs before and after this one, wrapping around. It need not be in the queue itself."""
     same_topic = pl.col("topic") == topic
     earlier = (pl.col("topic") < topic) | (same_topic & (pl.col("document") < document))
     later = (pl.col("topic") > topic) | (same_topic & (pl.col("document") > document))

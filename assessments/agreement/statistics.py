@@ -1,8 +1,8 @@
 """Coefficients of agreement. Each is NaN where it is undefined, as when only one grade was used.
 
 A `confusion` is [..., grade of the first source, grade of the second], so one call serves any
-number of couples. `votes` is [pair, grade]: how many people gave the pair that grade, at least two
-in all. Grades are in ascending order; the binary forms have two, not relevant and relevant.
+number of source pairs. `votes` is [pair, grade]: how many people gave the pair that grade, at
+least two in all. Grades are in ascending order; binary ones are not relevant and relevant.
 """
 
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def fleiss_kappa(votes: Numbers) -> float:
 
 
 def coincidences(votes: Numbers) -> Numbers:
-    """How often each two grades met on a pair, with every vote counting once in all."""
+    """How often each two grades were given to one pair, with every vote counting once in all."""
     shares = votes / (votes.sum(1, keepdims=True) - 1)
     return np.asarray(shares.T @ votes - np.diag(shares.sum(0)))
 
@@ -68,9 +68,6 @@ def _ratio(part: Numbers, whole: Numbers) -> Numbers:
     return np.asarray(part / np.where(whole > 0, whole, np.nan))
 
 
-# From grades (source, topic, document, grade) to the figures for a group and for each couple.
-
-
 @dataclass(frozen=True)
 class SourcePairs:
     """Every two sources that share a pair. Row n of `figures` goes with `confusions[n]`."""
@@ -82,25 +79,28 @@ class SourcePairs:
 
 
 def compare_source_pairs(grades: pl.DataFrame, threshold: int) -> SourcePairs:
-    """Sources are numbers; the lower is `a`, and gives the rows of the confusion matrix."""
+    """`grades` has source, topic, document and grade. The lower source is `a`, the matrix rows."""
     from scipy import sparse
 
     shared, values = _shared(grades)
     size = max(len(values), 1)
     # A column for each source and grade: its products with the others are all the confusions.
     column = shared["source"].to_numpy() * size + shared["step"].to_numpy()
-    marks = sparse.csr_array(
+    indicators = sparse.csr_array(
         (np.ones(shared.height), (shared["pair"].to_numpy(), column)),
         shape=(shared.height, column.max(initial=0) + 1),
     )
-    met = (marks.T @ marks).tocoo()
-    (a, a_step), (b, b_step) = np.divmod(met.row, size), np.divmod(met.col, size)
+    cooccurrences = (indicators.T @ indicators).tocoo()
+    (a, a_step), (b, b_step) = (
+        np.divmod(cooccurrences.row, size),
+        np.divmod(cooccurrences.col, size),
+    )
     keep = a < b
     source_pairs, source_pair = np.unique(
         np.stack([a[keep], b[keep]], 1), axis=0, return_inverse=True
     )
     graded = np.zeros((len(source_pairs), len(values), len(values)))
-    graded[source_pair.ravel(), a_step[keep], b_step[keep]] = met.data[keep]
+    graded[source_pair.ravel(), a_step[keep], b_step[keep]] = cooccurrences.data[keep]
     sides = _sides(values, threshold)
     binary = sides.T @ graded @ sides
     coincidence = graded + graded.swapaxes(1, 2)

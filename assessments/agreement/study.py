@@ -19,15 +19,15 @@ from campaigns.models import Campaign
 Kind = Source.Kind
 REAL, TRAINING = Judgment.Purpose.REAL.value, Judgment.Purpose.TRAINING.value
 COLUMNS = ["source", "topic", "document", "grade"]
-# Stands for the people together, beside the real sources.
-TOGETHER = {"id": 0, "name": "People's official grade", "kind": "people"}
+# A pseudo-source for the official grade that people's judgments give.
+ALL_PEOPLE = {"id": 0, "name": "People's official grade", "kind": "people"}
 
 
 @dataclass(frozen=True)
 class AgreementStudy:
     group: dict[str, float]
     source_pairs: SourcePairs
-    # The couples' figures with each source's id, name and kind; `row` indexes the confusions.
+    # The source pairs' figures with each source's id, name and kind; `row` indexes the confusions.
     table: pl.DataFrame
     people_grades: pl.DataFrame
 
@@ -45,8 +45,8 @@ def study_agreement(campaign: Campaign, purpose: str = REAL) -> AgreementStudy:
     )
     grades = [each.select(COLUMNS) for each in (people, imports, models)]
     if people["source"].n_unique() > 1 and (imports.height or models.height):
-        grades.append(_together(campaign, people))
-    sources = _in_order(campaign)
+        grades.append(_official_grades(campaign, people))
+    sources = _sorted_sources(campaign)
     places = {source["id"]: place for place, source in enumerate(sources)}
     numbered = pl.concat(grades).with_columns(pl.col("source").replace_strict(places))
     source_pairs = compare_source_pairs(numbered, campaign.threshold)
@@ -57,22 +57,22 @@ def study_agreement(campaign: Campaign, purpose: str = REAL) -> AgreementStudy:
         for column in named.columns
     )
     # A person is part of the people's grade, so the two would agree with themselves.
-    table = table.filter((pl.col("kind_a") != TOGETHER["kind"]) | (pl.col("kind_b") != "person"))
+    table = table.filter((pl.col("kind_a") != ALL_PEOPLE["kind"]) | (pl.col("kind_b") != "person"))
     table = table.sort(pl.col("kind_b") != "person", maintain_order=True)
     return AgreementStudy(compare_group(people, campaign.threshold), source_pairs, table, people)
 
 
-def _in_order(campaign: Campaign) -> list[dict[str, Any]]:
+def _sorted_sources(campaign: Campaign) -> list[dict[str, Any]]:
     """People come first, so that theirs are the rows when they are compared with a model."""
     kinds: list[str] = [Kind.PERSON, Kind.IMPORT, Kind.MODEL]
     sources = sorted(
         campaign.sources.values("id", "name", "kind"),
         key=lambda source: (kinds.index(source["kind"]), source["name"].casefold()),
     )
-    return [TOGETHER, *map(dict, sources)]
+    return [ALL_PEOPLE, *map(dict, sources)]
 
 
-def _together(campaign: Campaign, people: pl.DataFrame) -> pl.DataFrame:
+def _official_grades(campaign: Campaign, people: pl.DataFrame) -> pl.DataFrame:
     official = OfficialGrade.objects.filter(
         topic__campaign=campaign,
         basis__in=[OfficialGrade.Basis.PEOPLE, OfficialGrade.Basis.ADJUDICATION],
@@ -80,7 +80,7 @@ def _together(campaign: Campaign, people: pl.DataFrame) -> pl.DataFrame:
     rows = list(official.values_list(*COLUMNS[1:]))
     frame = pl.DataFrame(rows, schema=people.select(COLUMNS[1:]).schema, orient="row")
     frame = frame.join(people, on=PAIR, how="semi")
-    return frame.with_columns(source=pl.lit(TOGETHER["id"], pl.Int64)).select(COLUMNS)
+    return frame.with_columns(source=pl.lit(ALL_PEOPLE["id"], pl.Int64)).select(COLUMNS)
 
 
 @dataclass(frozen=True)

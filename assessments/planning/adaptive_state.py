@@ -1,5 +1,8 @@
-"""What a strategy knows of a campaign. All of it is read from the pool and the official grades,
-so it holds after an undo or a restart, and in every process."""
+"""An adaptive strategy's view of a campaign, and what is left of its budget.
+
+All of it is read from the pool and the official grades, so it is right after an undo or a restart,
+and in every process.
+"""
 
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
@@ -17,7 +20,7 @@ from poolhouse_core.report import counted
 from pooling.models import Pool, StoppedTopic
 from pooling.pools.selection import pairs_within
 from pooling.runs.store import load_runs
-from pooling.strategies import Candidates, TopicState, strategy
+from pooling.strategies import Candidates, TopicPool, strategy
 from pooling.strategies.base import NO_RUN
 
 TOPICS = (
@@ -33,11 +36,11 @@ class AdaptiveState:
     def __init__(self, campaign: Campaign, pool: Pool, plan: Plan, topics: dict[int, str]) -> None:
         self.campaign, self.pool = campaign, pool
         runs, runset = load_runs(campaign)
-        drawn_on = [place for place, run in enumerate(runs) if run.pooled_depth]
-        self.run_ids = [runs[place].pk for place in drawn_on]
+        pooled_runs = [place for place, run in enumerate(runs) if run.pooled_depth]
+        self.run_ids = [runs[place].pk for place in pooled_runs]
         self.places = {topic_id: place for place, topic_id in enumerate(topics)}
         self.states = [
-            TopicState(Candidates(key, runset[key].only(drawn_on), pool.depth))
+            TopicPool(Candidates(key, runset[key].only(pooled_runs), pool.depth))
             for key in topics.values()
         ]
         self._numbers = [
@@ -54,22 +57,22 @@ class AdaptiveState:
         ]
         self._read_at: dict[int, Hashable] = {}
         self.strategy = strategy(pool.strategy)(self.states)
-        self.catch_up()
+        self.refresh()
 
-    def catch_up(self) -> None:
+    def refresh(self) -> None:
         """Read again each topic whose grades or pool have changed."""
         for topic_id, revision, pooled in select(TOPICS, self.campaign.pk):
             if topic_id in self.places and self._read_at.get(topic_id) != (revision, pooled):
                 self.states[self.places[topic_id]] = self._read(topic_id)
                 self._read_at[topic_id] = revision, pooled
 
-    def to_change(self, topic_id: int) -> TopicState:
-        """A topic's state, which is read again next time: the change may be rolled back."""
+    def for_update(self, topic_id: int) -> TopicPool:
+        """A topic's state. It is read again next time, since the change may be rolled back."""
         self._read_at.pop(topic_id, None)
         return self.states[self.places[topic_id]]
 
     def unreadable(self, depth: int) -> list[str]:
-        """The documents to this depth that are passed over for lack of text, once a topic."""
+        """The documents to this depth that are skipped for lack of text, listed once per topic."""
         return [
             state.candidates.ids[number]
             for readable, state in zip(self._readable, self.states, strict=True)
@@ -77,9 +80,9 @@ class AdaptiveState:
             if state.candidates.best_ranks[number] <= depth
         ]
 
-    def _read(self, topic_id: int) -> TopicState:
+    def _read(self, topic_id: int) -> TopicPool:
         place = self.places[topic_id]
-        state, numbers = TopicState(self.states[place].candidates), self._numbers[place]
+        state, numbers = TopicPool(self.states[place].candidates), self._numbers[place]
         state.free &= self._readable[place]
         run_places = {pk: run for run, pk in enumerate(self.run_ids)}
         entries = select(
@@ -90,7 +93,7 @@ class AdaptiveState:
             if (number := numbers.get(document)) is not None:
                 state.free[number] = False
                 state.offered_by[number] = run_places.get(run_id, NO_RUN)
-        # A model's label does not spare a pair from being judged, so it steers nothing.
+        # A model's label does not spare a pair from being judged, so the strategy ignores it.
         for document, grade in select(
             "SELECT document, grade FROM assessments_officialgrade "
             "WHERE topic_id = %s AND grade >= 0 AND basis <> 'model'",
@@ -106,7 +109,7 @@ _states: Cache[AdaptiveState] = Cache()
 
 def current_state(campaign: Campaign) -> AdaptiveState | None:
     """None unless the pool is adaptive. Call it outside `writing`: it may load the runs."""
-    # Every key press of every campaign asks, so the usual answer is got without the ORM.
+    # This runs for every judgment, so the common case avoids the ORM.
     for (name,) in select("SELECT strategy FROM pooling_pool WHERE campaign_id = %s", campaign.pk):
         if Pool(strategy=name).adaptive and (pool := Pool.objects.get(campaign=campaign)).adaptive:
             return _state_of(campaign, pool)
@@ -135,10 +138,7 @@ def warm_up_without_text(campaign: Campaign) -> list[str]:
     return adaptive.unreadable(adaptive.pool.warm_up) if adaptive else []
 
 
-# What a budget buys, and how much of it each topic may still have.
-
-
-def judgments_a_pair(plan: Plan) -> float:
+def judgments_per_pair(plan: Plan) -> float:
     return plan.overlap + plan.second_opinion_percent / 100
 
 
@@ -148,29 +148,31 @@ def stopped_topics(campaign: Campaign) -> set[int]:
 
 def allowances(adaptive: AdaptiveState) -> dict[int, int]:
     """The pairs still to be chosen for each topic. A stopped topic's share goes to the others."""
-    adaptive.catch_up()
+    adaptive.refresh()
     room = np.array([state.left for state in adaptive.states], np.int64)
     for topic_id in stopped_topics(adaptive.campaign) & adaptive.places.keys():
         room[adaptive.places[topic_id]] = 0
-    shares = adaptive.strategy.allowances(_pairs(adaptive), room)
+    shares = adaptive.strategy.allowances(_budget_in_pairs(adaptive), room)
     return dict(zip(adaptive.places, shares.tolist(), strict=True))
 
 
-def _pairs(adaptive: AdaptiveState) -> int:
+def _budget_in_pairs(adaptive: AdaptiveState) -> int:
     campaign = adaptive.campaign
     # Excluding a topic gives back only what was not yet spent on it.
-    [(lost,)] = select(
+    [(spent_on_excluded,)] = select(
         "SELECT COALESCE(SUM(judged + unjudgeable), 0) FROM assessments_tally y "
         "JOIN campaigns_topic t ON t.id = y.topic_id "
         "WHERE campaign_id = %s AND excluded_because <> ''",
         campaign.pk,
     )
-    return pairs_within(adaptive.pool.budget or 0, judgments_a_pair(plan_of(campaign))) - int(lost)
+    return pairs_within(adaptive.pool.budget or 0, judgments_per_pair(plan_of(campaign))) - int(
+        spent_on_excluded
+    )
 
 
 @dataclass(frozen=True)
 class BudgetUse:
-    """Where an adaptive pool stands, in pairs."""
+    """How much of an adaptive pool's budget is used, in pairs."""
 
     budget: int
     pooled: int
@@ -193,7 +195,7 @@ class BudgetUse:
             notes.append("The whole budget is in the pool. Raise it to have more chosen.")
         elif self.unreadable:
             notes.append(
-                f"The strategy passes over {counted(len(self.unreadable), 'pair')} whose "
+                f"The strategy skips {counted(len(self.unreadable), 'pair')} whose "
                 "document has no text. Upload it, or let the queue take documents without text."
             )
         return notes
@@ -204,5 +206,5 @@ def budget_use(adaptive: AdaptiveState) -> BudgetUse:
         to_come = allowances(adaptive)
         pooled = sum(state.spent for state in adaptive.states)
         return BudgetUse(
-            _pairs(adaptive), pooled, to_come, adaptive.unreadable(adaptive.pool.depth)
+            _budget_in_pairs(adaptive), pooled, to_come, adaptive.unreadable(adaptive.pool.depth)
         )

@@ -1,4 +1,4 @@
-"""The judgments that pairs would take once pooled, and turning hours into judgments."""
+"""How many judgments a pool would need, and converting between judgments and hours."""
 
 import math
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from assessments.judgments.official import BY_IMPORT
 from assessments.judgments.qrels import IS_FIRM, official_qrels
 from assessments.models import QueueItem
-from assessments.planning.adaptive_state import judgments_a_pair
+from assessments.planning.adaptive_state import judgments_per_pair
 from assessments.queue.progress import summary
 from assessments.queue.state import plan_of
 from campaigns.documents.stored import document_count, text_digests
@@ -27,11 +27,8 @@ from pooling.runs.store import load_runs
 from pooling.strategies import BY_DEPTH, strategy
 
 NO_TEXT = -1
-PAIRS_WITH_A_NUMBER = pl.Schema({"topic": pl.String, "document": pl.String, "grade": pl.Int32})
+PAIR_VALUES = pl.Schema({"topic": pl.String, "document": pl.String, "grade": pl.Int32})
 _texts: Cache[Mapping[str, Codes]] = Cache()
-
-ASSUMED_SECONDS = 30.0
-IN_ALL, A_TOPIC, HOURS = "judgments", "a-topic", "hours"
 
 
 class Costs:
@@ -40,30 +37,30 @@ class Costs:
         self._plan, self._texts = plan_of(campaign), _text_numbers(campaign, depth)
         # Before any document is stored, the plan is for when they all are.
         self._holds_back = not self._plan.queue_without_text and document_count(campaign) > 0
-        each = judgments_a_pair(self._plan)
+        each = judgments_per_pair(self._plan)
         firm = official_qrels(campaign).filter(IS_FIRM, pl.col("grade") >= 0)
         # 1 for a grade that was given here, which an identical text would share.
         given = runset.grades(firm.with_columns(grade=pl.col("basis") != BY_IMPORT), topics)
         owed = [np.where(marks < 0, each, int(each) - 1) for marks in given]
         if each > 1:
-            # The queue knows how many opinions a pair that is already pooled has had.
+            # The queue knows how many judgments a pair that is already pooled has had.
             waiting = QueueItem.State.HELD_BACK, QueueItem.State.COPY
             items = QueueItem.objects.filter(topic__campaign=campaign).exclude(state__in=waiting)
             rows = list(items.values_list("topic__key", "document", "owed"))
-            queued = runset.grades(pl.DataFrame(rows, PAIRS_WITH_A_NUMBER, orient="row"), topics)
+            queued = runset.grades(pl.DataFrame(rows, PAIR_VALUES, orient="row"), topics)
             owed = [np.where(q < 0, guess, q) for guess, q in zip(owed, queued, strict=True)]
         self._owed, self._given = (dict(zip(topics, x, strict=True)) for x in (owed, given))
 
     def owed(self, topic: str, codes: Codes) -> NDArray[np.float64]:
-        """For each of these documents. One with no text, or a copy of another, takes none."""
+        """The judgments that each document needs: none if it has no text or is a copy."""
         texts, given = self._texts[topic], self._given[topic]
-        asked = ~self.without_text(topic, codes)
+        queued = ~self.without_text(topic, codes)
         if self._plan.judge_copies_once:
             unjudged = np.flatnonzero((texts[codes] != NO_TEXT) & (given[codes] < 0))
             distinct, first = np.unique(texts[codes[unjudged]], return_index=True)
-            asked[unjudged] = False
-            asked[unjudged[first[~np.isin(distinct, texts[given == 1])]]] = True
-        return np.where(asked, self._owed[topic][codes], 0.0)
+            queued[unjudged] = False
+            queued[unjudged[first[~np.isin(distinct, texts[given == 1])]]] = True
+        return np.where(queued, self._owed[topic][codes], 0.0)
 
     def without_text(self, topic: str, codes: Codes) -> NDArray[np.bool_]:
         """Which of these documents the queue would hold back."""
@@ -97,33 +94,39 @@ def _text_numbers(campaign: Campaign, depth: int) -> Mapping[str, Codes]:
     return _texts.get(campaign.uid, version, look_up)
 
 
+ASSUMED_SECONDS = 30.0
+IN_ALL, EACH_TOPIC, HOURS = "judgments", "a-topic", "hours"
+
+
 @dataclass(frozen=True)
 class Pace:
     seconds: float
     measured: bool
-    judgments_a_pair: float
+    judgments_per_pair: float
 
     def hours(self, judgments: float) -> float:
         return judgments * self.seconds / 3600
 
     def __str__(self) -> str:
         basis = "this campaign's median" if self.measured else "assumed until judging has begun"
-        overlap = f", and {self.judgments_a_pair:g} judgments a pair" * (self.judgments_a_pair > 1)
-        return f"Hours are at {round(self.seconds, 1):g} seconds a judgment ({basis}){overlap}."
+        overlap = f", and {self.judgments_per_pair:g} judgments per pair" * (
+            self.judgments_per_pair > 1
+        )
+        return f"Hours are at {round(self.seconds, 1):g} seconds per judgment ({basis}){overlap}."
 
 
 def pace_of(campaign: Campaign) -> Pace:
     measured = summary(campaign).median_seconds
-    return Pace(measured or ASSUMED_SECONDS, bool(measured), judgments_a_pair(plan_of(campaign)))
+    return Pace(measured or ASSUMED_SECONDS, bool(measured), judgments_per_pair(plan_of(campaign)))
 
 
 def spec_for(
-    campaign: Campaign, *, amount: float | None = None, unit: str = IN_ALL, **asked: Any
+    campaign: Campaign, *, amount: float | None = None, unit: str = IN_ALL, **spec_fields: Any
 ) -> PoolSpec:
-    """A Recipe of the fields `asked`, with a budget of `amount` in this unit."""
+    """A PoolSpec of these fields, with a budget of `amount` in this unit."""
     pace, budget = pace_of(campaign), None
     if amount is not None:
-        if unit == A_TOPIC:
+        if unit == EACH_TOPIC:
             amount *= len(pooled_runs(campaign).topics)
         elif unit == HOURS:
             amount /= pace.hours(1)
@@ -131,8 +134,8 @@ def spec_for(
             raise Refusal("The budget must be a number.")
         budget = int(round(amount, 6))
     pool = Pool.objects.filter(campaign=campaign).first()
-    goes_on = pool and pool.adaptive and strategy(asked.get("strategy", BY_DEPTH)).adaptive
-    if pool and goes_on and asked.get("warm_up") is None:
+    continues = pool and pool.adaptive and strategy(spec_fields.get("strategy", BY_DEPTH)).adaptive
+    if pool and continues and spec_fields.get("warm_up") is None:
         # A warm-up worked out afresh could be deeper, and overspend a budget that is mostly used.
-        asked["warm_up"] = min(pool.warm_up, asked.get("depth") or pool.warm_up)
-    return PoolSpec(budget=budget, judgments_a_pair=pace.judgments_a_pair, **asked)
+        spec_fields["warm_up"] = min(pool.warm_up, spec_fields.get("depth") or pool.warm_up)
+    return PoolSpec(budget=budget, judgments_a_pair=pace.judgments_per_pair, **spec_fields)

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
 from assessments.models import Judgment
 from assessments.planning.adaptive_state import budget_use, current_state
-from assessments.planning.cost import PAIRS_WITH_A_NUMBER, Costs, pace_of, readable_codes
+from assessments.planning.cost import PAIR_VALUES, Costs, pace_of, readable_codes
 from assessments.queue.adaptive import top_up_topics
 from campaigns.models import Campaign
 from poolhouse_core.report import Progress, Report, unwatched
@@ -25,13 +25,13 @@ from pooling.strategies import BY_DEPTH, adaptive_names, strategy
 USUAL_DEPTHS = (1, 5, 10, 20, 50, 100)
 
 
-def make_pool(*, campaign: Campaign, progress: Progress = unwatched, **asked: Any) -> Report:
+def make_pool(*, campaign: Campaign, progress: Progress = unwatched, **spec_fields: Any) -> Report:
     """Build the pool of a PoolSpec's fields, and start its strategy if that is adaptive."""
-    if not strategy(asked.get("strategy", BY_DEPTH)).adaptive:
-        return build_pool(campaign=campaign, progress=progress, **asked)
+    if not strategy(spec_fields.get("strategy", BY_DEPTH)).adaptive:
+        return build_pool(campaign=campaign, progress=progress, **spec_fields)
     spent, readable = spent_entries(campaign), partial(readable_codes, campaign)
     report = build_pool(
-        campaign=campaign, keep=spent, readable=readable, progress=progress, **asked
+        campaign=campaign, keep=spent, readable=readable, progress=progress, **spec_fields
     )
     progress("Choosing the first documents")
     top_up_topics(campaign)
@@ -68,7 +68,7 @@ class PoolPreview:
 
 
 def preview(campaign: Campaign, specs: Sequence[PoolSpec]) -> list[PoolPreview]:
-    """The recipes must agree on the runs to pool."""
+    """The specs must agree on the runs to pool."""
     topics = pooled_runs(campaign, specs[0].runs_per_team).topics
     selections = [select(spec, topics, partial(readable_codes, campaign)) for spec in specs]
     costs = Costs(campaign, list(topics), max(chosen.depth for chosen in selections))
@@ -80,7 +80,7 @@ def preview(campaign: Campaign, specs: Sequence[PoolSpec]) -> list[PoolPreview]:
         to_come = max(chosen.final_size - sum(map(len, known.values())), 0)
         to_make = round(
             sum(costs.owed(key, codes).sum() for key, codes in known.items())
-            + to_come * pace.judgments_a_pair
+            + to_come * pace.judgments_per_pair
         )
         previews.append(
             PoolPreview(
@@ -98,7 +98,7 @@ def preview(campaign: Campaign, specs: Sequence[PoolSpec]) -> list[PoolPreview]:
 
 
 def preview_depths(campaign: Campaign, spec: PoolSpec) -> list[PoolPreview]:
-    """The usual depths, and the recipe's own."""
+    """The usual depths, and the spec's own."""
     depths = sorted({*USUAL_DEPTHS, spec.depth or 1})
     return preview(campaign, [replace(spec, depth=depth) for depth in depths])
 
@@ -106,7 +106,7 @@ def preview_depths(campaign: Campaign, spec: PoolSpec) -> list[PoolPreview]:
 def _with_spent(campaign: Campaign, codes: dict[str, Codes]) -> dict[str, Codes]:
     rows = list(spent_entries(campaign).values_list("topic__key", "document", Value(1)))
     marks = load_runs(campaign)[1].grades(
-        pl.DataFrame(rows, PAIRS_WITH_A_NUMBER, orient="row"), list(codes)
+        pl.DataFrame(rows, PAIR_VALUES, orient="row"), list(codes)
     )
     return {
         key: np.union1d(codes[key], np.flatnonzero(marked > 0))

@@ -1,4 +1,4 @@
-"""Previewing a stratified sample, and making it the campaign's pool. No judgment is touched."""
+"""Previewing a stratified sample, and making it the campaign's pool. No judgment is changed."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,10 +89,10 @@ class SamplePlan:
 
 
 def plan_sample(campaign: Campaign, design: Design, uses_earlier_grades: bool) -> SamplePlan:
-    """A pair graded before it held a lot is set apart, so that the draw need not estimate it.
+    """A pair graded before it could be drawn goes in stratum 0, and needs no estimate.
 
-    One graded since is not. It may have been graded because its lot was low, and what it left
-    behind would not be a random part of the stratum.
+    One graded since stays in its stratum. It may have been graded because it was drawn, and without
+    it the rest of the stratum would not be a random sample.
     """
     sources = pooled_runs(campaign, design.runs_per_team)
     graded = official_qrels(campaign).filter(pl.col("grade") >= 0, IS_FIRM)

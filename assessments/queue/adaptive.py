@@ -1,7 +1,7 @@
 """Letting an adaptive strategy grow the pool, just ahead of the assessors.
 
-Each desk asks for itself, in the transaction that deals its cards. So no colleague takes them
-first, and nothing that was lost in a crash has to be made up.
+A desk extends the pool in the same transaction that claims its next pairs. So no colleague claims
+them first, and a crash leaves nothing to repair.
 """
 
 import logging
@@ -25,20 +25,20 @@ from pooling.pools.entries import NewEntry, change_pool
 from pooling.strategies.base import NO_RUN, Choice
 
 logger = logging.getLogger(__name__)
-# A desk down to LOW cards is filled to AHEAD. More would make the strategy choose further ahead
+# A desk down to LOW pairs is filled to AHEAD. More would make the strategy choose further ahead
 # of the grades; fewer would make a quick assessor wait.
 LOW, AHEAD = 2, 4
 Supply = Callable[[DeskSession], None]
 
 
 def supplier(campaign: Campaign) -> Supply | None:
-    """What a desk calls before dealing, if the pool is adaptive. Get it outside `writing`."""
+    """The function that extends an adaptive pool for a desk. Get it outside `writing`."""
     adaptive = current_state(campaign)
     return partial(_supply_safely, adaptive) if adaptive else None
 
 
 def top_up_topics(campaign: Campaign, topic_id: int | None = None) -> int:
-    """Give work to each topic that is low on it, or just this one. Returns the pairs pooled."""
+    """Pool more pairs for each topic with few left, or just this one. Returns how many."""
     added = 0
     if adaptive := current_state(campaign):
         with writing(campaign):
@@ -51,7 +51,7 @@ def top_up_topics(campaign: Campaign, topic_id: int | None = None) -> int:
 
 
 def keep_topic_going(campaign: Campaign, topic_id: int) -> None:
-    """For judgments that came from no desk."""
+    """For judgments that were not made at a desk."""
     if not _outstanding(topic_id):
         top_up_topics(campaign, topic_id)
 
@@ -62,7 +62,7 @@ def _is_current(adaptive: AdaptiveState) -> bool:
 
 
 def _supply_safely(adaptive: AdaptiveState, session: DeskSession) -> None:
-    """The judgments in this transaction must be saved whatever becomes of the strategy."""
+    """The judgments in this transaction must be saved even if the strategy fails."""
     try:
         with transaction.atomic():
             _supply(adaptive, session)
@@ -87,7 +87,7 @@ def _supply(adaptive: AdaptiveState, session: DeskSession) -> None:
         _top_up(adaptive, here, allowed[here], partial(ahead, here))
     if ahead(here) or my_topics(session).filter(available__gt=0).exists():
         return
-    # The desk is about to move, and only moves to a topic that has something for it.
+    # The desk is about to change topic, and needs one with available pairs.
     for topic_id in sorted(mine & allowed.keys() - {here}, key=lambda each: -allowed[each]):
         _top_up(adaptive, topic_id, allowed[topic_id], partial(ahead, topic_id))
         if ahead(topic_id):
@@ -95,10 +95,10 @@ def _supply(adaptive: AdaptiveState, session: DeskSession) -> None:
 
 
 def _top_up(adaptive: AdaptiveState, topic_id: int, allowed: int, ahead: Callable[[], int]) -> int:
-    """A choice may need nobody, being a copy of a judged text. Then another is made."""
+    """A chosen document that is a copy of a judged one needs no judgment, so another is chosen."""
     added = 0
     while added < allowed and (count := min(AHEAD - ahead(), allowed - added)) > 0:
-        state = adaptive.to_change(topic_id)
+        state = adaptive.for_update(topic_id)
         candidates, entries = state.candidates, []
         for _ in range(count):
             # Part of the warm-up, if its text came after the pool was built.
@@ -120,7 +120,7 @@ def _outstanding(topic_id: int) -> int:
 
 
 def set_stopped(*, campaign: Campaign, topic_keys: Collection[str] | None, stopped: bool) -> int:
-    """With None, of every topic. Pairs already pooled are still judged. Returns how many topics."""
+    """None means every topic. Pairs already pooled are still judged. Returns how many topics."""
     with writing(campaign):
         pool = Pool.objects.filter(campaign=campaign).first()
         if not (pool and pool.adaptive):

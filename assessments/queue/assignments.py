@@ -1,8 +1,8 @@
 """Who judges which topics.
 
-Someone with topics of their own judges those. Everyone else shares the topics that are nobody's,
-so before any assignment everyone may judge everything. A hand-over changes neither person's share
-by accident: see `Source.shares_topics`.
+Someone with topics of their own judges those. Everyone else shares the unassigned topics, so
+before any assignment everyone may judge everything. `Source.shares_topics` keeps a hand-over from
+changing whether either person shares the unassigned topics.
 """
 
 from collections import Counter, defaultdict
@@ -64,7 +64,7 @@ def split_by_workload(*, campaign: Campaign, people: Sequence[User] = ()) -> Non
     with writing(campaign):
         assessors = campaign.memberships.filter(role=Role.ASSESSOR).values("user")
         people = people or list(judges(campaign).filter(pk__in=assessors))
-        each = _people_a_topic(campaign)
+        each = _assessors_per_topic(campaign)
         if len(people) < each:
             raise Refusal(
                 f"Each topic needs {counted(each, 'assessor')}, with only {len(people)} to share "
@@ -101,7 +101,7 @@ def hand_over(
 
 
 def free_pairs(*, campaign: Campaign, user: User) -> int:
-    """Return what is on someone's desk to the queue. Returns how many pairs."""
+    """Release someone's claims to the queue. Returns how many pairs."""
     with writing(campaign):
         claimed = Claim.objects.filter(source__campaign=campaign, source__user=user)
         count = claimed.count()
@@ -116,7 +116,7 @@ def clear_assignments(*, campaign: Campaign) -> None:
 
 
 def clear_desks(campaign: Campaign) -> None:
-    """Take off every desk what its owner may no longer judge."""
+    """Release every claim on a topic that its assessor may no longer judge."""
     present = set(judges(campaign).values_list("pk", flat=True))
     for desk in Desk.objects.filter(source__campaign=campaign).select_related("source__user"):
         user = desk.source.user
@@ -140,12 +140,12 @@ def understaffed(campaign: Campaign) -> list[str]:
     )
     if assigned:
         spare = spare.filter(pk__in=campaign.memberships.filter(role=Role.ASSESSOR).values("user"))
-    others, needed, work = spare.count(), _people_a_topic(campaign), _work_by_topic(campaign)
+    others, needed, work = spare.count(), _assessors_per_topic(campaign), _work_by_topic(campaign)
     topics = campaign.topics.values_list("pk", "key")
     return [key for pk, key in topics if pk in work and (staff[pk] or others) < needed]
 
 
-def _people_a_topic(campaign: Campaign) -> int:
+def _assessors_per_topic(campaign: Campaign) -> int:
     plan = plan_of(campaign)
     return max(plan.overlap, 2 if plan.second_opinion_percent else 1)
 
@@ -161,19 +161,21 @@ def _share_out(
     campaign: Campaign, vacancies: dict[int, int], people: list[int], work: dict[int, int]
 ) -> None:
     """The biggest topic first, each to whoever has the least so far."""
-    teams = defaultdict(set)
+    assessors_of = defaultdict(set)
     for topic_id, user_id in assignments_in(campaign).values_list("topic", "user"):
-        teams[topic_id].add(user_id)
-    starting_afresh = not teams
+        assessors_of[topic_id].add(user_id)
+    starting_afresh = not assessors_of
     load: defaultdict[int, float] = defaultdict(float)
-    for topic_id, team in teams.items():
-        for user_id in team:
-            load[user_id] += work.get(topic_id, 0) / (len(team) + vacancies.get(topic_id, 0))
+    for topic_id, assessors in assessors_of.items():
+        for user_id in assessors:
+            load[user_id] += work.get(topic_id, 0) / (len(assessors) + vacancies.get(topic_id, 0))
     added = []
     for topic_id in sorted(vacancies, key=lambda pk: (-work[pk], pk)):
-        free = sorted((pk for pk in people if pk not in teams[topic_id]), key=load.__getitem__)
+        free = sorted(
+            (pk for pk in people if pk not in assessors_of[topic_id]), key=load.__getitem__
+        )
         for user_id in free[: vacancies[topic_id]]:
-            load[user_id] += work[topic_id] / (len(teams[topic_id]) + vacancies[topic_id])
+            load[user_id] += work[topic_id] / (len(assessors_of[topic_id]) + vacancies[topic_id])
             added.append((topic_id, user_id))
     # Someone left without a topic would find an empty desk, so they join the busiest.
     if starting_afresh and added:

@@ -14,7 +14,7 @@ from assessments.queue.assignments import assignments_in
 from assessments.queue.progress import Summary
 from campaigns.models import Campaign, Topic
 
-# Fewer grades than this say little of a topic that is not finished.
+# Fewer grades than this say little about a topic that is not finished.
 ENOUGH_TO_FLAG = 10
 
 
@@ -37,21 +37,21 @@ class TopicProgress:
     @property
     def relevant_expected(self) -> int | None:
         """The order is random, so the pairs judged are a fair sample of those to come."""
-        if not (self._telling and self.pooled_graded):
+        if not (self._has_enough_grades and self.pooled_graded):
             return None
         to_come = self.summary.pooled - self.summary.unjudgeable - self.pooled_graded
         return self.relevant + round(self.pooled_relevant / self.pooled_graded * to_come)
 
     @property
     def flag(self) -> str:
-        if not self._telling:
+        if not self._has_enough_grades:
             return ""
         if not self.relevant:
             return "None found"
         return "Over a third relevant" if 3 * self.relevant > self.graded else ""
 
     @property
-    def _telling(self) -> bool:
+    def _has_enough_grades(self) -> bool:
         return self.graded >= ENOUGH_TO_FLAG or (self.graded > 0 and not self.summary.left)
 
 
@@ -143,11 +143,11 @@ class AssessorRow:
     name: str
     is_member: bool
     discounted: bool = False
-    # Real judgments that still stand, by grade; None is "cannot judge".
+    # Current real judgments, by grade; None is "cannot judge".
     grades: Counter[int | None] = field(default_factory=Counter)
     median_seconds: float | None = None
     latest: datetime | None = None
-    # The pairs on their desk, and the name by which to free them.
+    # The pairs that they have claimed, and the username for releasing them.
     claimed: int = 0
     username: str = ""
     checks: SetPairScore = field(default_factory=SetPairScore)

@@ -48,7 +48,7 @@ def set_plan(*, campaign: Campaign, **changes: int | bool) -> Plan:
 
 
 def short_of_grades(campaign: Campaign) -> QuerySet[QueueItem]:
-    """The pairs that wait for nobody, and that "cannot judge" left with too few grades or none."""
+    """The pairs that are no longer queued, but have too few grades because of "cannot judge"."""
     items = QueueItem.objects.filter(topic__campaign=campaign, topic__excluded_because="")
     overlap = plan_of(campaign).overlap
     partly = _partly_judged(campaign, overlap) if overlap > 1 else []
@@ -56,10 +56,10 @@ def short_of_grades(campaign: Campaign) -> QuerySet[QueueItem]:
 
 
 def _partly_judged(campaign: Campaign, overlap: int) -> list[int]:
-    refusals = Judgment.objects.filter(
+    cannot_judge = Judgment.objects.filter(
         source__campaign=campaign, verdict=Judgment.Verdict.CANNOT_JUDGE, purpose="real"
     )
-    pairs = set(current(refusals).values_list("topic", "document"))
+    pairs = set(current(cannot_judge).values_list("topic", "document"))
     if not pairs:
         return []
     by_people = latest_grades(campaign, Source.Kind.PERSON).filter(outdated=False)
@@ -76,7 +76,7 @@ def _partly_judged(campaign: Campaign, overlap: int) -> list[int]:
         ~Exists(settled),
         topic__campaign=campaign,
         state=QueueItem.State.JUDGED,
-        document__in=refusals.values("document"),
+        document__in=cannot_judge.values("document"),
     )
     rows = items.values_list("pk", "topic", "document")
     return [pk for pk, *pair in rows if tuple(pair) in pairs and graded[tuple(pair)] < overlap]

@@ -60,7 +60,7 @@ def summary(campaign: Campaign) -> Summary:
 
 
 def tallied(campaign: Campaign) -> Summary:
-    """All but `model_only`, from one row a topic."""
+    """All but `model_only`, from one row per topic."""
     tallies = Tally.objects.filter(topic__campaign=campaign, topic__excluded_because="")
     total = Tally(**tallies.aggregate(**{name: Sum(name, default=0) for name in COLUMNS}))
     desks = Desk.objects.filter(source__campaign=campaign)

@@ -17,7 +17,7 @@ from poolhouse_core.formats.qrels import read_qrels
 from poolhouse_core.refusal import Refusal
 
 TRAINING, CHECK = Judgment.Purpose.TRAINING.value, Judgment.Purpose.CHECK.value
-MOST = {TRAINING: 1000, CHECK: 20_000}
+MAX_PAIRS = {TRAINING: 1000, CHECK: 20_000}
 TRUSTED = [OfficialGrade.Basis.IMPORT, OfficialGrade.Basis.ADJUDICATION]
 
 Grades = Mapping[tuple[Topic, str], int | None]
@@ -55,12 +55,12 @@ def import_set_pairs(*, campaign: Campaign, purpose: str, file: InputFile) -> in
 def draw_set_pairs(
     *, campaign: Campaign, purpose: str, each: int, topics: int | None = None
 ) -> int:
-    """Add `each` pairs at random to every topic, or to so many. Returns how many in all."""
+    """Add `each` random pairs to every topic, or to `topics` of them. Returns how many in all."""
     taken = set(campaign.set_pairs.filter(purpose=purpose).values_list("topic", "document"))
     drawn: dict[tuple[Topic, str], int | None] = {}
     served = 0
     for topic in campaign.topics.filter(excluded_because=""):
-        if served == topics or len(drawn) > MOST[purpose]:
+        if served == topics or len(drawn) > MAX_PAIRS[purpose]:
             break
         candidates = _candidates(campaign, topic, purpose)
         chosen = [pair for pair in candidates if (topic.pk, pair[0]) not in taken][:each]
@@ -80,7 +80,7 @@ def remove_set_pairs(*, campaign: Campaign, purpose: str) -> None:
     """The judgments made of them stay, outside the qrels."""
     with writing(campaign):
         campaign.set_pairs.filter(purpose=purpose).delete()
-        # A check item already dealt stays on its desk: without its claim it would count as real.
+        # A check item that is already claimed stays so: without its claim it would count as real.
         if purpose == TRAINING:
             claimed = Claim.objects.filter(source__campaign=campaign, purpose=TRAINING)
             claims.release(campaign, claimed)
@@ -117,12 +117,14 @@ def _add(campaign: Campaign, purpose: str, grades: Grades) -> int:
                     grade=grade,
                     turn=turn_of(campaign.seed, topic.key, document),
                 )
-                for (topic, document), grade in list(grades.items())[: MOST[purpose] + 1]
+                for (topic, document), grade in list(grades.items())[: MAX_PAIRS[purpose] + 1]
             ),
             update_conflicts=True,
             update_fields=["grade"],
             unique_fields=["topic", "document", "purpose"],
         )
-        if campaign.set_pairs.filter(purpose=purpose).count() > MOST[purpose]:
-            raise Refusal(f"A campaign holds at most {MOST[purpose]:,} {purpose} items. Add fewer.")
+        if campaign.set_pairs.filter(purpose=purpose).count() > MAX_PAIRS[purpose]:
+            raise Refusal(
+                f"A campaign holds at most {MAX_PAIRS[purpose]:,} {purpose} items. Add fewer."
+            )
     return len(grades)

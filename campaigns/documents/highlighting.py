@@ -15,24 +15,11 @@ from campaigns.documents.pieces import Piece
 from campaigns.language.analyzer import Analyzer, Span, locate, located_terms, words_of_each
 
 Word = tuple[Span, str | None]
-LONGEST_GAP = 4
+MAX_GAP = 4
 FREQUENT_TERMS = 10
-# How much of an endless sentence counts as the passage, either side of its cluster.
-REACH = 300
+# How much of a very long sentence counts as the passage, either side of its cluster.
+PASSAGE_MARGIN = 300
 _SENTENCE_END = re.compile(r"[.!?…؟।][\"'”’)\]]*\s+|[。！？]\s*|\n\s*\n")
-
-# Beyond this many characters a document is shown whole, but no longer marked.
-MARKED_LENGTH = 3_000_000
-# A description's way of asking, which says nothing of its subject.
-ASKING = "describe discuss document find identify information looking mention relevant seeking"
-# A document's title, fields and body, in that order.
-Parts = Sequence[Sequence[Piece]]
-
-
-# Luhn's method of finding a text's most significant sentence.
-# A sentence scores as its best cluster of significant words, with at most four other words between
-# neighbours: their count squared, over the cluster's length in words. H. P. Luhn, "The Automatic
-# Creation of Literature Abstracts", 1958.
 
 
 class SignificantWord(NamedTuple):
@@ -42,21 +29,26 @@ class SignificantWord(NamedTuple):
 
 
 def frequent_terms(words: Sequence[Word]) -> set[str]:
-    """Luhn's own significant words: those, off the stop list, that the text repeats most."""
+    """Luhn's own significant words: the text's most frequent terms, except stop words."""
     counts = Counter(term for _, term in words if term)
     return {term for term, count in counts.most_common(FREQUENT_TERMS) if count > 1}
 
 
 def best_passage(text: str, words: Sequence[Word], significant: Collection[str]) -> Span | None:
-    """The best sentence, and the earliest on a tie. `words` has every word, in order."""
+    """The best sentence by Luhn's method, the earliest on a tie. `words` has every word, in order.
+
+    A sentence scores as its best cluster of significant words, with at most four other words
+    between neighbours: their count squared, over the cluster's length in words. H. P. Luhn, "The
+    Automatic Creation of Literature Abstracts", 1958.
+    """
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
     best = max(_clusters(words, significant, ends), key=_score, default=None)
     if best is None:
         return None
     sentence = best[0].sentence
     return (
-        max(ends[sentence - 1], best[0].span[0] - REACH),
-        min(ends[sentence], best[-1].span[1] + REACH),
+        max(ends[sentence - 1], best[0].span[0] - PASSAGE_MARGIN),
+        min(ends[sentence], best[-1].span[1] + PASSAGE_MARGIN),
     )
 
 
@@ -77,13 +69,23 @@ def _clusters(
             continue
         word = SignificantWord(number, bisect_right(ends, span[0]), span)
         if cluster and (
-            word.sentence != cluster[-1].sentence or number - cluster[-1].number - 1 > LONGEST_GAP
+            word.sentence != cluster[-1].sentence or number - cluster[-1].number - 1 > MAX_GAP
         ):
             yield cluster
             cluster = []
         cluster.append(word)
     if cluster:
         yield cluster
+
+
+# Beyond this many characters a document is shown whole, but no longer marked.
+MAX_MARKED_LENGTH = 3_000_000
+# Words that topic descriptions use whatever their subject.
+QUERY_STOP_WORDS = (
+    "describe discuss document find identify information looking mention relevant seeking"
+)
+# A document's title, fields and body, in that order.
+Parts = Sequence[Sequence[Piece]]
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,9 @@ def terms_to_mark(language: str, title: str, description: str, own: str) -> High
     def terms(text: str) -> frozenset[str]:
         return frozenset(t for _, t in located_terms(text, analyzer, paired_only=True) if t)
 
-    return HighlightTerms(analyzer, terms(title) | (terms(description) - terms(ASKING)), terms(own))
+    return HighlightTerms(
+        analyzer, terms(title) | (terms(description) - terms(QUERY_STOP_WORDS)), terms(own)
+    )
 
 
 def mark(documents: Sequence[tuple[Parts, HighlightTerms]]) -> list[HighlightedText]:
@@ -133,7 +137,7 @@ def _joined(parts: Parts) -> tuple[str, list[int]]:
         texts += [gap, piece.text]
         starts.append(length + len(gap))
         length = starts[-1] + len(piece.text)
-    return "".join(texts)[:MARKED_LENGTH], starts
+    return "".join(texts)[:MAX_MARKED_LENGTH], starts
 
 
 def _marked(
@@ -164,7 +168,7 @@ def _hits(words: Sequence[Word], terms: HighlightTerms) -> list[Highlight]:
 
 
 def _passage(text: str, words: Sequence[Word], terms: HighlightTerms) -> Span | None:
-    """What matters to an assessor is the topic; failing that, what the document dwells on."""
+    """The best passage for the topic's terms, or else for the document's most frequent ones."""
     about_topic = best_passage(text, words, terms.of_topic | terms.own)
     return about_topic or best_passage(text, words, frequent_terms(words))
 

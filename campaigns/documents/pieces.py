@@ -23,8 +23,8 @@ _CLEANER = nh3.Cleaner(
     link_rel=None,
 )
 _TAG = re.compile(r"<(/?)(\w+)([^<>]*)>")
-# A browser skips the layout of paragraphs out of view, so none may be endless.
-_STRETCH = re.compile(r".{1,6000}\Z|.{1,6000}\n|.{1,6000}[.。!?]|.{1,6000}\s|.{1,6000}", re.DOTALL)
+# A browser skips the layout of paragraphs out of view, so very long ones are split.
+_CHUNK = re.compile(r".{1,6000}\Z|.{1,6000}\n|.{1,6000}[.。!?]|.{1,6000}\s|.{1,6000}", re.DOTALL)
 
 
 class Piece(NamedTuple):
@@ -35,10 +35,10 @@ class Piece(NamedTuple):
 
 def plain_pieces(text: str) -> list[Piece]:
     paragraphs = re.split(r"\n\s*\n", text.replace("\r\n", "\n").strip())
-    stretches = [stretch for each in paragraphs for stretch in _STRETCH.findall(each)]
+    chunks = [chunk for each in paragraphs for chunk in _CHUNK.findall(each)]
     pieces = [
-        Piece(stretch, '</p><p dir="auto">' if number else '<p dir="auto">')
-        for number, stretch in enumerate(stretches)
+        Piece(chunk, '</p><p dir="auto">' if number else '<p dir="auto">')
+        for number, chunk in enumerate(chunks)
     ]
     return [*pieces, Piece("", "</p>")] if pieces else []
 
@@ -62,7 +62,7 @@ def _between_tags(clean: str) -> Iterator[Piece]:
 def _restyled(closing: str, name: str, attributes: str) -> str:
     """A document's headings and landmarks must not join the outline of the page around it.
 
-    Nor may it hold a div: where a browser reads tangled markup differently from the cleaner, a
+    Nor may it hold a div: where a browser reads malformed markup differently from the cleaner, a
     stray closing tag would end the page's own.
     """
     if name in _HEADINGS:

@@ -16,7 +16,7 @@ def stored_documents(campaign: Campaign) -> QuerySet[Document]:
 
 
 def documents_by_key(campaign: Campaign, keys: Collection[str]) -> dict[str, Document]:
-    """Those stored, of a few ids."""
+    """The stored documents among a few ids."""
     condition = f"campaign_id = %s AND key IN {places(keys)} AND {IS_STORED}"
     return {each.key: each for each in instances(Document, condition, campaign.pk, *keys)}
 

@@ -19,6 +19,53 @@ _UNSPACED = rf"{_UNSPACED_LETTER}\p{{M}}*"
 # Marks are part of a word, as Hindi's vowels are. So are a soft hyphen and Persian's non-joiner.
 _WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\xad\u200c\u200d]*"
 
+OTHER = "other"
+LANGUAGES = (*sorted(name for name in Stemmer.algorithms() if "porter" not in name), OTHER)
+LANGUAGE_LABELS = {name: name.capitalize() for name in LANGUAGES}
+LANGUAGE_LABELS[OTHER] = "Other, or Chinese, Japanese, Korean or Thai"
+MAX_WORD_LENGTH = 100
+_INVISIBLE = dict.fromkeys(map(ord, " \xad\u200c\u200d"))
+_CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
+_LATIN = "a,b,v,g,d,đ,e,ž,z,i,j,k,l,lj,m,n,nj,o,p,r,s,t,ć,u,f,h,c,č,dž,š"
+_SERBIAN_IN_LATIN = dict(zip(map(ord, _CYRILLIC), _LATIN.split(","), strict=True))
+
+Span = tuple[int, int]
+
+
+def split_words(texts: pl.Series, *, pairs: bool = True) -> pl.Series:
+    """Each text's words, spelled as they are in it. Without `pairs`, no two words overlap.
+
+    In scripts without spaces, and in Korean, each character and each pair of neighbours counts as
+    a word. That needs no dictionary and searches about as well.
+    """
+    texts = texts.fill_null("")
+    may_be_unspaced = texts.filter(texts.str.len_bytes() > texts.str.len_chars())
+    if may_be_unspaced.str.contains(_UNSPACED_LETTER).any():
+        texts = _with_pairs(texts) if pairs else texts.str.replace_all(_UNSPACED, " $0 ")
+    return texts.str.extract_all(_WORD)
+
+
+def words_of(text: str, *, pairs: bool = True) -> list[str]:
+    return words_of_each([text], pairs=pairs)[0]
+
+
+def words_of_each(texts: Iterable[str], *, pairs: bool = True) -> list[list[str]]:
+    """A dozen texts cost little more than one."""
+    storable = [text.encode(errors="replace").decode() for text in texts]
+    return split_words(pl.Series(storable, dtype=pl.String), pairs=pairs).to_list()
+
+
+def _with_pairs(texts: pl.Series) -> pl.Series:
+    """ABC becomes A AB B BC C: each is tripled, then the outer copies are joined or dropped."""
+    return (
+        texts.str.replace_all("[\x02\x03]", " ")
+        .str.replace_all(_UNSPACED, "\x02${0} ${0} ${0}\x03")
+        .str.replace_all("\x03\x02", "", literal=True)
+        .str.replace_all("\x02[^ ]+|[^ ]+\x03", "")
+    )
+
+
+# Stop lists. These languages use tantivy's.
 _FROM_TANTIVY = (
     *("danish", "dutch", "finnish", "french", "german", "hungarian", "italian", "norwegian"),
     *("portuguese", "russian", "spanish", "swedish"),
@@ -54,63 +101,15 @@ _SERBIAN = """
     bile bih bi bismo biste bude budu ću ćeš će ćemo ćete neće
     još samo tako takođe vrlo veoma ovde tamo sada onda
 """
-_WRITTEN_HERE = {"english": _ENGLISH, "serbian": _SERBIAN}
-WITH_STOP_LIST = frozenset({*_FROM_TANTIVY, *_WRITTEN_HERE})
-
-OTHER = "other"
-LANGUAGES = (*sorted(name for name in Stemmer.algorithms() if "porter" not in name), OTHER)
-LANGUAGE_LABELS = {name: name.capitalize() for name in LANGUAGES}
-LANGUAGE_LABELS[OTHER] = "Other, or Chinese, Japanese, Korean or Thai"
-LONGEST_WORD = 100
-_INVISIBLE = dict.fromkeys(map(ord, " \xad\u200c\u200d"))
-_CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
-_LATIN = "a,b,v,g,d,đ,e,ž,z,i,j,k,l,lj,m,n,nj,o,p,r,s,t,ć,u,f,h,c,č,dž,š"
-_SERBIAN_IN_LATIN = dict(zip(map(ord, _CYRILLIC), _LATIN.split(","), strict=True))
-
-Span = tuple[int, int]
-
-
-# Where a script puts no spaces between words, or glues them together as Korean does, each character
-# and each pair of neighbours counts as a word. That needs no dictionary and searches about as well.
-
-
-def split_words(texts: pl.Series, *, pairs: bool = True) -> pl.Series:
-    """Each text's words, spelled as they are in it. Without `pairs`, no two words overlap."""
-    texts = texts.fill_null("")
-    may_be_unspaced = texts.filter(texts.str.len_bytes() > texts.str.len_chars())
-    if may_be_unspaced.str.contains(_UNSPACED_LETTER).any():
-        texts = _with_pairs(texts) if pairs else texts.str.replace_all(_UNSPACED, " $0 ")
-    return texts.str.extract_all(_WORD)
-
-
-def words_of(text: str, *, pairs: bool = True) -> list[str]:
-    return words_of_each([text], pairs=pairs)[0]
-
-
-def words_of_each(texts: Iterable[str], *, pairs: bool = True) -> list[list[str]]:
-    """A dozen texts cost little more than one."""
-    storable = [text.encode(errors="replace").decode() for text in texts]
-    return split_words(pl.Series(storable, dtype=pl.String), pairs=pairs).to_list()
-
-
-def _with_pairs(texts: pl.Series) -> pl.Series:
-    """ABC becomes A AB B BC C: each is written thrice, and the outer copies join up or go."""
-    return (
-        texts.str.replace_all("[\x02\x03]", " ")
-        .str.replace_all(_UNSPACED, "\x02${0} ${0} ${0}\x03")
-        .str.replace_all("\x03\x02", "", literal=True)
-        .str.replace_all("\x02[^ ]+|[^ ]+\x03", "")
-    )
-
-
-# Words too common to index. Tantivy's lists serve where there is none here.
+_OWN_LISTS = {"english": _ENGLISH, "serbian": _SERBIAN}
+WITH_STOP_LIST = frozenset({*_FROM_TANTIVY, *_OWN_LISTS})
 
 
 @cache
-def stop_test(language: str) -> Callable[[str], bool]:
+def stop_word_test(language: str) -> Callable[[str], bool]:
     """Says whether a lower-case word is on the language's list."""
     if language not in _FROM_TANTIVY:
-        return frozenset(_WRITTEN_HERE.get(language, "").split()).__contains__
+        return frozenset(_OWN_LISTS.get(language, "").split()).__contains__
 
     from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
@@ -142,7 +141,7 @@ class Analyzer:
     def terms_for(self, words: Iterable[str]) -> list[str | None]:
         """Each word's term, or None for a word on the stop list."""
         spelled = [self.spelled(word) for word in words]
-        is_stop = stop_test(self.language if self.stop else OTHER)
+        is_stop = stop_word_test(self.language if self.stop else OTHER)
         pairs = zip(spelled, self.stems(spelled), strict=True)
         return [None if is_stop(word) else stem for word, stem in pairs]
 
@@ -152,7 +151,7 @@ class Analyzer:
             word = word.replace("I", "ı")
         if not word.isascii():
             word = unicodedata.normalize("NFKC", word).replace("İ", "i").translate(_INVISIBLE)
-        word = word[:LONGEST_WORD].lower()
+        word = word[:MAX_WORD_LENGTH].lower()
         return word.translate(_SERBIAN_IN_LATIN) if self.language == "serbian" else word
 
     def stems(self, spelled: list[str]) -> list[str]:
@@ -185,7 +184,7 @@ def locate(
     for word in words:
         start = text.index(word, end)
         spans.append((start, end := start + len(word)))
-    # Only characters of a script without spaces touch. One alone would light up half the page.
+    # Only characters of a script without spaces touch. A single one would match too much.
     touching = [
         (left, right)
         for left, right in pairwise(spans)

@@ -1,6 +1,6 @@
-"""Boolean queries as searchers write them.
+"""Parsing Boolean queries.
 
-From the loosest to the tightest: OR, AND (also between neighbours), NOT, NEAR/n.
+From the lowest precedence to the highest: OR, AND (also between neighbours), NOT, NEAR/n.
 """
 
 import re
@@ -10,11 +10,11 @@ from typing import NamedTuple
 from campaigns.language.analyzer import words_of
 from poolhouse_core.refusal import Refusal
 
-DEEPEST = 30
-LONGEST = 20_000
-FARTHEST = 100
+MAX_NESTING = 30
+MAX_QUERY_LENGTH = 20_000
+MAX_DISTANCE = 100
 # Each NEAR is tried for every pair of its sides' words, at every distance.
-MOST_ARRANGEMENTS = 2000
+MAX_ARRANGEMENTS = 2000
 _QUOTES = '"“”„«»'
 _TOKEN = re.compile(rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[()]|[^\s(){_QUOTES}]+")
 _PROXIMITY = re.compile(r"NEAR(?:/?(.*\d.*)|/(.*))?|(?:W/|ADJ|/)(\d+)")
@@ -57,14 +57,14 @@ class _Token(NamedTuple):
 
 
 def parse_boolean(query: str) -> Node:
-    if len(query) > LONGEST:
-        raise Refusal(f"The query is longer than {LONGEST:,} characters. Shorten it.")
+    if len(query) > MAX_QUERY_LENGTH:
+        raise Refusal(f"The query is longer than {MAX_QUERY_LENGTH:,} characters. Shorten it.")
     parser = _Parser(query)
     if parser.next.kind == "end":
         raise Refusal('The query is empty. Write one such as: solar AND (panel* OR "roof tile")')
-    node = parser.alternatives(0)
+    node = parser.disjunction(0)
     if parser.next.kind != "end":
-        raise _fault(parser.next, "closes nothing", "Remove it, or add a ( before it.")
+        raise _syntax_error(parser.next, "closes nothing", "Remove it, or add a ( before it.")
     return node
 
 
@@ -84,21 +84,23 @@ class _Parser:
             self.last = self.rest.pop()
         return found
 
-    def alternatives(self, depth: int) -> Node:
-        parts = [self.requirements(depth)]
+    def disjunction(self, depth: int) -> Node:
+        parts = [self.conjunction(depth)]
         while self.take("OR"):
-            parts.append(self.requirements(depth))
+            parts.append(self.conjunction(depth))
         return Clause("OR", tuple(parts)) if len(parts) > 1 else parts[0]
 
-    def requirements(self, depth: int) -> Node:
+    def conjunction(self, depth: int) -> Node:
         parts = [self.negation(depth)]
         while self.take("AND") or self.next.kind in ("NOT", "(", "words"):
             parts.append(self.negation(depth))
         return Clause("AND", tuple(parts)) if len(parts) > 1 else parts[0]
 
     def negation(self, depth: int) -> Node:
-        if depth > DEEPEST:
-            raise _fault(self.last, f"is nested more than {DEEPEST} deep", "Flatten the query.")
+        if depth > MAX_NESTING:
+            raise _syntax_error(
+                self.last, f"is nested more than {MAX_NESTING} deep", "Flatten the query."
+            )
         if self.take("NOT"):
             return Clause("NOT", (self.negation(depth + 1),))
         node = self.operand(depth)
@@ -107,22 +109,24 @@ class _Parser:
             left, right = _sides(node, near), _sides(self.operand(depth), near)
             node = Near(left, right, _distance(near))
             self.arrangements += len(left) * len(right) * node.distance
-            if self.arrangements > MOST_ARRANGEMENTS:
-                raise _fault(near, "joins too many words", "Use fewer, or shorter distances.")
+            if self.arrangements > MAX_ARRANGEMENTS:
+                raise _syntax_error(
+                    near, "joins too many words", "Use fewer, or shorter distances."
+                )
         return node
 
     def operand(self, depth: int) -> Node:
         if self.take("words"):
             return _phrase(self.last)
         if self.take("("):
-            opening, node = self.last, self.alternatives(depth + 1)
+            opening, node = self.last, self.disjunction(depth + 1)
             if not self.take(")"):
-                raise _fault(opening, "is never closed", "Add a ) where the group ends.")
+                raise _syntax_error(opening, "is never closed", "Add a ) where the group ends.")
             return node
         fix = "Add one, or put an operator in quotes to search for it as a word."
         if self.last is self.next:
-            raise _fault(self.next, "needs a word before it", fix)
-        raise _fault(self.last, "needs a word after it", fix)
+            raise _syntax_error(self.next, "needs a word before it", fix)
+        raise _syntax_error(self.last, "needs a word after it", fix)
 
 
 def _token(found: re.Match[str]) -> _Token | None:
@@ -141,13 +145,19 @@ def _phrase(token: _Token) -> Phrase:
     text = token.text
     exact = text[0] in _QUOTES
     if exact and (len(text) == 1 or text[-1] not in _QUOTES):
-        raise _fault(token, "has no closing quotation mark", "Add one where the phrase ends.")
+        raise _syntax_error(
+            token, "has no closing quotation mark", "Add one where the phrase ends."
+        )
     if re.match(r"[-!]\w|~\d", text):
-        raise _fault(token, "is another system's syntax", "Write NOT word, or word NEAR/5 word.")
+        raise _syntax_error(
+            token, "is another system's syntax", "Write NOT word, or word NEAR/5 word."
+        )
     text = re.sub(r"\?+(?![\w?*])", " ", text)  # At the end of a word it is a question mark.
     words = [word.translate(_UNMASK) for word in words_of(text.translate(_MASK))]
     if not words or any(re.search("[*?]", w) and len(re.sub("[*?]", "", w)) < 2 for w in words):
-        raise _fault(token, "has too few letters", "Give a word, and at least two letters with *.")
+        raise _syntax_error(
+            token, "has too few letters", "Give a word, and at least two letters with *."
+        )
     return Phrase(tuple(words), exact)
 
 
@@ -156,7 +166,7 @@ def _sides(node: Node, near: _Token) -> tuple[Phrase, ...]:
         return (node,)
     if isinstance(node, Clause) and node.operator == "OR":
         return tuple(phrase for part in node.parts for phrase in _sides(part, near))
-    raise _fault(
+    raise _syntax_error(
         near,
         "takes a word, a phrase or a group of them joined by OR on each side",
         "Write the rest apart, as in (a NEAR/3 b) AND (b NEAR/3 c).",
@@ -167,12 +177,14 @@ def _distance(near: _Token) -> int:
     if near.text.upper() == "NEAR":
         return 10
     found = re.fullmatch(r"[A-Za-z]*/?([0-9]{1,4})", near.text)
-    if not found or not 1 <= int(found[1]) <= FARTHEST:
-        raise _fault(near, "has no distance", f"Give one from 1 to {FARTHEST}, as in NEAR/5.")
+    if not found or not 1 <= int(found[1]) <= MAX_DISTANCE:
+        raise _syntax_error(
+            near, "has no distance", f"Give one from 1 to {MAX_DISTANCE}, as in NEAR/5."
+        )
     return int(found[1])
 
 
-def _fault(token: _Token, cause: str, fix: str) -> Refusal:
+def _syntax_error(token: _Token, cause: str, fix: str) -> Refusal:
     return Refusal(f"{token.text[:40]} at character {token.at + 1} {cause}. {fix}")
 
 

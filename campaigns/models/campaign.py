@@ -25,8 +25,8 @@ class Phase(models.TextChoices):
 
 
 class Campaign(models.Model):
-    # Caches key on this, because a database may reuse the number of a deleted campaign.
-    # It is never shown: anonymous numbers are drawn from it.
+    # Caches key on this, because a database may reuse the primary key of a deleted campaign.
+    # It is never shown: anonymous numbers are derived from it.
     uid = models.UUIDField(default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=100, unique=True)
     slug = models.SlugField(max_length=120, unique=True, allow_unicode=True)
@@ -34,7 +34,7 @@ class Campaign(models.Model):
     language = models.CharField(max_length=30, default="english")
     threshold = models.PositiveIntegerField(default=1)
     grades_named = models.BooleanField(default=False)
-    # Rises when the scale changes, or a text that an open page may show for judging.
+    # Incremented when the scale changes, or a text that an open page may show for judging.
     revision = models.PositiveIntegerField(default=0)
     # The stored documents may be only part of the collection.
     collection_size = models.PositiveBigIntegerField(null=True, blank=True)
@@ -68,7 +68,7 @@ class Campaign(models.Model):
 
     @property
     def fingerprint(self) -> str:
-        """What a browser may know of `uid`."""
+        """A hash of `uid` that is safe to send to a browser."""
         return sha256(self.uid.bytes).hexdigest()[:32]
 
     @property

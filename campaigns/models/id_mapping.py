@@ -5,7 +5,7 @@ from campaigns.models.campaign import Campaign
 
 
 class IdMapping(models.Model):
-    """Ids that seem to stand for the campaign's own, and what the organizer said to that."""
+    """A proposed mapping of mismatched ids to the campaign's own, and the organizer's decision."""
 
     class State(models.TextChoices):
         OPEN = "open"

@@ -8,7 +8,7 @@ from campaigns.models.campaign import Campaign
 class User(AbstractUser):
     """An account. A superuser owns the installation and organizes command-line campaigns."""
 
-    # Each rises to end all that was issued before: sessions, and password-reset links.
+    # Incrementing these invalidates earlier sessions and password-reset links.
     session_generation = models.PositiveIntegerField(default=0)
     reset_generation = models.PositiveIntegerField(default=0)
 
@@ -57,7 +57,7 @@ class Invitation(models.Model):
     role = models.CharField(max_length=20, choices=Role)
     team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True)
     label = models.CharField(max_length=100, blank=True)
-    # A link ends when the organizer who made it leaves. Null for one from the command line.
+    # A link is revoked when the organizer who made it leaves. Null for one from the command line.
     issuer = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     token_hash = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(default=timezone.now)

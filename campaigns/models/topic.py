@@ -16,7 +16,7 @@ class Topic(models.Model):
     excluded_because = models.TextField(blank=True)
     # Whether it was there, and not excluded, when the pool was last built.
     pooled = models.BooleanField(default=False, db_default=False)
-    # Rises whenever an official grade changes, so that only this topic is scored again.
+    # Incremented whenever an official grade changes, so that only this topic is scored again.
     revision = models.PositiveBigIntegerField(default=0)
 
     class Meta:

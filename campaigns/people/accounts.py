@@ -1,6 +1,6 @@
 """Resetting and deactivating accounts, and their API tokens.
 
-An account reaches across campaigns, so only its holder and the installation's owner control it.
+An account spans campaigns, so only its holder and the installation's owner control it.
 An organizer controls memberships.
 """
 
@@ -27,7 +27,7 @@ def find_user(name: str) -> User:
 
 
 class ResetTokens(PasswordResetTokenGenerator):
-    """Making one ends the account's earlier ones."""
+    """A new token invalidates the account's earlier ones."""
 
     def make_token(self, user: Any) -> str:
         User.objects.filter(pk=user.pk).update(reset_generation=F("reset_generation") + 1)
@@ -54,7 +54,7 @@ def reset_link(*, user: User) -> str:
 
 @transaction.atomic
 def set_active(*, user: User, active: bool) -> None:
-    """Either way its sessions, tokens and links end for good. Its judgments stay."""
+    """Either way its sessions, tokens and links are revoked. Its judgments stay."""
     if user.is_active == active:
         return
     user.is_active = active

@@ -1,4 +1,4 @@
-"""Links that bring people in, with no mail server."""
+"""Invitation links, which need no mail server."""
 
 import hashlib
 import secrets
@@ -64,7 +64,7 @@ def find_invitation(token: str) -> Invitation | None:
 
 @transaction.atomic
 def accept(*, invitation: Invitation, user: User) -> None:
-    """Use the link up, and save `user` if new."""
+    """Consume the link, and save `user` if new."""
     used, _ = open_invitations().filter(pk=invitation.pk).delete()
     if not used:
         raise Refusal("This link has just been used. Ask an organizer for a new one.")

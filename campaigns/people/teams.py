@@ -1,4 +1,4 @@
-"""Teams that ask to take part."""
+"""Teams, and applications to take part."""
 
 from collections.abc import Iterable
 
@@ -12,13 +12,13 @@ MAX_PENDING = 2000
 
 
 def team_named(campaign: Campaign, name: str) -> Team:
-    """Made if it is new."""
+    """Creates the team if it is new."""
     known = find_team(campaign.teams.all(), name)
     return known or campaign.teams.get_or_create(name=_tidy(name))[0]
 
 
 def find_team(teams: Iterable[Team], name: str) -> Team | None:
-    """In any letter case, though the same spelling comes first."""
+    """Ignores case, but prefers an exact match."""
     name = _tidy(name)
     alike = [team for team in teams if team.name.casefold() == name.casefold()]
     return min(alike, key=lambda team: team.name != name, default=None)
@@ -55,7 +55,7 @@ def approve(*, application: Application, team_name: str) -> None:
 
 
 def decline(*, application: Application) -> None:
-    """It is kept, so that the applicant is told."""
+    """The application is kept, so that the applicant is told."""
     Application.objects.filter(pk=application.pk).update(declined=True)
 
 

@@ -24,7 +24,7 @@ from pooling.pools.selection import MAX_BUDGET, MAX_DEPTH
 from pooling.runs.encoding import EncodedRun, Encoder
 from pooling.runs.naming import team_of
 from pooling.runs.runset import RunSet
-from pooling.strategies import Candidates, Strategy, TopicState, strategy
+from pooling.strategies import Candidates, Strategy, TopicPool, strategy
 from pooling.strategies.base import spend
 
 [AP] = parse_measures(["AP"])
@@ -78,11 +78,11 @@ class SimulatedCampaign:
         candidates: Sequence[Candidates],
     ) -> Iterator[tuple[int, Lines]]:
         """For each budget a topic, in rising order: the judgments made and the relevant found."""
-        topics: list[TopicState] = []
+        topics: list[TopicPool] = []
         for budget in budgets:
             # A larger budget carries on from a smaller, unless the strategy plans by its size.
             if not topics or kind.moves_budget:
-                topics = [TopicState(each) for each in candidates]
+                topics = [TopicPool(each) for each in candidates]
             spend(kind, topics, budget * len(topics), warm_up, self._is_relevant)
             found = self._found([(topic.candidates, topic.judged) for topic in topics])
             yield sum(topic.spent for topic in topics), found
@@ -91,7 +91,7 @@ class SimulatedCampaign:
         """Of each run; NaN for an unranked set."""
         return self._rescorer.scores(AP, found)
 
-    def _is_relevant(self, topic: TopicState, document: int) -> bool:
+    def _is_relevant(self, topic: TopicPool, document: int) -> bool:
         return bool(self._lines[topic.candidates.key][topic.candidates.codes[document]] >= 0)
 
     def _found(self, judged: Sequence[tuple[Candidates, Lines]]) -> Lines:

@@ -16,7 +16,7 @@ ACTIONS = {
 @click.argument("action", type=click.Choice(list(ACTIONS)))
 @address_flag
 def command(username: str, action: str, url: str) -> None:
-    """Print a password-reset link or a new API token, or switch an account off or on."""
+    """Print a password-reset link or a new API token, or deactivate or activate an account."""
     open_database()
     from campaigns.log import log_action
     from campaigns.models import Campaign

@@ -15,15 +15,36 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.command("assign")
 @click.argument("name")
 @click.argument("topics", nargs=-1)
-@click.option("--to", metavar="WHO", help="Who gets the TOPICS, or those handed over.")
-@click.option("--split", is_flag=True, help="Share the unfinished topics out by workload.")
-@click.option("--among", metavar="WHO", multiple=True, help="For --split. [default: the assessors]")
-@click.option("--hand-over", "leaver", metavar="WHO", help="Pass on this person's topics.")
+@click.option("--to", metavar="WHO", help="The assessor who gets TOPICS, or those of --hand-over.")
+@click.option("--split", is_flag=True, help="Divide the unfinished topics by workload.")
+@click.option(
+    "--among",
+    metavar="WHO",
+    multiple=True,
+    help="Who shares the topics in --split. [default: the assessors]",
+)
+@click.option("--hand-over", "leaver", metavar="WHO", help="Reassign this person's topics.")
 @click.option("--clear", is_flag=True, help="Let everyone judge every topic.")
-@click.option("--overlap", type=int, help="Assessors a pair.")
-@click.option("--second-opinion", "second_opinion_percent", type=int, metavar="PERCENT")
-@click.option("--without-text/--with-text", "queue_without_text", default=None)
-@click.option("--copies-once/--copies-apart", "judge_copies_once", default=None)
+@click.option("--overlap", type=int, help="Assessors per pair.")
+@click.option(
+    "--second-opinion",
+    "second_opinion_percent",
+    type=int,
+    metavar="PERCENT",
+    help="The share of pairs that a second assessor judges.",
+)
+@click.option(
+    "--without-text/--with-text",
+    "queue_without_text",
+    default=None,
+    help="Whether to queue documents that have no text.",
+)
+@click.option(
+    "--copies-once/--copies-apart",
+    "judge_copies_once",
+    default=None,
+    help="Whether documents with identical text share one judgment.",
+)
 @click.option("--training", type=FILE, help="Add these qrels to the training round.")
 @click.option("--checks", type=FILE, help="Add these qrels as hidden check items.")
 def command(
@@ -38,7 +59,7 @@ def command(
     checks: Path | None,
     **plan: int | bool | None,
 ) -> None:
-    """Set the overlap and who judges what, then list each topic's progress as CSV."""
+    """Set the overlap and assign topics, then list each topic's progress as CSV."""
     if sum(map(bool, (topics, split, leaver, clear))) > 1:
         raise click.UsageError("Choose one of TOPICS, --split, --hand-over and --clear.")
     if bool(topics) != bool(to) and not leaver:
@@ -70,8 +91,8 @@ def command(
             if path:
                 file = InputFile.at(path, path.name)
                 import_set_pairs(campaign=campaign, purpose=purpose, file=file)
-    if short := assignments.understaffed(campaign):
-        click.echo(f"Too few people to finish these topics: {some_of(short)}.", err=True)
+    if understaffed := assignments.understaffed(campaign):
+        click.echo(f"Too few people to finish these topics: {some_of(understaffed)}.", err=True)
     _list_topics(campaign)
 
 

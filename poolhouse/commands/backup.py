@@ -9,7 +9,7 @@ from poolhouse.terminal import run_action
 @click.command("backup")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def command(file: Path) -> None:
-    """Copy everything into one new file. People can go on judging."""
+    """Back up all data to one new file. Judging can continue meanwhile."""
     open_database()
     from poolhouse.ops.backup import take_backup
 

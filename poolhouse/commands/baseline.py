@@ -27,33 +27,35 @@ def split_fields(_context: click.Context, _option: click.Parameter, given: tuple
     return " ".join(given).lower().replace(",", " ").replace("+", " ").split() if given else None
 
 
-words = flags(
+word_flags = flags(
     click.option(
         "--language",
         type=str.lower,
         metavar="NAME",
-        help="A Snowball language, or other. [default: the campaign's, at first english]",
+        help="A Snowball language, or other. [default: the campaign's, initially english]",
     ),
     click.option("--stem/--no-stem", default=True, help="Match other forms of a word."),
 )
-ranked = flags(
-    words,
+ranking_flags = flags(
+    word_flags,
     click.option("--stop/--no-stop", default=True, help="Drop the words on the stop list."),
     click.option(
         "--fields",
         multiple=True,
         callback=split_fields,
         metavar="LIST",
-        help="Of title,description,narrative. [default: title]",
+        help="The topic fields to search with: title,description,narrative. [default: title]",
     ),
-    click.option("--depth", type=int, metavar="K", help="Documents a topic. [default: 1000]"),
+    click.option("--depth", type=int, metavar="K", help="Documents per topic. [default: 1000]"),
 )
-weighing = flags(
+weighting_flags = flags(
     click.option("--tf", metavar="log|raw|relative", help="Term frequency. [default: log]"),
-    click.option("--scoring", metavar="sum|cosine", help="[default: sum]"),
+    click.option(
+        "--scoring", metavar="sum|cosine", help="How term weights are combined. [default: sum]"
+    ),
 )
-naming = flags(
-    click.option("--name", default="", help="The run's name. [default: after its settings]"),
+name_flags = flags(
+    click.option("--name", default="", help="The run's name. [default: result from its settings]"),
     click.option("--team", default="", metavar="NAME", help="The run's team."),
 )
 
@@ -67,9 +69,11 @@ def command(context: click.Context, name: str) -> None:
 
 
 @command.command()
-@flags(ranked, weighing, naming)
-@click.option("--threshold", type=float, help="Index only terms that weigh more. [default: 0]")
-@click.option("--terms", metavar="words|words+phrases|phrases", help="[default: words]")
+@flags(ranking_flags, weighting_flags, name_flags)
+@click.option("--threshold", type=float, help="Index only terms with a higher weight. [default: 0]")
+@click.option(
+    "--terms", metavar="words|words+phrases|phrases", help="What to index. [default: words]"
+)
 @click.pass_obj
 def tfidf(campaign_name: str, /, **choices: Any) -> None:
     """Rank by term frequency times inverse document frequency."""
@@ -77,9 +81,9 @@ def tfidf(campaign_name: str, /, **choices: Any) -> None:
 
 
 @command.command()
-@flags(ranked, naming)
-@click.option("--k1", type=float, help="How much a term's repeats count. [default: 1.2]")
-@click.option("--b", type=float, help="How much length counts against a document. [default: 0.75]")
+@flags(ranking_flags, name_flags)
+@click.option("--k1", type=float, help="Term frequency saturation. [default: 1.2]")
+@click.option("--b", type=float, help="Document length normalization. [default: 0.75]")
 @click.pass_obj
 def bm25(campaign_name: str, /, **choices: Any) -> None:
     """Rank by BM25."""
@@ -87,7 +91,7 @@ def bm25(campaign_name: str, /, **choices: Any) -> None:
 
 
 @command.command()
-@flags(words, naming)
+@flags(word_flags, name_flags)
 @click.option(
     "--queries",
     "path",
@@ -107,20 +111,24 @@ def boolean(campaign_name: str, /, path: Path | None, options: ReadOptions, **ch
 
 
 @command.command()
-@flags(ranked, weighing)
+@flags(ranking_flags, weighting_flags)
 @click.option(
     "--threshold",
     "thresholds",
     type=float,
     multiple=True,
-    help="Give one for each to try. [default: spread over the collection's weights]",
+    help="A threshold to try. May be repeated. [default: spread over the collection's weights]",
 )
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="An .svg or .pdf.")
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a chart to this .svg or .pdf file.",
+)
 @click.pass_obj
 def sweep(
     campaign_name: str, /, thresholds: tuple[float, ...], plot: Path | None, **choices: Any
 ) -> None:
-    """Score tf-idf at several thresholds and kinds of term,. It adds no run."""
+    """Score tf-idf at several thresholds and kinds of term, without adding a run."""
     if plot and (plot.suffix.lower() not in (".svg", ".pdf") or not plot.parent.is_dir()):
         raise Refusal(f"Cannot draw into {plot}. Name an .svg or .pdf in a folder that exists.")
     campaign = open_campaign(campaign_name)
@@ -130,19 +138,19 @@ def sweep(
     from poolhouse_core.tables import csv_lines
 
     with progress_bar() as progress:
-        made = make_sweep(
+        result = make_sweep(
             campaign=campaign, settings=_given(choices), thresholds=thresholds, progress=progress
         )
-    for note in made.notes:
+    for note in result.notes:
         click.echo(f"Note: {note}", err=True)
     if sys.stdout.isatty():
-        print_table(sweep_table(made))
+        print_table(sweep_table(result))
     else:
-        print_text(csv_lines(sweep_table(made)))
+        print_text(csv_lines(sweep_table(result)))
     if plot:
-        drawn = render_chart(sweep_chart(made.points, "trade-off"), plot.suffix.lower()[1:])
+        chart = render_chart(sweep_chart(result.points, "trade-off"), plot.suffix.lower()[1:])
         with click.open_file(str(plot), "wb", lazy=True) as file:
-            file.write(drawn)
+            file.write(chart)
 
 
 def _add(campaign: Any, *, name: str, team: str, queries: Any = None, **choices: Any) -> None:

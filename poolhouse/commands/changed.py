@@ -6,7 +6,9 @@ from poolhouse.terminal import print_report, print_text
 
 @click.command("changed")
 @click.argument("name")
-@click.option("--keep-grades", "keep", is_flag=True, help="The grades hold for the new texts too.")
+@click.option(
+    "--keep-grades", "keep", is_flag=True, help="Accept the grades for the new texts too."
+)
 def command(name: str, keep: bool) -> None:
     """List the pairs whose grade is for a text that was replaced: topic, document and grade."""
     campaign = open_campaign(name)

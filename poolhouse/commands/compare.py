@@ -22,11 +22,17 @@ RULES = ("threshold", "depth", "judged_only", "collection_size", "compat")
 
 @click.command(
     "compare",
-    short_help="Test whether runs really differ.",
+    short_help="Test whether runs differ significantly.",
     context_settings={"show_default": True},
 )
 @click.option(
-    "-m", "--measure", "names", multiple=True, default=["AP"], metavar="NAME", help="Repeatable."
+    "-m",
+    "--measure",
+    "names",
+    multiple=True,
+    default=["AP"],
+    metavar="NAME",
+    help="A measure to compare by. May be repeated.",
 )
 @click.option(
     "--test",
@@ -38,12 +44,12 @@ RULES = ("threshold", "depth", "judged_only", "collection_size", "compat")
     "--correction",
     type=click.Choice(["holm", "bonferroni", "none"]),
     default="holm",
-    help="For making many comparisons. Tukey's test needs none.",
+    help="The correction for multiple comparisons. Tukey's test needs none.",
 )
 @click.option("--baseline", metavar="RUN", help="Test each run against this one, by tag or path.")
 @click.option("--alpha", default=0.05, help="The significance level.")
-@click.option("--trials", default=10_000, help="For the randomized tests.")
-@click.option("--seed", default=0, help="For the randomized tests.")
+@click.option("--trials", default=10_000, help="Trials of a randomized test.")
+@click.option("--seed", default=0, help="The seed of a randomized test.")
 @click.option(
     "--format",
     "style",
@@ -100,11 +106,11 @@ def command(
     with progress_bar() as progress:
         progress("Scoring the runs")
         judgments = read_judgments(qrels, options, measures)
-        every = Scorer(judgments, measures, rules).score_all(find_runs(runs, options))
-        run_notes = (note for scores in every for note in (*scores.notes, *scores.warnings))
+        all_scores = Scorer(judgments, measures, rules).score_all(find_runs(runs, options))
+        run_notes = (note for scores in all_scores for note in (*scores.notes, *scores.warnings))
         progress("Testing")
         notes = [*judgments.notes, *run_notes]
-        results = Comparisons.of_scores(every, method, baseline, notes, rules.judged_only)
+        results = Comparisons.of_scores(all_scores, method, baseline, notes, rules.judged_only)
     for note in dict.fromkeys([*results.notes, *results.caveats]):
         click.echo(f"Note: {note}", err=True)
     match style or ("table" if sys.stdout.isatty() else "csv"):

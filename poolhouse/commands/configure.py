@@ -8,21 +8,25 @@ from poolhouse_core.refusal import Refusal
 
 @click.command("configure")
 @click.argument("campaign_name", metavar="NAME")
-@click.option("--rename", "name", metavar="NAME")
+@click.option("--rename", "name", metavar="NAME", help="A new name for the campaign.")
 @click.option("--guidelines", metavar="TEXT", help="What assessors should know.")
 @click.option(
     "--grade",
     "grades",
     multiple=True,
     metavar="N=NAME[:DEFINITION]",
-    help="Name the scale: give one for each grade.",
+    help="A grade of the scale. Repeat it for each grade.",
 )
 @click.option(
     "--regrade", default="", metavar="OLD=NEW,...", help="With --grade: what earlier grades become."
 )
-@click.option("--language", metavar="NAME", help="Of the documents, such as swedish.")
+@click.option("--language", metavar="NAME", help="The documents' language, such as swedish.")
 @click.option("--threshold", type=click.IntRange(1, 2**30), help="The lowest relevant grade.")
-@click.option("--collection-size", type=click.IntRange(1, 2**53), help="Documents in all.")
+@click.option(
+    "--collection-size",
+    type=click.IntRange(1, 2**53),
+    help="The number of documents in the collection.",
+)
 @click.option("-m", "--measure", "measures", multiple=True, help="A column of the leaderboard.")
 def command(
     campaign_name: str,
@@ -46,9 +50,9 @@ def command(
         details["language"] = Analyzer(details["language"].lower()).language
     with writing(campaign):
         configure_campaign(campaign=campaign, **{k: v for k, v in details.items() if v is not None})
-        text, relevant = "", relevant_count(campaign)
+        summary, relevant = "", relevant_count(campaign)
         if grades:
-            text = change_scale(
+            summary = change_scale(
                 campaign=campaign,
                 steps=[ScaleStep(*_parse_grade(grade)) for grade in grades],
                 threshold=threshold or campaign.threshold,
@@ -58,11 +62,11 @@ def command(
             raise Refusal("--regrade goes with a new scale. Give each of its grades with --grade.")
         elif threshold:
             set_threshold(campaign=campaign, threshold=threshold)
-            text = effect_since(campaign, relevant)
+            summary = effect_since(campaign, relevant)
         if measures:
             choose_measures(campaign=campaign, names=measures)
-    if text:
-        click.echo(text, err=True)
+    if summary:
+        click.echo(summary, err=True)
     click.echo(f"Name: {campaign.name}")
     click.echo(f"Scale: {', '.join(f'{g.value}={g.name}' for g in campaign.grades.all())}")
     click.echo(f"Relevant from grade: {campaign.threshold}")
@@ -77,7 +81,7 @@ def _parse_grade(text: str) -> tuple[int, str, str]:
     try:
         return int(number), name.strip(), definition.strip()
     except ValueError:
-        raise Refusal(f"{text!r} is no grade. Write it as in '2=Highly relevant'.") from None
+        raise Refusal(f"{text!r} is not a grade. Write it as in '2=Highly relevant'.") from None
 
 
 def _parse_regrade(text: str) -> dict[int, int]:
@@ -85,4 +89,4 @@ def _parse_regrade(text: str) -> dict[int, int]:
         moves = (part.split("=") for part in text.split(",") if part.strip())
         return {int(old): int(new) for old, new in moves}
     except ValueError:
-        raise Refusal(f"{text!r} is no list of grades. Write it as in 1=2,2=3.") from None
+        raise Refusal(f"{text!r} is not a list of grades. Write it as in 1=2,2=3.") from None

@@ -11,7 +11,7 @@ from poolhouse.ops.startup import open_database
 def command(port: int) -> None:
     """Serve a ready-made campaign from a temporary folder."""
     with tempfile.TemporaryDirectory(prefix="poolhouse-demo-", ignore_cleanup_errors=True) as data:
-        # Nothing that points at a real installation may reach the demo.
+        # The demo must not use a real installation's settings or database.
         for name in list(os.environ):
             if name.startswith("POOLHOUSE_") or name == "DATABASE_URL":
                 del os.environ[name]

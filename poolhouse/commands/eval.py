@@ -88,7 +88,7 @@ FLAGS = (
         allowed="qrels",
     ),
     _unsupported(
-        "-T", "--Results_format", "takes a run's form from --form", allowed="trec_results"
+        "-T", "--Results_format", "takes a run's format from --form", allowed="trec_results"
     ),
     _unsupported("-Z", "--Zscore", "does not turn scores into z-scores"),
     _unsupported("-D", "--Debug_level", "has no debugging output", allowed="0"),
@@ -172,7 +172,7 @@ def command(
     for measure in selection.measures:
         if measure.needs_collection_size and not rules["collection_size"]:
             raise Refusal(f"{measure} needs the collection's size. Give it with -N.")
-    judgments = read_judgments(_item(qrels), options, selection.measures)
+    judgments = read_judgments(_input_file(qrels), options, selection.measures)
     scorer = Scorer(
         judgments,
         selection.measures,
@@ -183,26 +183,28 @@ def command(
             **rules,
         ),
     )
-    every = scorer.score_all(find_runs(map(_item, runs), options))
-    run_notes = (note for scores in every for note in (*scores.notes, *scores.warnings))
+    all_scores = scorer.score_all(find_runs(map(_input_file, runs), options))
+    run_notes = (note for scores in all_scores for note in (*scores.notes, *scores.warnings))
     for note in dict.fromkeys([*judgments.notes, *run_notes]):
         click.echo(f"Note: {note}", err=True)
     summary = not no_summary
     if style == "table":
-        print_table(table_rows(every, per_topic, summary), labels=1 + per_topic)
+        print_table(table_rows(all_scores, per_topic, summary), labels=1 + per_topic)
     else:
-        print_text(render(every, selection, style, compat, per_topic=per_topic, summary=summary))
+        print_text(
+            render(all_scores, selection, style, compat, per_topic=per_topic, summary=summary)
+        )
 
 
 def _shorten_start_and_exit() -> None:
-    """Scripts call this command once per run, and these were a sixth of such a call."""
+    """Scripts call this command once per run, and this saves a sixth of each call's time."""
     # Scoring multiplies no matrices, so BLAS need not start its threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Nor need Python search every imported module for garbage on its way out.
+    # Skip the garbage collection at exit.
     atexit.register(gc.freeze)
 
 
-def _item(argument: str) -> "Path | InputFile":
+def _input_file(argument: str) -> "Path | InputFile":
     from poolhouse_core.formats.files import InputFile
 
     if argument == "-":

@@ -14,13 +14,16 @@ from poolhouse_core.refusal import Refusal
 @click.option(
     "--format",
     default="",
-    help="For a table csv or json; the leaderboard has markdown, latex and latex-table too.",
+    help="csv or json for a table. The leaderboard also has markdown, latex and latex-table.",
 )
 @click.option("--release", default="", help="Read scores and qrels at this release, not live.")
 @click.option("--details", is_flag=True, help="Add ranks, intervals, ties and judged shares.")
 @click.option("--team", multiple=True, help="Only this team's runs.")
 @click.option(
-    "--type", "kind", type=click.Choice(["automatic", "manual", "baseline"]), help="Only such runs."
+    "--type",
+    "kind",
+    type=click.Choice(["automatic", "manual", "baseline"]),
+    help="Only runs of this type.",
 )
 @click.option("--pooled/--not-pooled", default=None, help="Only runs in the pool, or outside it.")
 @click.option("--topics", default="", metavar="IDS", help="Only these topics, as in 401-410,415.")
@@ -48,7 +51,7 @@ def command(
     from poolhouse.exports import EXPORTS, ExportOptions, export
 
     if what == "collection" and sys.stdout.isatty():
-        raise Refusal("The collection is a zip file. Send it to one: > collection.zip")
+        raise Refusal("The collection is a zip file. Redirect it: > collection.zip")
     only = Filters(kind=kind or "", **filters)
     options = ExportOptions(
         format=format, release=release, measures=measures, filters=only, details=details

@@ -6,13 +6,13 @@ from poolhouse.terminal import print_report, print_text, run_action
 
 @click.command("ids")
 @click.argument("name")
-@click.option("--map", "answer", flag_value="map", help="Accept the mappings on offer.")
+@click.option("--map", "answer", flag_value="map", help="Accept the proposed mappings.")
 @click.option("--keep", "answer", flag_value="keep", help="Treat the ids as different.")
-@click.option("--reopen", "answer", flag_value="reopen", help="Take back --keep.")
+@click.option("--reopen", "answer", flag_value="reopen", help="Undo --keep.")
 @click.option("--number", type=click.IntRange(1, 2**62), help="Only the mapping with this number.")
 @click.option("--pairs", is_flag=True, help="Print each pair: number, kind, id, the id it becomes.")
 def command(name: str, answer: str | None, number: int | None, pairs: bool) -> None:
-    """Show ids that do not line up between a campaign's files, and map them."""
+    """Show ids that do not match between a campaign's files, and map them."""
     campaign = open_campaign(name)
     from assessments.ids.answer import keep_ids, map_ids, reopen_ids, review_ids
 
@@ -35,4 +35,4 @@ def command(name: str, answer: str | None, number: int | None, pairs: bool) -> N
     elif mappings.filter(state="kept").exists():
         click.echo("To decide again on ids that were kept apart, pass --reopen.", err=True)
     elif not mappings:
-        click.echo("No ids are out of line.", err=True)
+        click.echo("There are no mismatched ids.", err=True)

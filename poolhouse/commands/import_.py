@@ -11,19 +11,27 @@ from poolhouse.terminal import run_action
 PATH = click.Path(exists=True, path_type=Path)
 
 map_flag = click.option(
-    "--map-ids", "ids", flag_value="map", help="Accept the mapping offered for ids out of line."
+    "--map-ids", "ids", flag_value="map", help="Accept the proposed mapping for mismatched ids."
 )
 keep_flag = click.option(
-    "--keep-ids", "ids", flag_value="keep", help="Treat such ids as different, without asking."
+    "--keep-ids",
+    "ids",
+    flag_value="keep",
+    help="Treat mismatched ids as different, without asking.",
 )
-replace_flag = click.option("--replace", is_flag=True, help="Overwrite those with the same id.")
+replace_flag = click.option(
+    "--replace", is_flag=True, help="Overwrite stored items with the same id."
+)
 split_flag = click.option(
-    "--split", default="", metavar="NAME", help="Which of a BEIR folder's qrels. [default: test]"
+    "--split",
+    default="",
+    metavar="NAME",
+    help="Which qrels of a BEIR folder to read. [default: test]",
 )
 repeats_flag = click.option(
     "--repeats",
     type=click.Choice(["first", "last", "longest"]),
-    help="Which to keep of different documents with one id.",
+    help="Which document to keep when several have the same id.",
 )
 only_flag = click.option(
     "--only",
@@ -100,7 +108,7 @@ def qrels(name: str, **arguments: Any) -> None:
 def collection(name: str, **arguments: Any) -> None:
     """A BEIR folder, or any folder or archive of topics, documents, qrels and runs.
 
-    The files are told apart by their names. --encoding applies to all of them, and the other
+    The files are recognised by their names. --encoding applies to all of them, and the other
     reading options to the qrels.
     """
     campaign = open_campaign(name)

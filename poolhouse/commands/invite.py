@@ -17,7 +17,9 @@ address_flag = click.option(
     "--role", type=click.Choice(["assessor", "organizer", "participant"]), default="assessor"
 )
 @click.option("--team", default="", metavar="NAME", help="A participant's team.")
-@click.option("--label", default="", metavar="WHO", help="For whom; only organizers see it.")
+@click.option(
+    "--label", default="", metavar="WHO", help="Who the link is for. Only organizers see this."
+)
 @address_flag
 def command(name: str, url: str, **invitation: str) -> None:
     """Print a link with which one person joins a campaign."""

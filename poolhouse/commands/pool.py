@@ -20,10 +20,15 @@ CSV_COLUMNS = ("depth", "pairs", "pairs_a_topic", "judgments_to_make", "hours")
 @click.command("pool")
 @click.argument("name")
 @click.option(
-    "--depth", type=int, metavar="K", help="Pool each run's top K; with a budget, go no deeper."
+    "--depth",
+    type=int,
+    metavar="K",
+    help="Pool each run's top K; with a budget, the maximum depth.",
 )
-@click.option("--budget", type=float, metavar="N", help="Judgments a topic, on average.")
-@click.option("--judgments", type=int, metavar="N", help="The budget in judgments in all.")
+@click.option(
+    "--budget", type=float, metavar="N", help="The budget in judgments per topic, on average."
+)
+@click.option("--judgments", type=int, metavar="N", help="The budget in total judgments.")
 @click.option("--hours", type=float, metavar="H", help="The budget in hours of judging.")
 @click.option("--per-topic", is_flag=True, help="Fit a depth to each topic's share of the budget.")
 @click.option(
@@ -33,7 +38,9 @@ CSV_COLUMNS = ("depth", "pairs", "pairs_a_topic", "judgments_to_make", "hours")
     help="depth (the default), rbp, move-to-front, maxmean or decisive.",
 )
 @click.option("--warm-up", type=int, metavar="DEPTH", help="First judge every run to this depth.")
-@click.option("--runs-per-team", type=int, metavar="N", help="Pool each team's top-priority N.")
+@click.option(
+    "--runs-per-team", type=int, metavar="N", help="Pool each team's N runs of highest priority."
+)
 @click.option("--preview", is_flag=True, help="Print the size and the hours, and change nothing.")
 def command(
     *,
@@ -42,22 +49,22 @@ def command(
     judgments: int | None,
     hours: float | None,
     preview: bool,
-    **asked: Any,
+    **choices: Any,
 ) -> None:
     """Build or deepen a campaign's pool. Every judgment is kept."""
     campaign = open_campaign(name)
-    from assessments.planning.cost import A_TOPIC, HOURS, IN_ALL, spec_for
+    from assessments.planning.cost import EACH_TOPIC, HOURS, IN_ALL, spec_for
     from assessments.planning.pool import make_pool
 
-    amounts = {A_TOPIC: budget, IN_ALL: judgments, HOURS: hours}
+    amounts = {EACH_TOPIC: budget, IN_ALL: judgments, HOURS: hours}
     given = [{"unit": unit, "amount": each} for unit, each in amounts.items() if each is not None]
     if len(given) > 1:
         raise Refusal("Give one budget: --budget, --judgments or --hours.")
-    usual = preview and not given and asked["depth"] is None
-    asked.update(*given, depth=1 if usual else asked["depth"])
-    spec = spec_for(campaign, **asked)
+    usual_depths = preview and not given and choices["depth"] is None
+    choices.update(*given, depth=1 if usual_depths else choices["depth"])
+    spec = spec_for(campaign, **choices)
     if preview:
-        _preview(campaign, spec, usual)
+        _preview(campaign, spec, usual_depths)
     else:
         run_action(make_pool, campaign=campaign, **asdict(spec))
 

@@ -49,6 +49,7 @@ def command(
         release = make_release(campaign=campaign, name=release_name, note=note)
         if release.waiting:
             click.echo(
-                f"Note: It is provisional; unjudged in the pool: {release.waiting:,}.", err=True
+                f"Note: The release is provisional. Unjudged pooled pairs: {release.waiting:,}.",
+                err=True,
             )
         click.echo(f"Froze the qrels as {release}, with SHA-256 {release.checksum}")

@@ -16,7 +16,7 @@ from poolhouse_core.refusal import Refusal
 def command(
     name: str, run_names: tuple[str, ...], folder: Path, team: str | None, release: str | None
 ) -> None:
-    """Write each run's report, or those named, as one HTML file to send to its team."""
+    """Write an HTML report for each run, or for the named runs, to send to its team."""
     campaign = open_campaign(name)
     from evaluation.releases.store import find_release
     from evaluation.reports.run import report_measures

@@ -13,10 +13,16 @@ PHASES = ["ongoing", "set-up", "submissions", "judging", "published"]
 @click.option("--phase", type=click.Choice(PHASES))
 @click.option("--deadline", type=click.DateTime(["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M"]))
 @click.option("--no-deadline", is_flag=True)
-@click.option("--time-zone", metavar="ZONE", help="The deadline's, such as Europe/Berlin.")
-@click.option("--runs-per-team", type=click.IntRange(0, 10**6), help="0 lifts the limit.")
-@click.option("--depth-limit", type=click.IntRange(0, 10**9), help="0 lifts the limit.")
-@click.option("--valid-ids", type=click.Path(exists=True, path_type=Path), help="One id a line.")
+@click.option(
+    "--time-zone", metavar="ZONE", help="The deadline's time zone, such as Europe/Berlin."
+)
+@click.option("--runs-per-team", type=click.IntRange(0, 10**6), help="0 means no limit.")
+@click.option("--depth-limit", type=click.IntRange(0, 10**9), help="0 means no limit.")
+@click.option(
+    "--valid-ids",
+    type=click.Path(exists=True, path_type=Path),
+    help="A file of valid document ids, one per line.",
+)
 @click.option("--any-id", is_flag=True, help="Drop the list of valid ids.")
 @click.option("--sign-up/--no-sign-up", default=None, help="Whether teams may ask to take part.")
 def command(
@@ -40,7 +46,7 @@ def command(
     from poolhouse_core.formats.files import InputFile
 
     ids = rules.read_valid_ids(InputFile.at(valid_ids)) if valid_ids else None
-    changes = {field: most or None for field, most in limits.items() if most is not None}
+    changes = {field: limit or None for field, limit in limits.items() if limit is not None}
     with writing(campaign):
         if deadline or no_deadline:
             zone = time_zone or campaign.time_zone
@@ -54,7 +60,7 @@ def command(
             rules.set_phase(campaign=campaign, phase=phase)
     click.echo(f"Phase: {campaign.phase}")
     click.echo(f"Deadline: {campaign.deadline_text or 'none'}")
-    click.echo(f"Runs a team: {campaign.runs_per_team or 'any number'}")
+    click.echo(f"Runs per team: {campaign.runs_per_team or 'any number'}")
     click.echo(f"Depth limit: {campaign.depth_limit or 'none'}")
     click.echo(f"Valid document ids: {campaign.valid_id_count or 'any'}")
     click.echo(f"Teams may ask to take part: {'yes' if campaign.open_sign_up else 'no'}")

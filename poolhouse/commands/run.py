@@ -10,8 +10,12 @@ from poolhouse.ops.startup import open_campaign
 @click.argument("run_name", metavar="RUN")
 @click.option("--rename", "name", metavar="NAME")
 @click.option("--team", metavar="NAME")
-@click.option("--priority", type=click.IntRange(1, 999), help="1 is the team's first for pooling.")
-@click.option("--withdraw/--restore", "withdrawn", default=None, help="Every judgment stays.")
+@click.option(
+    "--priority", type=click.IntRange(1, 999), help="1 is the team's first choice for pooling."
+)
+@click.option(
+    "--withdraw/--restore", "withdrawn", default=None, help="Either way, every judgment is kept."
+)
 def command(campaign_name: str, run_name: str, **changes: Any) -> None:
     """Rename, withdraw or restore a run, and show its report."""
     campaign = open_campaign(campaign_name)

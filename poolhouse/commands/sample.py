@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 )
 @click.option("--seed", type=int, metavar="N", help="The same seed draws the same sample.")
 @click.option(
-    "--runs-per-team", type=int, metavar="N", help="Pool each team's top-priority N; 0 for all."
+    "--runs-per-team",
+    type=int,
+    metavar="N",
+    help="Pool each team's N runs of highest priority; 0 for all.",
 )
 @click.option(
     "--earlier-grades/--no-earlier-grades",
@@ -28,15 +31,15 @@ if TYPE_CHECKING:
     help="Count pairs graded before the draw in full (the default), or draw them like any other.",
 )
 @click.option("--preview", is_flag=True, help="Print each stratum's cost, and change nothing.")
-def command(*, name: str, preview: bool, **asked: Any) -> None:
-    """Make a stratified random sample of a deep pool the campaign's pool. Every judgment is kept.
+def command(*, name: str, preview: bool, **choices: Any) -> None:
+    """Replace the pool with a stratified random sample of a deep pool. Every judgment is kept.
 
-    What you leave out stays as it was at the last draw.
+    An option that you leave out keeps its value from the last draw.
     """
     campaign = open_campaign(name)
     from assessments.planning.sample import current_choices, take_sample
 
-    chosen = current_choices(campaign) | {k: v for k, v in asked.items() if v is not None}
+    chosen = current_choices(campaign) | {k: v for k, v in choices.items() if v is not None}
     chosen["runs_per_team"] = chosen["runs_per_team"] or None
     if preview:
         _preview(campaign, **chosen)

@@ -8,13 +8,18 @@ LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 
 
 @click.command("serve")
-@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 opens it to others.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="0.0.0.0 accepts connections from other machines.",
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 def command(host: str, port: int) -> None:
     """Serve the web app."""
     os.environ["POOLHOUSE_BACKGROUND"] = "1"
     if host not in LOOPBACK and not os.environ.get("POOLHOUSE_URL"):
-        # On a network, people reach the machine under names that it cannot know.
+        # The server cannot know the host names by which other machines reach it.
         os.environ.setdefault("POOLHOUSE_HOSTS", "*")
     open_database(wait=True)
     from django.conf import settings

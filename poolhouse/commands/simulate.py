@@ -1,4 +1,4 @@
-"""`poolhouse simulate`: replaying pooling strategies against qrels, with no database."""
+"""`poolhouse simulate`: simulating pooling strategies on existing qrels, with no database."""
 
 import os
 import sys
@@ -33,7 +33,7 @@ TABLE = {
 FILE = click.Path(path_type=Path, readable=False)
 
 
-@click.command("simulate", short_help="Replay pooling strategies against qrels.")
+@click.command("simulate", short_help="Simulate pooling strategies on existing qrels.")
 @click.option(
     "--strategy",
     "strategies",
@@ -42,14 +42,16 @@ FILE = click.Path(path_type=Path, readable=False)
     metavar="S",
     help="depth, rbp, move-to-front, maxmean, decisive, a list of them, or all.",
 )
-@click.option("--depth", type=int, required=True, metavar="K", help="The pool to choose from.")
+@click.option(
+    "--depth", type=int, required=True, metavar="K", help="The depth of the pool to choose from."
+)
 @click.option(
     "--budget",
     "budgets",
     multiple=True,
     required=True,
     metavar="N",
-    help="Judgments a topic, on average; or a list, as in 35,50,75.",
+    help="Judgments per topic, on average; or a list, as in 35,50,75.",
 )
 @click.option("--warm-up", default=0, metavar="DEPTH", help="First judge every run to this depth.")
 @click.option("--teams", type=FILE, multiple=True, help="A table of runs and their teams.")
@@ -57,7 +59,7 @@ FILE = click.Path(path_type=Path, readable=False)
     "--leave-out",
     type=click.IntRange(min=0),
     metavar="TEAMS",
-    help="Measure the bias on at most this many teams: 20 unless told, 0 to skip it.",
+    help="Measure the bias on at most this many teams: 20 by default, 0 to skip it.",
 )
 @click.option("-l", "threshold", default=1, metavar="GRADE", help="The lowest relevant grade.")
 @click.option("--details", is_flag=True, help="Add tau-AP, the worst drop and the bias to CSV.")
@@ -85,7 +87,7 @@ def command(
     style: str | None,
     options: ReadOptions,
 ) -> None:
-    """See how near a smaller budget comes to the runs' order by MAP on the whole depth-K pool.
+    """Compare the runs' order by MAP under a smaller budget with that on the whole depth-K pool.
 
     The qrels stand in for the assessors, and a pair that they lack counts as not relevant.
     A RUN is a file, a folder or an archive.
@@ -109,12 +111,12 @@ def command(
         leave_out = TEAMS_LEFT_OUT if details else 0
     words = " ".join(strategies).replace(",", " ").split() or [""]
     names = [name for word in words for name in (STRATEGIES if word == "all" else [word])]
-    study = SimulationSpec(names, depth, parse_budgets(",".join(budgets)), warm_up, leave_out)
+    spec = SimulationSpec(names, depth, parse_budgets(",".join(budgets)), warm_up, leave_out)
     with progress_bar() as progress:
         progress("Reading the runs")
         inputs = read_inputs(qrels, runs, teams, options)
         simulated = SimulatedCampaign(inputs.runset, inputs.qrels, depth, threshold)
-        results, notes = simulate(simulated, study, inputs.teams, progress)
+        results, notes = simulate(simulated, spec, inputs.teams, progress)
     if not details:
         notes.append("--details adds tau-AP, the worst drop in rank and the bias against a team.")
     elif leave_out and not teams:
@@ -131,4 +133,4 @@ def command(
 
 def _table_row(result: "SimulationResult") -> list[str]:
     row = asdict(result)
-    return ["-" if row[key] is None else format(row[key], spec) for key, (_, spec) in TABLE.items()]
+    return ["-" if row[key] is None else format(row[key], fmt) for key, (_, fmt) in TABLE.items()]

@@ -1,1 +1,1 @@
-"""The demo campaign: the standard library's docstrings, searched for programmers' needs."""
+"""The demo campaign: programming questions, searched in the standard library's docstrings."""

@@ -1,4 +1,4 @@
-"""The demo's documents: docstrings of the Python that is running, so that nothing is shipped."""
+"""The demo's documents: the running Python's docstrings, so that no corpus is shipped."""
 
 import importlib
 import inspect
@@ -8,7 +8,7 @@ from types import ModuleType
 
 from poolhouse_core.formats.records import DocumentRecord
 
-# Importing these has no effect beyond loading them. The first to offer an object names it.
+# Importing these has no effect beyond loading them. An object takes its name from the first.
 _MODULES = """
     builtins abc argparse array ast asyncio atexit base64 bdb binascii bisect bz2 calendar cmath
     cmd code codecs collections collections.abc colorsys compileall concurrent.futures
@@ -26,7 +26,7 @@ _MODULES = """
     unittest.mock urllib.parse urllib.request uuid warnings weakref xml.etree.ElementTree xml.sax
     xmlrpc.client zipapp zipfile zipimport zlib
 """
-SHORTEST = 100
+MIN_LENGTH = 100
 
 
 def documents() -> list[DocumentRecord]:
@@ -37,7 +37,7 @@ def documents() -> list[DocumentRecord]:
         for module_name, module in _modules():
             for name, member in _members(module_name, module):
                 text = getattr(member, "__doc__", None)
-                if isinstance(text, str) and len(text := inspect.cleandoc(text)) >= SHORTEST:
+                if isinstance(text, str) and len(text := inspect.cleandoc(text)) >= MIN_LENGTH:
                     if text not in seen:
                         found.append(DocumentRecord(id=name, title=name, text=text))
                     seen.add(text)

@@ -1,4 +1,4 @@
-"""What the demo's programmers want to know, and how to judge what a search gives them."""
+"""The demo's topics, grades, guidelines and model labels."""
 
 from pathlib import Path
 
@@ -105,13 +105,12 @@ TOPICS = (
     ),
 )
 
-NAME = "model-labelled.qrels"
-
-
-# Model-labelled grades for the first six topics. The other four are the visitor's to judge.
-# A language model read every document in the runs' depth-10 pool on Python 3.11. Another version's
-# docstrings differ a little, so its pool may hold a few that have no label.
-
 
 def model_labels() -> InputFile:
-    return InputFile.at(Path(__file__).with_name(NAME), NAME)
+    """Model-labelled grades for the first six topics. The other four are the visitor's to judge.
+
+    A language model read every document in the runs' depth-10 pool on Python 3.11. Another
+    version's docstrings differ a little, so its pool may hold a few that have no label.
+    """
+    path = Path(__file__).with_name("model-labelled.qrels")
+    return InputFile.at(path, path.name)

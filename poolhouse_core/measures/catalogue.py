@@ -5,7 +5,7 @@ from functools import cache
 
 from poolhouse_core.measures.family import Family
 
-# In the order that a reader should meet them.
+# Each module's heading, in the order shown.
 SECTIONS = {
     "average_precision": "Average precision",
     "cutoffs": "Precision and recall at a rank",

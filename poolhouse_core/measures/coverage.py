@@ -1,4 +1,4 @@
-"""How much of what a measure reads has been judged."""
+"""The judged share of the ranks that a measure reads."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ WHOLE_COVERAGE = parse_measure("Judged")
 
 
 def is_coverage(measure: Measure) -> bool:
-    """Such a measure describes the judging, so no run is best at it."""
+    """Judged and Unjudged describe the judgments, so no run is best at them."""
     return measure.family.names[:1] in (("Judged",), ("Unjudged",))
 
 

@@ -15,7 +15,7 @@ LARGEST_EXPONENT = 960
 
 @dataclass(frozen=True)
 class Gains:
-    """What a grade is worth: itself, unless the table says otherwise."""
+    """A grade's gain is the grade itself, unless `table` gives another."""
 
     table: GainTable = ()
     exponential: bool = False

@@ -68,18 +68,20 @@ class Hits:
     def running(self, combine: np.ufunc, values: Values) -> Floats:
         """Per document, its value combined with all above it.
 
-        The reach doubles each pass. Unlike one cumulative sum over everything, it lets no
-        ranking's rounding error into another's.
+        The stride doubles each pass. Unlike one cumulative sum over everything, this keeps one
+        ranking's rounding error out of the next.
         """
         result = values.astype(np.float64)
-        reach = 1
-        while len(rows := np.flatnonzero(self.place > reach)):
-            result[rows] = combine(result[rows - reach], result[rows])
-            reach *= 2
+        stride = 1
+        while len(rows := np.flatnonzero(self.place > stride)):
+            result[rows] = combine(result[rows - stride], result[rows])
+            stride *= 2
         return result
 
 
-def ratio(top: Values | float, bottom: Values) -> Floats:
-    """top / bottom, and 0 where the bottom is 0."""
-    result: Floats = np.divide(top, bottom, out=np.zeros(bottom.shape), where=bottom != 0)
+def ratio(numerator: Values | float, denominator: Values) -> Floats:
+    """0 where the denominator is 0."""
+    result: Floats = np.divide(
+        numerator, denominator, out=np.zeros(denominator.shape), where=denominator != 0
+    )
     return result

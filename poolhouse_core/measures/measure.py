@@ -1,4 +1,4 @@
-"""A measure: one number per topic, and a way to sum the topics up."""
+"""A measure: one number per topic, and a summary over the topics."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass

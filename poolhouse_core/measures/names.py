@@ -1,4 +1,4 @@
-"""From what a user types, in either spelling, to measures."""
+"""Parsing measure names, in the spelling of ir_measures or of trec_eval."""
 
 import re
 from collections.abc import Hashable, Iterable
@@ -10,16 +10,17 @@ from poolhouse_core.measures.measure import Measure
 from poolhouse_core.measures.parameters import read_parameter
 from poolhouse_core.refusal import Refusal
 
-AT_SHAPE = re.compile(
+IR_MEASURES_NAME = re.compile(
     r"(?P<root>[\w-]+)\s*(?:\((?P<before>[^()]*)\))?\s*"
     r"(?:@(?P<at>[^()@]*)(?:\((?P<after>[^()]*)\))?)?"
 )
 # A comma starts a new argument only if a name and an equals sign follow.
 NEXT_ARGUMENT = re.compile(r",(?=\s*[A-Za-z_]+\s*=)")
-RIVALS = {"beta", "alpha", "beta_squared"}
+EXCLUSIVE_PARAMETERS = {"beta", "alpha", "beta_squared"}
 
-TREC_SHAPE = re.compile(r"(?P<root>\w+?)(?:[._](?P<text>[-+.\d][^@(]*|p=[^@(]*))?")
+TREC_NAME = re.compile(r"(?P<root>\w+?)(?:[._](?P<text>[-+.\d][^@(]*|p=[^@(]*))?")
 
+# The order of trec_eval's rows.
 ORDER = (
     *("runid", "num_q", "num_ret", "num_rel", "num_rel_ret", "map", "gm_map", "Rprec", "bpref"),
     *("recip_rank", "iprec_at_recall", "P", "relstring", "recall", "infAP", "gm_bpref"),
@@ -30,6 +31,7 @@ ORDER = (
 # Text that only `poolhouse eval` prints, as opposed to numbers.
 TEXT_ROWS = ("runid", "relstring")
 UNSUPPORTED = re.compile(r"(all_)?prefs(_.*)?|qrels_jg|\w+_avgjg([._].*)?")
+# trec_eval's names for groups of rows.
 _GROUPS = {
     "official": ORDER[: ORDER.index("P") + 1],
     "set": (*ORDER[:5], "utility", *(name for name in ORDER if name.startswith("set_"))),
@@ -38,10 +40,7 @@ _GROUPS = {
 _NEW_IN_10 = ("rbp", "rbp_resid", "unj")
 GROUP_NAMES = tuple(_GROUPS)
 
-LONGEST_NAME = 300
-
-
-# Names as ir_measures spells them: AP, P@10, nDCG(dcg=exp-log2)@20. Case does not matter.
+MAX_NAME_LENGTH = 300
 
 
 @cache
@@ -50,27 +49,27 @@ def named_families() -> dict[str, Family]:
     return spellings | {name.lower(): family for family in catalogue() for name in family.names}
 
 
-def parse_at(name: str) -> Measure | None:
-    """The measure of that name, or None if there is no such family."""
-    shape = AT_SHAPE.fullmatch(name)
-    if not shape or not (family := named_families().get(shape["root"].lower())):
+def parse_ir_measures(name: str) -> Measure | None:
+    """An ir_measures name, in any case: AP, P@10, nDCG(dcg=exp-log2)@20. None if it is unknown."""
+    parts = IR_MEASURES_NAME.fullmatch(name)
+    if not parts or not (family := named_families().get(parts["root"].lower())):
         return None
-    listed = ",".join(filter(None, (shape["before"], shape["after"])))
+    listed = ",".join(filter(None, (parts["before"], parts["after"])))
     pairs = [text.partition("=")[::2] for text in NEXT_ARGUMENT.split(listed) if text.strip()]
-    if shape["at"] is not None:
-        pairs.append((_after_at(family), shape["at"]))
+    if parts["at"] is not None:
+        pairs.append((_after_at(family), parts["at"]))
 
     arguments: dict[str, Hashable] = {}
     for spaced, text in pairs:
         key = spaced.strip()
         if key not in family.parameters:
-            offered = ", ".join(family.parameters) or "none"
-            raise Refusal(f"{shape['root']} has no parameter {key!r}. It takes: {offered}.")
+            valid = ", ".join(family.parameters) or "none"
+            raise Refusal(f"{parts['root']} has no parameter {key!r}. It takes: {valid}.")
         if key in arguments:
             raise Refusal(f"The measure {name!r} sets {key} twice. Keep one.")
         arguments[key] = read_parameter(key, text, name)
-    if len(rivals := sorted(RIVALS & arguments.keys())) > 1:
-        raise Refusal(f"The measure {name!r} sets both {' and '.join(rivals)}. Keep one.")
+    if len(conflicting := sorted(EXCLUSIVE_PARAMETERS & arguments.keys())) > 1:
+        raise Refusal(f"The measure {name!r} sets both {' and '.join(conflicting)}. Keep one.")
     for key in family.own_parameters.keys() - family.defaults().keys() - arguments.keys():
         raise Refusal(f"The measure {name!r} needs its {key}, as in {family.example}.")
     return Measure(name, name, family, tuple(sorted(arguments.items())))
@@ -80,21 +79,18 @@ def _after_at(family: Family) -> str:
     return next((key for key in ("recall", "multiple") if key in family.parameters), "cutoff")
 
 
-# Names as trec_eval takes them (P.5,10) and prints them (P_5).
-
-
 @cache
 def trec_families() -> dict[str, tuple[Family, Trec]]:
     return {trec.name: (family, trec) for family in catalogue() for trec in family.trec}
 
 
 def parse_trec(name: str) -> list[Measure] | None:
-    """The measures that the name stands for, or None if it is not one of trec_eval's."""
-    shape = TREC_SHAPE.fullmatch(name)
-    if not shape or shape["root"] not in trec_families():
+    """A name as trec_eval takes it (P.5,10) or prints it (P_5). None if it is unknown."""
+    parts = TREC_NAME.fullmatch(name)
+    if not parts or parts["root"] not in trec_families():
         return None
-    family, trec = trec_families()[shape["root"]]
-    text = shape["text"] or trec.each
+    family, trec = trec_families()[parts["root"]]
+    text = parts["text"] or trec.each
     if text is None:
         return [Measure(name, name, family, trec=trec)]
     if trec.parameter is None:
@@ -118,9 +114,6 @@ def parse_trec(name: str) -> list[Measure] | None:
     return measures
 
 
-# The order of trec_eval's rows, and its names for groups of them.
-
-
 def members(group: str, compat: int) -> list[str]:
     """The rows of a group, or none if there is no such group."""
     return [name for name in _GROUPS.get(group, ()) if compat >= 10 or name not in _NEW_IN_10]
@@ -137,7 +130,7 @@ def parse_measure(name: str) -> Measure:
 
 
 def estimated_by(measure: Measure) -> Measure:
-    """The measure that an estimate stands for, such as AP for xinfAP. Any other is its own."""
+    """The measure that is estimated, such as AP for xinfAP. Any other is returned unchanged."""
     if not measure.is_estimate:
         return measure
     root = measure.family.estimates
@@ -162,8 +155,8 @@ def parse_measures(names: Iterable[str], compat: int = 10) -> list[Measure]:
 
 @lru_cache(maxsize=1024)
 def _parse(name: str) -> tuple[Measure, ...]:
-    if len(name) > LONGEST_NAME:
-        raise Refusal(f"A measure's name can have at most {LONGEST_NAME} characters.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refusal(f"A measure's name can have at most {MAX_NAME_LENGTH} characters.")
     if UNSUPPORTED.fullmatch(name):
         raise Refusal(
             f"{name} is not supported: Poolhouse scores graded judgments, "
@@ -173,7 +166,7 @@ def _parse(name: str) -> tuple[Measure, ...]:
         raise Refusal(f"{name} is text that `poolhouse eval` prints, not a measure.")
     if measures := parse_trec(name):
         return tuple(measures)
-    if measure := parse_at(name):
+    if measure := parse_ir_measures(name):
         return (measure,)
     raise Refusal(f"There is no measure {name!r}. The nearest are {', '.join(_nearest(name))}.")
 

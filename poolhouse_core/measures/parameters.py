@@ -14,7 +14,7 @@ LARGEST = 2**31 - 1
 @dataclass(frozen=True)
 class Parameter:
     symbol: str
-    wants: str
+    expected: str
     convert: Callable[[str], Hashable]
 
 
@@ -24,7 +24,7 @@ def read_parameter(name: str, text: str, measure: str) -> Hashable:
         return parameter.convert(text.strip().strip("'\""))
     except (ValueError, KeyError):
         raise Refusal(
-            f"In the measure {measure!r}, {name} must be {parameter.wants}, not {text!r}."
+            f"In the measure {measure!r}, {name} must be {parameter.expected}, not {text!r}."
         ) from None
 
 
@@ -46,7 +46,7 @@ def _whole(low: int, high: int = LARGEST) -> Callable[[str], int]:
     return convert
 
 
-def _switch(text: str) -> bool:
+def _boolean(text: str) -> bool:
     return {"true": True, "false": False}[text.lower()]
 
 
@@ -67,8 +67,8 @@ def _weights(text: str) -> tuple[float, ...]:
 PARAMETERS = {
     "cutoff": Parameter("k", "a whole number from 1 to 2,147,483,647", _whole(1)),
     "rel": Parameter("n", "the lowest relevant grade, a whole number from 0 up", _whole(0)),
-    "judged_only": Parameter("", "True or False", _switch),
-    "relative": Parameter("", "True or False", _switch),
+    "judged_only": Parameter("", "True or False", _boolean),
+    "relative": Parameter("", "True or False", _boolean),
     "recall": Parameter("x", "a number from 0 to 1", _number(0, 1)),
     "levels": Parameter("", "recall levels from 0 to 1, such as .25,.5,.75", _levels),
     "multiple": Parameter("x", "a number from 0 to 1,000,000", _number(0, 1e6)),

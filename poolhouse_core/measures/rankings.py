@@ -29,7 +29,7 @@ class Rankings:
     # Per line of the qrels, in any order.
     qrels_topic: Integers
     qrels_grade: Integers
-    # Of sampled qrels: the stratum, from 0, of each such document and line. Else all are in one.
+    # For sampled qrels: the stratum, from 0, of each document and each line. None means just one.
     stratum: Integers | None = None
     qrels_stratum: Integers | None = None
 
@@ -72,10 +72,10 @@ class Rankings:
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that several measures need is done for the first and kept for the rest."""
-        return _remembered(self._cache, key, compute)
+        return _cached(self._cache, key, compute)
 
     def shared_by_qrels(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return _remembered(self.qrels_cache, key, compute)
+        return _cached(self.qrels_cache, key, compute)
 
     def at_threshold(self, threshold: int) -> "Rankings":
         if threshold == self.threshold:
@@ -88,7 +88,7 @@ class Rankings:
             return self
         return self.shared(
             ("top", cutoff),
-            lambda: self._holding(
+            lambda: self._with_hits(
                 self.listed.top(cutoff),
                 np.minimum(self.retrieved, cutoff),
                 None if self.stratum is None else self.stratum[self.rank <= cutoff],
@@ -97,19 +97,19 @@ class Rankings:
 
     def listed_down_to(self, rank: int) -> "Rankings":
         """The rankings at their full length, with no grade known below this rank."""
-        return self._holding(self.listed.top(rank), self.retrieved, None)
+        return self._with_hits(self.listed.top(rank), self.retrieved, None)
 
     @cached_property
     def judged_only(self) -> "Rankings":
         """The rankings with unjudged documents taken out and the gaps closed."""
         judged = self.judged
-        return self._holding(
+        return self._with_hits(
             Hits(judged.ranking, judged.place, judged.value, len(self)),
             judged.count,
             None if self.stratum is None else self.stratum[self.grade >= 0],
         )
 
-    def _holding(self, hits: Hits, retrieved: Integers, stratum: Integers | None) -> "Rankings":
+    def _with_hits(self, hits: Hits, retrieved: Integers, stratum: Integers | None) -> "Rankings":
         return replace(
             self,
             retrieved=retrieved,
@@ -120,7 +120,7 @@ class Rankings:
         )
 
 
-def _remembered(cache: dict[Hashable, Any], key: Hashable, compute: Callable[[], T]) -> T:
+def _cached(cache: dict[Hashable, Any], key: Hashable, compute: Callable[[], T]) -> T:
     if key not in cache:
         cache[key] = compute()
     result: T = cache[key]

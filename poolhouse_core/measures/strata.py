@@ -34,7 +34,7 @@ class Strata:
 
     @cached_property
     def relevant_weights(self) -> Floats:
-        """Per relevant document retrieved, how many it stands for."""
+        """Per relevant document retrieved, its sampling weight."""
         topic = self.rankings.topic[self.rankings.relevant.ranking]
         return self._weights[topic, self.of_listed[self.relevant_rows]]
 
@@ -98,9 +98,9 @@ class Strata:
 
     @cached_property
     def _smoothing(self) -> Floats:
-        """None for a stratum without a judgment, which adds nothing to R either.
+        """0 for a stratum without a judgment, which adds nothing to R either.
 
-        Nor for a topic with nothing to estimate, which so gets its exact values.
+        Also 0 for a fully judged topic, so that it gets its exact values.
         """
         is_sampled = (self._weights > 1).any(axis=1, keepdims=True)
         return np.where(is_sampled & (self._weights > 0), SMOOTHING, 0.0)

@@ -1,7 +1,7 @@
 """From qrels and runs, in files or in memory, to each run's values per topic. No database.
 
 judgments = read_judgments(Path("qrels.txt"))
-scorer = Scorer(judgments, parse_measures(["AP"]), Rules(skipped="zero"))
+scorer = Scorer(judgments, parse_measures(["AP"]), ScoringRules(skipped="zero"))
 for scores in scorer.score_all(find_runs([Path("runs")])):
     scores.name, scores.topics, scores.values
 """

@@ -1,4 +1,4 @@
-"""Qrels and runs from files, folders and archives, in every form that the readers know."""
+"""Qrels and runs from files, folders and archives, in any supported format."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -20,9 +20,9 @@ TEAMS_FILE = "runs.csv"
 
 
 def split_options(options: ReadOptions) -> tuple[ReadOptions, ReadOptions]:
-    """The options for the qrels and those for the runs: each gets what can be meant for it.
+    """Divide the options into those for the qrels and those for the runs.
 
-    A form goes to whichever has a form of that name. Columns go to the qrels if they name a
+    A format goes to whichever has a format of that name. Columns go to the qrels if they name a
     grade, and to the runs if they do not.
     """
     form = (options.form or "").lower()
@@ -46,7 +46,7 @@ def split_options(options: ReadOptions) -> tuple[ReadOptions, ReadOptions]:
 def read_judgments(
     item: Path | InputFile, options: ReadOptions = DEFAULTS, measures: Sequence[Measure] = ()
 ) -> Judgments:
-    """If the `measures` to be scored include an estimate, a fourth of five columns is a stratum."""
+    """If `measures` includes an estimate, the fourth of five columns is read as the stratum."""
     file, *others = _files_in(item)
     if others:
         raise Refusal(

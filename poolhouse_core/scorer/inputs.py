@@ -23,7 +23,7 @@ from poolhouse_core.scorer.files import find_runs, read_judgments
 from poolhouse_core.scorer.judgments import Judgments
 from poolhouse_core.scorer.run import Loader, Pairs, RunInput
 
-# Asking for a dict first is several times faster, which shows with thousands of topics.
+# Checking for dict first is several times faster, which shows with thousands of topics.
 MAPPINGS = (dict, Mapping)
 
 IDS = ("topic", "document", "run", "tag", "stratum")
@@ -32,11 +32,11 @@ QRELS = "The qrels"
 FORMATS = "a path, a nested dict, or a pandas or polars frame"
 
 
-# Pairs from the dicts that pytrec_eval takes: {topic: {document: number}}.
-
-
 def pairs_of_nested(nested: Mapping[Any, Any], source: str, role: str) -> Pairs:
-    """`role` is "score" or "grade". A list of documents is a ranking, or the relevant ones."""
+    """From pytrec_eval's {topic: {document: number}}, where the number is a "score" or "grade".
+
+    A list of documents is a ranking, or the relevant ones.
+    """
     topics = as_ids(list(nested), source, "topic").to_list()
     if len(set(topics)) < len(topics):
         raise Refusal(f"{source} has a topic both as a number and as a string. Keep one.")
@@ -53,7 +53,7 @@ def pairs_of_nested(nested: Mapping[Any, Any], source: str, role: str) -> Pairs:
     if (document := _as_strings(keys)) is not None:
         return Pairs(topics, topic, document, value)
     # Once written as strings, 1 and "1" are one document.
-    return Pairs(topics, topic, as_ids(keys, source, "document"), value).each_once(source)
+    return Pairs(topics, topic, as_ids(keys, source, "document"), value).require_unique(source)
 
 
 def as_ids(keys: list[Any], source: str, kind: str) -> pl.Series:
@@ -70,7 +70,7 @@ def as_ids(keys: list[Any], source: str, kind: str) -> pl.Series:
 
 
 def _as_strings(keys: list[Any]) -> pl.Series | None:
-    """None unless every key is a string. polars tells that faster than Python can."""
+    """None unless every key is a string. polars checks that faster than Python can."""
     if keys and not isinstance(keys[0], str):
         return None
     try:
@@ -109,20 +109,17 @@ def _number_or_nan(value: Any) -> float:
         return np.nan
 
 
-# Pairs from pandas and polars frames, whose columns go by the names that files' headers do.
-
-
 def is_frame(item: object) -> bool:
-    # pandas is not a dependency, so its frames are known by their look.
+    # pandas is not a dependency, so its frames are recognised by their attributes.
     return isinstance(item, pl.DataFrame | pl.LazyFrame) or (
         hasattr(item, "iloc") and hasattr(item, "columns")
     )
 
 
-def by_role(
+def columns_by_role(
     frame: Any, roles: Sequence[ColumnRole], wanted: Sequence[str], source: str
 ) -> pl.DataFrame:
-    """The wanted columns that the frame has, named for their roles: ids as strings, else floats."""
+    """The wanted columns, found by the same names as in files: ids as strings, the rest floats."""
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     headers = list(frame.columns)
@@ -133,8 +130,8 @@ def by_role(
     columns = {}
     for role in wanted:
         if len(places[role]) > 1:
-            rivals = " and ".join(repr(headers[place]) for place in places[role])
-            raise Refusal(f"In {source}, {rivals} could each be the {role}. Drop all but one.")
+            candidates = " and ".join(repr(headers[place]) for place in places[role])
+            raise Refusal(f"In {source}, {candidates} could each be the {role}. Drop all but one.")
         for place in places[role]:
             column = frame[headers[place]]
             columns[role] = _ids(column, source, role) if role in IDS else _numbers(column)
@@ -173,7 +170,7 @@ def _numbers(column: Any) -> pl.Series:
 def judgments_of(
     qrels: object, options: ReadOptions, measures: Sequence[Measure] = ()
 ) -> Judgments:
-    qrels, strata = _gathered(qrels, QRELS), None
+    qrels, strata = _normalized(qrels, QRELS), None
     if isinstance(qrels, str | os.PathLike):
         return read_judgments(Path(qrels).expanduser(), options, measures)
     if isinstance(qrels, Mapping):
@@ -182,22 +179,24 @@ def judgments_of(
     elif is_frame(qrels):
         wanted = ["topic", "document", "grade"]
         wanted += ["stratum"] * any(measure.is_estimate for measure in measures)
-        frame = by_role(qrels, qrels_formats.ROLES, wanted, QRELS).unique(maintain_order=True)
+        frame = columns_by_role(qrels, qrels_formats.ROLES, wanted, QRELS).unique(
+            maintain_order=True
+        )
         if "grade" not in frame:
             raise missing_column(qrels, QRELS, "grade")
-        pairs = Pairs.of(frame, "grade").each_once(QRELS)
+        pairs = Pairs.of(frame, "grade").require_unique(QRELS)
         strata = frame.get_column("stratum", default=None)
     else:
         raise Refusal(f"{QRELS} must be {FORMATS}, not a {type(qrels).__name__}.")
     if not pairs.topics:
         raise Refusal(f"{QRELS} hold no judgments.")
-    sound = (np.abs(pairs.value) <= LARGEST) & (pairs.value == np.trunc(pairs.value))
-    pairs.require(sound, QRELS, "has a grade that is not a whole number. Correct it.")
+    valid = (np.abs(pairs.value) <= LARGEST) & (pairs.value == np.trunc(pairs.value))
+    pairs.require(valid, QRELS, "has a grade that is not a whole number. Correct it.")
     return Judgments(pairs, strata=strata)
 
 
 def loaders_of(runs: object, options: ReadOptions, name: str | None = None) -> list[Loader]:
-    runs = _gathered(runs, name or "run")
+    runs = _normalized(runs, name or "run")
     if isinstance(runs, str | os.PathLike):
         loaders = find_runs([Path(runs).expanduser()], options)
         return [partial(_renamed, load, name, len(loaders) == 1) for load in loaders]
@@ -215,7 +214,7 @@ def loaders_of(runs: object, options: ReadOptions, name: str | None = None) -> l
     return [load for run in runs for load in loaders_of(run, options)]
 
 
-def _gathered(item: Any, source: str) -> object:
+def _normalized(item: Any, source: str) -> object:
     """Other iterables become a list, and named tuples (ir_datasets, ir_measures) a frame."""
     if isinstance(item, str | bytes | Mapping) or is_frame(item):
         return item
@@ -264,17 +263,20 @@ def _of_nested(nested: Mapping[Any, Any], name: str) -> list[RunInput]:
 def _of_frame(given: Any, name: str | None) -> list[RunInput]:
     source = name or "run"
     wanted = ("topic", "document", "score", "rank", "run", "tag")
-    frame = by_role(given, run_formats.ROLES, wanted, source)
+    frame = columns_by_role(given, run_formats.ROLES, wanted, source)
     ranked = "score" in frame or "rank" in frame
     if "score" not in frame:
         frame = frame.with_columns(score=-pl.col("rank") if ranked else pl.lit(0.0))
     parts = {source: frame}
-    if splitter := next((role for role in ("run", "tag") if role in frame and frame.height), None):
-        split = frame.partition_by(splitter, maintain_order=True)
+    if run_column := next(
+        (role for role in ("run", "tag") if role in frame and frame.height), None
+    ):
+        split = frame.partition_by(run_column, maintain_order=True)
         if name is None or len(split) > 1:
-            parts = {f"{name}:" * bool(name) + part[splitter][0]: part for part in split}
+            parts = {f"{name}:" * bool(name) + part[run_column][0]: part for part in split}
     return [
-        _checked(Pairs.of(part, "score").each_once(own), own, ranked) for own, part in parts.items()
+        _checked(Pairs.of(part, "score").require_unique(own), own, ranked)
+        for own, part in parts.items()
     ]
 
 

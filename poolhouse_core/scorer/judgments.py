@@ -23,13 +23,12 @@ LAST_KEY = np.uint64(2**64 - 1)
 
 # How many ids are enough to see how a file spells them.
 SAMPLE = 1000
-MOST_STRATA = 100
-
-
-# A join would rebuild its table, or scan all the qrels, for every run.
+MAX_STRATA = 100
 
 
 class PairIndex:
+    """A hash index of the qrels. A join would rebuild its table for every run."""
+
     def __init__(self, topic: Numbers, document: pl.Series, value: Integers) -> None:
         for self._seed in range(SEEDS):
             keys = self._hashed(topic, document)
@@ -73,7 +72,7 @@ class PairIndex:
         return (keys >> self._shift).view(np.int64)
 
     def _hashed(self, topic: Numbers, document: pl.Series) -> NDArray[np.uint64]:
-        # One document hashes differently under each topic, so equal ids settle a match.
+        # One document hashes differently under each topic, so comparing ids confirms a match.
         keys: NDArray[np.uint64] = topic.astype(np.uint64) * ODD_MULTIPLIER
         keys += document.hash(self._seed).to_numpy()
         return keys
@@ -111,10 +110,10 @@ class Judgments:
         frame = pl.DataFrame({"topic": self.topic, "name": self.strata})
         ranks = frame.select(pl.col("name").rank("dense").over("topic").cast(pl.Int32) - 1)
         numbers = ranks.to_series().to_numpy()
-        if numbers.max() >= MOST_STRATA:
+        if numbers.max() >= MAX_STRATA:
             raise Refusal(
                 f"Topic {quoted(self.topics[self.topic[numbers.argmax()]])} has more than "
-                f"{MOST_STRATA} strata. Check the columns: topic iteration document stratum grade."
+                f"{MAX_STRATA} strata. Check the columns: topic iteration document stratum grade."
             )
         return numbers
 

@@ -1,4 +1,4 @@
-"""A run on its way to being scored, and what scoring it gives."""
+"""The scorer's input and output for one run."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -21,7 +21,7 @@ from poolhouse_core.ranking import Numbers, number_topics
 from poolhouse_core.refusal import Refusal
 
 # Threads often wait for polars, so four keep two cores busy. More only queue for the interpreter.
-MOST_THREADS = 4
+MAX_THREADS = 4
 ROWS_IN_MEMORY = 16_000_000
 
 
@@ -47,13 +47,13 @@ class Pairs:
         topics = list(compress(self.topics, kept.tolist()))
         return replace(self, topics=topics, topic=numbers[self.topic])
 
-    def require(self, sound: NDArray[np.bool_], source: str, complaint: str) -> None:
-        if not sound.all():
-            row = int(sound.argmin())
+    def require(self, valid: NDArray[np.bool_], source: str, problem: str) -> None:
+        if not valid.all():
+            row = int(valid.argmin())
             document, topic = quoted(self.document[row]), quoted(self.topics[self.topic[row]])
-            raise Refusal(f"{source}: document {document} of topic {topic} {complaint}")
+            raise Refusal(f"{source}: document {document} of topic {topic} {problem}")
 
-    def each_once(self, source: str) -> Self:
+    def require_unique(self, source: str) -> Self:
         frame = pl.DataFrame({"topic": self.topic, "document": self.document})
         if repeated(frame, PAIR).height:
             self.require(frame.is_unique().to_numpy(), source, "occurs twice. Keep one.")
@@ -63,7 +63,7 @@ class Pairs:
 @dataclass(frozen=True, eq=False)
 class RunInput:
     pairs: Pairs
-    # From the plainest to the most exact: its tag, its file's stem, its path.
+    # From the shortest to the most specific: its tag, its file's stem, its path.
     names: tuple[str, ...]
     ranked: bool = True
     notes: list[str] = field(default_factory=list)
@@ -73,13 +73,13 @@ class RunInput:
         return self.names[-1]
 
 
-# Called only when its turn comes, so that few runs are in memory at a time.
+# Runs are loaded on demand, so that few runs are in memory at a time.
 Loader = Callable[[], Iterable[RunInput]]
 T = TypeVar("T")
 
 
 def map_runs(work: Callable[[RunInput], T], loaders: Sequence[Loader]) -> list[T]:
-    """What `work` makes of every run, in order. The first refusal ends it."""
+    """The result of `work` on every run, in order. It stops at the first refusal."""
 
     def load_and_work(load: Loader) -> tuple[list[T], int]:
         runs = list(load())
@@ -88,7 +88,7 @@ def map_runs(work: Callable[[RunInput], T], loaders: Sequence[Loader]) -> list[T
     # The first run shows how large they are, and so how many can be in memory together.
     results, rows = load_and_work(loaders[0])
     if len(loaders) > 1:
-        count = max(1, min(MOST_THREADS, ROWS_IN_MEMORY // max(rows, 1)))
+        count = max(1, min(MAX_THREADS, ROWS_IN_MEMORY // max(rows, 1)))
         with ThreadPoolExecutor(count) as threads:
             for more, _ in threads.map(load_and_work, loaders[1:]):
                 results += more

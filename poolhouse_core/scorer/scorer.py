@@ -21,10 +21,8 @@ UNLISTED = b"-"
 LISTED = np.frombuffer(b".0123456789>", dtype=np.uint8)
 
 
-# trec_eval's relstring: the grades at the top of a ranking, one character each.
-
-
 def relstrings(rankings: Rankings, length: int) -> list[str]:
+    """trec_eval's relstring: the grades at the top of each ranking, one character each."""
     if not length:
         return []
     top = rankings.top(length)
@@ -38,7 +36,7 @@ def relstrings(rankings: Rankings, length: int) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class ScoringRules:
-    # What becomes of a judged topic that a run has nothing for. "zero" is trec_eval's -c.
+    # How to treat a judged topic that a run skips. "zero" is trec_eval's -c.
     skipped: Literal["zero", "leave out", "refuse"] = "zero"
     threshold: int = 1
     depth: int | None = None
@@ -84,10 +82,10 @@ class Scorer:
         self._warnings = mismatches.of_strata(judgments, estimates)
 
     def score_all(self, loaders: Sequence[Loader]) -> list[RunScores]:
-        """The scores of every run, in order, each under a name of its own."""
-        every = map_runs(self.score, loaders)
-        names = distinct_names([scores.names for scores in every])
-        return [replace(scores, name=name) for scores, name in zip(every, names, strict=True)]
+        """The scores of every run, in order, with distinct names."""
+        all_scores = map_runs(self.score, loaders)
+        names = distinct_names([scores.names for scores in all_scores])
+        return [replace(scores, name=name) for scores, name in zip(all_scores, names, strict=True)]
 
     def score(self, run: RunInput) -> RunScores:
         judgments, rules = self.judgments, self.rules

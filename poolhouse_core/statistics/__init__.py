@@ -1,1 +1,1 @@
-"""How far scores can be trusted: tests, intervals and checks of a collection. No database."""
+"""Significance tests, confidence intervals and rank correlation. No database."""

@@ -1,4 +1,4 @@
-"""Comparing runs pair by pair. Pages, the command line, Python and the API all end here."""
+"""Comparing runs pair by pair. Pages, the command line, Python and the API all use this."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,8 +24,8 @@ from poolhouse_core.statistics.samples import (
 from poolhouse_core.statistics.unjudged import Shifts, TopResults
 
 # The randomization test keeps a few numbers for each run and trial.
-MOST_RUN_TRIALS = 40_000_000
-# A shift under this share of the margin of error is lost in the test's own uncertainty.
+MAX_RUN_TRIALS = 40_000_000
+# A shift under this share of the margin of error is small beside the test's own uncertainty.
 NEGLIGIBLE_SHIFT = 0.5
 
 Verdict = Literal["a_better", "b_better", "no_difference", "needs_judging"]
@@ -88,7 +88,7 @@ def compare_runs(
 ) -> list[Comparison]:
     """Every pair of the named runs in the order given, or each against the one at `baseline`.
 
-    A run is known by its row in `every_run`, which holds scores per topic, and in `tops`.
+    A run is identified by its row in `every_run`, which holds scores per topic, and in `tops`.
     """
     places = np.array(list(names))
     per_topic = every_run[places]
@@ -177,9 +177,9 @@ def _test(
 ) -> paired_tests.PairTests:
     if method.test == "t":
         return paired_tests.t_test(values, first, second, method.alpha)
-    if method.test == "randomization" and len(values) * method.trials > MOST_RUN_TRIALS:
+    if method.test == "randomization" and len(values) * method.trials > MAX_RUN_TRIALS:
         raise Refusal(
-            f"The randomization test takes at most {MOST_RUN_TRIALS // len(values):,} trials for "
+            f"The randomization test takes at most {MAX_RUN_TRIALS // len(values):,} trials for "
             f"{len(values):,} runs. Ask for fewer, or choose Tukey's test."
         )
     test = paired_tests.tukey_hsd if method.test == "tukey" else paired_tests.randomization_test

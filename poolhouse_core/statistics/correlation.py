@@ -1,4 +1,4 @@
-"""How alike two orderings of the same runs are. Each takes one score a run, higher first."""
+"""Rank correlation between two orderings of runs, each given as one score per run."""
 
 import numpy as np
 from numpy.typing import NDArray

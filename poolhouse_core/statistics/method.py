@@ -16,9 +16,9 @@ TESTS = {
     "tukey": "Randomized Tukey HSD",
 }
 TRIALS = 10_000
-FEWEST_TRIALS = 100
-MOST_TRIALS = 1_000_000
-LARGEST_SEED = 2**32 - 1
+MIN_TRIALS = 100
+MAX_TRIALS = 1_000_000
+MAX_SEED = 2**32 - 1
 
 
 def holm(p_values: Floats) -> Floats:
@@ -56,7 +56,7 @@ class Method:
             raise Refusal(
                 f"alpha must be above 0 and at most 0.5, such as 0.05, not {self.alpha!r}."
             )
-        for name, low, high in ("trials", FEWEST_TRIALS, MOST_TRIALS), ("seed", 0, LARGEST_SEED):
+        for name, low, high in ("trials", MIN_TRIALS, MAX_TRIALS), ("seed", 0, MAX_SEED):
             if (
                 not isinstance(value := getattr(self, name), Integral)
                 or not low <= int(value) <= high

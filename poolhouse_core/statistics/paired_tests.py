@@ -90,7 +90,7 @@ def tukey_hsd(
 ) -> PairTests:
     """Each trial shuffles every topic's scores among all the runs (Carterette, TOIS 2012).
 
-    A pair is held against the trial's widest gap, so its p-value needs no further correction
+    A pair is compared with the trial's largest difference, so its p-value needs no correction
     and the intervals hold for all pairs at once.
     """
     random = np.random.default_rng(seed)

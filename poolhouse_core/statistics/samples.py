@@ -26,17 +26,14 @@ def tolerance(values: Floats) -> float:
 
 
 def differences(first: Floats, second: Floats) -> Floats:
-    """first - second, and exactly 0 where only rounding parts them."""
+    """first - second, and exactly 0 where they differ only by rounding."""
     gaps = first - second
     return np.where(np.abs(gaps) <= tolerance(first), 0.0, gaps)
 
 
 def compared_means(measure: Measure, per_topic: Floats) -> Floats:
-    """One score a run. A count is compared by its mean per topic."""
+    """One score per run. A count is compared by its mean per topic."""
     return per_topic.mean(axis=1) if measure.is_count else measure.summarize(per_topic)
-
-
-# Student's t, for the mean of each row. scipy.stats would take a second to import.
 
 
 def standard_error(rows: Floats) -> Floats:
@@ -44,7 +41,8 @@ def standard_error(rows: Floats) -> Floats:
 
 
 def margin_of_error(rows: Floats, alpha: float) -> Floats:
-    """Half the width of the confidence interval."""
+    """Half the width of the confidence interval of each row's mean."""
+    # scipy.stats would take a second to import.
     from scipy.special import stdtrit
 
     return np.asarray(stdtrit(rows.shape[-1] - 1, 1 - alpha / 2) * standard_error(rows))
@@ -78,7 +76,7 @@ def confidence_intervals(
 def bounded_intervals(
     measure: Measure, per_topic: Floats, every_run: Floats
 ) -> tuple[Floats, Floats]:
-    """A t interval knows nothing of a measure's bounds, which `every_run`'s scores show."""
+    """The t intervals, clipped to the measure's range as inferred from `every_run`."""
     low, high = confidence_intervals(measure, per_topic)
     floor = -np.inf if (every_run < 0).any() else 0
     ceiling = np.inf if measure.is_count or (every_run > 1).any() else 1

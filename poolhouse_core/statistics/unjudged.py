@@ -103,7 +103,7 @@ class TopResults:
         depths = np.full(len(first), steps[0])
         answered = self._by_run(self.rankings.retrieved > 0)
         for step in steps[1:]:
-            # Of the places, so that a short run does not pass for one judged deep.
+            # A share of all the ranks, so that a short run does not count as judged deeply.
             deep = ratio(self._covered(self.rankings, measure, step), answered * step)
             share = ratio(self._covered(self.firm, measure, step), self._returned(step))
             for one, other in (first, second), (second, first):
@@ -131,7 +131,7 @@ class TopResults:
         return np.minimum(*ends), np.maximum(*ends), 1 - unjudged
 
     def _extremes(self, measure: Measure, depth: int) -> tuple[Rankings, Rankings, Rankings]:
-        """As they are, with only the firm grades to this depth, and with its gaps fully relevant.
+        """The rankings unchanged, with only firm grades to this depth, and with the rest relevant.
 
         The qrels stay as they are: a topic's new relevant documents would scale both runs alike.
         """
@@ -146,7 +146,7 @@ class TopResults:
         gaps = returned & (lowest < (-1 if _allows_for_sampling(measure) else 0))
         highest = np.where(gaps, self._top_grade, lowest)
 
-        def holding(grades: Integers) -> Rankings:
+        def with_grades(grades: Integers) -> Rankings:
             cells = np.flatnonzero(grades >= least)
             ranking = np.concatenate([cells // depth, below.ranking])
             order = np.argsort(ranking, kind="stable")
@@ -157,15 +157,17 @@ class TopResults:
                 grade=np.concatenate([grades.take(cells), below.value])[order],
             )
 
-        return self.rankings, holding(lowest), holding(highest)
+        return self.rankings, with_grades(lowest), with_grades(highest)
 
     def _known_relevance(self, measure: Measure, depth: int) -> Floats:
         """Per run, the mean over its firmly graded documents, where the top grade is 1."""
         judged = self.firm.judged.top(depth)
         threshold = dict(measure.arguments).get("rel", self.rankings.threshold)
         binary = measure.family.uses_threshold
-        worth = judged.value >= np.array(threshold) if binary else judged.value / self._top_grade
-        return ratio(self._by_run(judged.total(worth)), self._by_run(judged.count))
+        relevance = (
+            judged.value >= np.array(threshold) if binary else judged.value / self._top_grade
+        )
+        return ratio(self._by_run(judged.total(relevance)), self._by_run(judged.count))
 
     def _scores(self, measure: Measure, rankings: Rankings) -> Floats:
         if size := rankings.collection_size:

@@ -1,4 +1,4 @@
-"""Building a campaign's pool, or building it again. No judgment is ever touched."""
+"""Building a campaign's pool, or building it again. Judgments are never changed."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -49,13 +49,13 @@ def build_pool(
     keep: QuerySet[PoolEntry] | None = None,
     readable: Readable | None = None,
     progress: Progress = unwatched,
-    **asked: Any,
+    **spec_fields: Any,
 ) -> Report:
-    """Make the pool what a Recipe of the fields `asked` selects; of an adaptive one, its warm-up.
+    """Store the pool that `PoolSpec(**spec_fields)` selects. For an adaptive one, its warm-up.
 
     The entries in `keep` stay pooled in any case.
     """
-    spec = PoolSpec(**asked)
+    spec = PoolSpec(**spec_fields)
     progress("Choosing the pairs")
     sources = pooled_runs(campaign, spec.runs_per_team)
     selection = select(spec, sources.topics, readable)
@@ -94,7 +94,7 @@ def replace_pool(
     keep: QuerySet[PoolEntry] | None = None,
     **fields: Any,
 ) -> tuple[int, list[str]]:
-    """Store a pool or a sample, whole or not at all. Returns how many pairs are new, and notes.
+    """Store a pool or a sample in one transaction. Returns how many pairs are new, and notes.
 
     `chosen` has each pair's topic, document, reason and best rank. `fields` are the Pool's.
     """
@@ -107,7 +107,7 @@ def replace_pool(
             made = ensure_topics(campaign, sources.topics)
             notes.append(
                 f"The campaign had no topics, so it took {len(made):,} from the runs. "
-                "Import their wording before anyone judges."
+                "Import their text before anyone judges."
             )
         topic_ids = dict(campaign.topics.values_list("key", "pk"))
         entries = [
@@ -116,9 +116,9 @@ def replace_pool(
         built = PoolEntry.objects.filter(
             topic__campaign=campaign, topic__excluded_because="", reason__in=BUILT
         )
-        gone = set(built.values_list("topic", "document")) - {entry[:2] for entry in entries}
-        gone -= set() if keep is None else set(keep.values_list("topic", "document"))
-        added = change_pool(campaign, add=entries, drop=gone)
+        dropped = set(built.values_list("topic", "document")) - {entry[:2] for entry in entries}
+        dropped -= set() if keep is None else set(keep.values_list("topic", "document"))
+        added = change_pool(campaign, add=entries, drop=dropped)
         before = Pool.objects.filter(campaign=campaign).values_list("pk", flat=True).first()
         Pool(pk=before, campaign=campaign, **fields).save()
         campaign.topics.update(pooled=Q(excluded_because=""))
@@ -127,8 +127,8 @@ def replace_pool(
             Run.objects.filter(pk__in=chunk).update(pooled_depth=fields["depth"])
     if sources.left_out:
         notes.append(f"Left out for their priority: {counted(sources.left_out, 'run')}.")
-    if gone:
-        notes.append(f"{counted(len(gone), 'pair')} left the pool. Their judgments still count.")
+    if dropped:
+        notes.append(f"{counted(len(dropped), 'pair')} left the pool. Their judgments still count.")
     return len(added), notes
 
 
@@ -150,9 +150,9 @@ def describe(spec: PoolSpec, selection: Selection) -> str:
 
 def pooled_topics(campaign: Campaign, runset: RunSet) -> dict[int, str]:
     """The topics that count and that some run answers, by primary key."""
-    asked = dict(campaign.topics.filter(excluded_because="").values_list("pk", "key"))
-    answered = {pk: key for pk, key in asked.items() if key in runset.topics}
+    included = dict(campaign.topics.filter(excluded_because="").values_list("pk", "key"))
+    answered = {pk: key for pk, key in included.items() if key in runset.topics}
     if not answered:
-        hint = near_miss_note(set(asked.values()), runset.topics) or "Check the topic ids."
+        hint = near_miss_note(set(included.values()), runset.topics) or "Check the topic ids."
         raise Refusal(f"No run answers any of the campaign's topics. {hint}")
     return answered

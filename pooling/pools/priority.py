@@ -1,4 +1,4 @@
-"""Which runs are pooled. Taking a few from each team stops any buying coverage by volume."""
+"""Which runs are pooled. A limit per team stops one with many runs from dominating the pool."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,13 +10,12 @@ from pooling.runs.store import active_runs
 
 
 def top_priority(runs: Sequence[Run], runs_per_team: int | None) -> list[int]:
-    """The places of each team's first runs: by priority, then arrival. A run without a team is
-    always taken."""
-    seen: Counter[int | None] = Counter()
+    """The indexes of each team's first runs, by priority then age, and of runs without a team."""
+    per_team: Counter[int | None] = Counter()
     taken = []
     for place, run in sorted(enumerate(runs), key=lambda each: (each[1].priority, each[1].pk)):
-        seen[run.team_id] += 1
-        if run.team_id is None or runs_per_team is None or seen[run.team_id] <= runs_per_team:
+        per_team[run.team_id] += 1
+        if run.team_id is None or runs_per_team is None or per_team[run.team_id] <= runs_per_team:
             taken.append(place)
     return sorted(taken)
 

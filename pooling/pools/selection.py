@@ -1,4 +1,4 @@
-"""What an organizer asks of a pool, and the pairs that it takes. Nothing is stored here."""
+"""A pool's specification, and the pairs that it selects. Nothing is stored here."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from poolhouse_core.refusal import Refusal
 from pooling.runs.encoding import Codes
 from pooling.runs.runset import TopicRuns
-from pooling.strategies import BY_DEPTH, Candidates, TopicState, strategy
-from pooling.strategies.base import level, spend
+from pooling.strategies import BY_DEPTH, Candidates, TopicPool, strategy
+from pooling.strategies.base import share_budget, spend
 
 MAX_DEPTH = 1_000_000
 MAX_BUDGET = 10**9
 MAX_RUNS_PER_TEAM = 10_000
 
 USUAL_DEPTH = 100
-# Unless told, the warm-up goes as deep as this share of the budget allows, within these depths.
-WARM_UP_SHARE, LEAST_WARM_UP, MOST_WARM_UP = 1 / 3, 1, 10
+# By default the warm-up goes as deep as this share of the budget allows, within these depths.
+WARM_UP_SHARE, MIN_WARM_UP, MAX_WARM_UP = 1 / 3, 1, 10
 Topics = Mapping[str, TopicRuns]
-# From a depth: per topic and document code, whether an assessor could be shown the document.
+# Given a depth: per topic and document code, whether an assessor could be shown the document.
 Readable = Callable[[int], Mapping[str, NDArray[np.bool_]]]
 
 
@@ -29,8 +29,9 @@ class PoolSpec:
     strategy: str = BY_DEPTH
     # With a budget, how deep the strategy may go.
     depth: int | None = None
-    # Judgments for the whole campaign, of which each pair takes `judgments_a_pair`.
+    # Judgments for the whole campaign.
     budget: int | None = None
+    # Judgments per pair. Stored jobs have this name in their arguments.
     judgments_a_pair: float = 1
     warm_up: int | None = None
     per_topic: bool = False
@@ -61,8 +62,8 @@ class PoolSpec:
         return pairs_within(self.budget or MAX_BUDGET, self.judgments_a_pair)
 
 
-def pairs_within(budget: int, judgments_a_pair: float) -> int:
-    return int(round(budget / judgments_a_pair, 6))
+def pairs_within(budget: int, judgments_per_pair: float) -> int:
+    return int(round(budget / judgments_per_pair, 6))
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Selection:
     # Per topic: the depth to which every run is pooled, and the codes of all that is pooled.
     whole_depths: dict[str, int]
     codes: dict[str, Codes]
-    # Pairs once an adaptive strategy has finished too.
+    # The number of pairs once an adaptive strategy has finished.
     final_size: int
 
     @property
@@ -98,13 +99,13 @@ def _by_depth(spec: PoolSpec, topics: Topics) -> Selection:
 
 def _fitting_depths(spec: PoolSpec, topics: Topics) -> dict[str, int]:
     firsts = sum(len(_within(topic, 1)) for topic in topics.values())
-    _require_room(spec, firsts, "Depth 1", "Raise the budget, or pool fewer runs a team.")
+    _require_budget(spec, firsts, "Depth 1", "Raise the budget, or pool fewer runs per team.")
     deepest = spec.depth or MAX_DEPTH
     ranks = {key: topic.best_ranks[_within(topic, deepest)] for key, topic in topics.items()}
     if not spec.per_topic:
         return dict.fromkeys(topics, _fit(np.concatenate(list(ranks.values())), spec.pairs))
     least = np.array([np.count_nonzero(each <= 1) for each in ranks.values()])
-    shares = level(spec.pairs, least, np.array(list(map(len, ranks.values()))))
+    shares = share_budget(spec.pairs, least, np.array(list(map(len, ranks.values()))))
     return {key: _fit(ranks[key], share) for key, share in zip(ranks, shares.tolist(), strict=True)}
 
 
@@ -114,26 +115,26 @@ def _by_strategy(spec: PoolSpec, topics: Topics, readable: Readable | None) -> S
     ranks = np.concatenate([topic.best_ranks[_within(topic, depth)] for topic in topics.values()])
     if warm_up is None and kind.adaptive:
         fitting = _fit(ranks, int(spec.pairs * WARM_UP_SHARE))
-        warm_up = min(max(fitting, LEAST_WARM_UP), MOST_WARM_UP)
+        warm_up = min(max(fitting, MIN_WARM_UP), MAX_WARM_UP)
     warm_up = warm_up or 0
     what = f"The warm-up to depth {warm_up}" if warm_up else "Pooling the unranked sets whole"
     fix = "Raise the budget, or lower the warm-up." if warm_up else "Raise the budget."
     codes = {key: _within(topic, warm_up) for key, topic in topics.items()}
-    size, reach = sum(map(len, codes.values())), len(ranks)
+    size, available = sum(map(len, codes.values())), len(ranks)
     if kind.adaptive and readable:
         flags = readable(depth)
         codes = {key: each[flags[key][each]] for key, each in codes.items()}
         # Before any document is stored, the plan is for when they all are.
         if any(each.any() for each in flags.values()):
             size = sum(map(len, codes.values()))
-            reach = sum(int(flags[key][_within(t, depth)].sum()) for key, t in topics.items())
-    _require_room(spec, size, what, fix)
+            available = sum(int(flags[key][_within(t, depth)].sum()) for key, t in topics.items())
+    _require_budget(spec, size, what, fix)
     if not kind.adaptive:
-        states = [TopicState(Candidates(key, topic, depth)) for key, topic in topics.items()]
+        states = [TopicPool(Candidates(key, topic, depth)) for key, topic in topics.items()]
         spend(kind, states, spec.pairs, warm_up)
         codes = {each.candidates.key: each.candidates.codes[~each.free] for each in states}
     whole = dict.fromkeys(topics, warm_up)
-    return Selection(depth, warm_up, whole, codes, min(spec.pairs, reach))
+    return Selection(depth, warm_up, whole, codes, min(spec.pairs, available))
 
 
 def _within(topic: TopicRuns, depth: int) -> Codes:
@@ -147,7 +148,7 @@ def _fit(ranks: Codes, pairs: int) -> int:
     return int(np.partition(ranks, pairs)[pairs]) - 1
 
 
-def _require_room(spec: PoolSpec, size: int, what: str, fix: str) -> None:
+def _require_budget(spec: PoolSpec, size: int, what: str, fix: str) -> None:
     if size > spec.pairs:
         needed = round(size * spec.judgments_a_pair)
         raise Refusal(

@@ -38,32 +38,32 @@ class Queries(NamedTuple):
 def ranked_queries(campaign: Campaign, settings: Ranked) -> Queries:
     texts = queries_of(_topics(campaign), settings.fields)
     terms = settings.analyzer.terms_of_each(list(texts.values()))
-    asked = {key: texts[key] for key, found in zip(texts, terms, strict=True) if found}
+    searched = {key: texts[key] for key, found in zip(texts, terms, strict=True) if found}
     fields = " or ".join(settings.fields)
     blank = [key for key, text in texts.items() if not text.strip()]
     if len(blank) == len(texts):
         raise Refusal(f"No topic has a {fields}. Import the topics' text, or choose other fields.")
-    stopped = sorted(texts.keys() - asked.keys() - set(blank))
-    if not asked:
+    stopped = sorted(texts.keys() - searched.keys() - set(blank))
+    if not searched:
         raise Refusal(f"Every topic's {fields} has only stop words. Turn off the stop list.")
     notes = [
-        *note_on(blank, f"no {fields} to search for", "Write one, or choose other fields."),
-        *note_on(stopped, f"only stop words in the {fields}", "Reword, or drop the stop list."),
+        *topics_note(blank, f"no {fields} to search for", "Write one, or choose other fields."),
+        *topics_note(stopped, f"only stop words in the {fields}", "Reword, or drop the stop list."),
     ]
-    return Queries(asked, notes)
+    return Queries(searched, notes)
 
 
-def written_queries(campaign: Campaign, brought: Mapping[str, str]) -> Queries:
-    """The topics' own Boolean queries, with those just brought in their place."""
-    written = boolean_queries(campaign) | dict(brought)
+def written_queries(campaign: Campaign, uploaded: Mapping[str, str]) -> Queries:
+    """The topics' own Boolean queries, overridden by `uploaded`."""
+    written = boolean_queries(campaign) | dict(uploaded)
     keys = [topic.id for topic in _topics(campaign)]
     unwritten = [key for key in keys if key not in written]
-    notes = note_on(unwritten, "no Boolean query", "Write one beside the topic's need.")
+    notes = topics_note(unwritten, "no Boolean query", "Write one on the topic's page.")
     return Queries({key: written[key] for key in keys if key in written}, notes)
 
 
 def title_queries(campaign: Campaign, language: str) -> Queries:
-    """All the words of each title, but for stop words."""
+    """All the words of each title, except stop words."""
     analyzer = Analyzer(language)
     titles, notes = ranked_queries(campaign, Ranked(language=language))
     queries = {}
@@ -78,11 +78,11 @@ def title_queries(campaign: Campaign, language: str) -> Queries:
     return Queries(queries, [text, *notes])
 
 
-def note_on(topics: Collection[str], lack: str, fix: str) -> list[str]:
+def topics_note(topics: Collection[str], problem: str, fix: str) -> list[str]:
     if not topics:
         return []
     verb = "has" if len(topics) == 1 else "have"
-    return [f"{counted(len(topics), 'topic')} ({some_of(list(topics))}) {verb} {lack}. {fix}"]
+    return [f"{counted(len(topics), 'topic')} ({some_of(list(topics))}) {verb} {problem}. {fix}"]
 
 
 def _topics(campaign: Campaign) -> list[TopicRecord]:
@@ -103,25 +103,25 @@ def add_baseline(
 ) -> Report:
     """`settings` are as a run records them. Boolean `queries` are saved with their topics.
 
-    The language, which is the campaign's unless given, becomes the campaign's.
+    The language defaults to the campaign's. Another one becomes the campaign's language.
     """
     chosen = settings_from({"language": campaign.language, **settings})
     check_run_name(name)
     recorded = chosen.as_dict() | {"documents": require_documents(campaign)}
     if isinstance(chosen, BM25 | TfIdf):
-        asked, notes = ranked_queries(campaign, chosen)
-        frame = _ranked_run(campaign, asked, chosen, progress)
+        searched, notes = ranked_queries(campaign, chosen)
+        frame = _ranked_run(campaign, searched, chosen, progress)
     else:
         assert isinstance(chosen, Boolean)
-        asked, notes = written_queries(campaign, queries or {})
-        if not asked:
-            asked, notes = title_queries(campaign, chosen.language)
+        searched, notes = written_queries(campaign, queries or {})
+        if not searched:
+            searched, notes = title_queries(campaign, chosen.language)
             name = name or f"{chosen.run_name}-titles"
         index = build_index(campaign, chosen.language, progress)
-        progress(f"Searching for {counted(len(asked), 'topic')}")
-        frame = index.boolean_run(asked, chosen)
-        recorded["queries"] = asked
-    notes += _notes_on(frame, asked, chosen)
+        progress(f"Searching for {counted(len(searched), 'topic')}")
+        frame = index.boolean_run(searched, chosen)
+        recorded["queries"] = searched
+    notes += _notes_on(frame, searched, chosen)
     notes += filter(None, [partial_corpus_note(campaign)])
     save_boolean_queries(campaign=campaign, queries=queries or {})
     report = _store(campaign, frame, name or chosen.run_name, team, recorded, notes, progress)
@@ -154,7 +154,7 @@ def _ranked_run(
     return tfidf_run(corpus, queries, settings)
 
 
-def _notes_on(frame: pl.DataFrame, asked: Mapping[str, str], settings: Settings) -> list[str]:
+def _notes_on(frame: pl.DataFrame, searched: Mapping[str, str], settings: Settings) -> list[str]:
     sizes = dict(frame["topic"].rle().struct.unnest().select("value", "len").rows())
     fix = "Check the language, and that the documents have text."
     if isinstance(settings, Boolean):
@@ -163,11 +163,11 @@ def _notes_on(frame: pl.DataFrame, asked: Mapping[str, str], settings: Settings)
         fix = "Lower the threshold, or index single words too."
     if not sizes:
         raise Refusal(f"No topic's query matches any document, so no run was added. {fix}")
-    notes = note_on([key for key in asked if key not in sizes], "no matching document", fix)
+    notes = topics_note([key for key in searched if key not in sizes], "no matching document", fix)
     if isinstance(settings, Boolean):
         large = [key for key, size in sizes.items() if size > LARGE_SET]
         fix = "A set is pooled whole, so tighten such a query before building the pool."
-        notes += note_on(large, f"more than {LARGE_SET:,} matching documents", fix)
+        notes += topics_note(large, f"more than {LARGE_SET:,} matching documents", fix)
     return notes
 
 
@@ -180,7 +180,7 @@ def _store(
     notes: list[str],
     progress: Progress,
 ) -> Report:
-    """It goes in as a file, like any run, so the same run is never stored twice."""
+    """It is imported as a file, like any run, so the same run is never stored twice."""
     place = pl.int_range(1, pl.len() + 1).over("topic")
     lines = frame.select("topic", pl.lit("Q0"), "document", place.alias("rank"), "score")
     packed = io.BytesIO()

@@ -24,15 +24,12 @@ if TYPE_CHECKING:
 BATCH_ROWS = 10_000
 THREADS = min(pl.thread_pool_size(), 4)
 
-STOPPED, UNASKED = -1, -2
-
-_BLOCK_TAG = r"(?i)</?(?:p|br|div|li|d[dt]|t[dhr]|h[1-6r]|pre|blockquote|section|article|option)\b"
-
-
-# A stream of texts as numbered words, so that Python only ever sees each distinct word.
+STOPPED, NOT_IN_QUERIES = -1, -2
 
 
 class NumberedWords(NamedTuple):
+    """A batch of texts as word numbers, so that Python handles each distinct word only once."""
+
     ids: pl.Series
     vocabulary: list[str]
     # Every word of every document, in order, as its place in the vocabulary.
@@ -42,7 +39,7 @@ class NumberedWords(NamedTuple):
 
 
 def number_words(frames: Iterable[pl.DataFrame]) -> Iterator[NumberedWords]:
-    """The frames are drawn in the calling thread, so they may come from a database cursor."""
+    """The frames are read in the calling thread, so they may come from a database cursor."""
     with ThreadPoolExecutor(THREADS) as threads:
         pending: deque[Future[NumberedWords]] = deque()
         for frame in frames:
@@ -102,10 +99,10 @@ class Corpus:
     ) -> None:
         self.analyzer = analyzer
         self.is_whole = only_for is None
-        asked = dict.fromkeys(analyzer.terms("\n".join(only_for or ())))
-        self._numbers = {term: number for number, term in enumerate(asked)}
+        query_terms = dict.fromkeys(analyzer.terms("\n".join(only_for or ())))
+        self._numbers = {term: number for number, term in enumerate(query_terms)}
         known: dict[str, int] = {}
-        ids, terms, lengths, held = [], [], [], []
+        ids, terms, lengths, kept_counts = [], [], [], []
         for batch in number_words(frames):
             new = [word for word in batch.vocabulary if word not in known]
             for word, term in zip(new, analyzer.terms_for(new), strict=True):
@@ -115,12 +112,12 @@ class Corpus:
             ids.append(batch.ids)
             terms.append(numbers[kept])
             lengths.append(np.diff(np.searchsorted(counted, batch.bounds)))
-            held.append(np.diff(np.searchsorted(kept, batch.bounds)))
+            kept_counts.append(np.diff(np.searchsorted(kept, batch.bounds)))
         if not ids:
             raise Refusal("There are no documents to index. Import some first.")
         self.ids: pl.Series = pl.concat(ids, rechunk=True)
         self.lengths: NDArray[np.int64] = np.concatenate(lengths)
-        self._held: NDArray[np.int64] = np.concatenate(held)
+        self._kept_counts: NDArray[np.int64] = np.concatenate(kept_counts)
         self._terms: NDArray[np.int32] = np.concatenate(terms)
 
     def __len__(self) -> int:
@@ -128,17 +125,17 @@ class Corpus:
 
     @cached_property
     def words(self) -> Postings:
-        return self._postings(self._terms, self._held, np.arange(len(self._numbers)))
+        return self._postings(self._terms, self._kept_counts, np.arange(len(self._numbers)))
 
     @cached_property
     def phrases(self) -> Postings:
         """Two terms that are neighbours once the stop words are gone."""
         has_next = np.ones(len(self._terms), bool)
-        has_next[np.cumsum(self._held)[self._held > 0] - 1] = False
+        has_next[np.cumsum(self._kept_counts)[self._kept_counts > 0] - 1] = False
         first = np.flatnonzero(has_next)
         keys = self._terms[first].astype(np.int64) << 32 | self._terms[first + 1]
         keys, columns = np.unique(keys, return_inverse=True)
-        return self._postings(columns.astype(np.int32), np.maximum(self._held - 1, 0), keys)
+        return self._postings(columns.astype(np.int32), np.maximum(self._kept_counts - 1, 0), keys)
 
     def word_keys(self, terms: list[str]) -> NDArray[np.int64]:
         return np.array([self._numbers.get(term, -1) for term in terms], np.int64)
@@ -155,7 +152,7 @@ class Corpus:
             return STOPPED
         if self.is_whole:
             return self._numbers.setdefault(term, len(self._numbers))
-        return self._numbers.get(term, UNASKED)
+        return self._numbers.get(term, NOT_IN_QUERIES)
 
     def _postings(
         self, columns: NDArray[np.int32], lengths: NDArray[np.int64], keys: NDArray[np.int64]
@@ -172,13 +169,16 @@ class Corpus:
         return Postings(counts, keys)
 
 
+_BLOCK_TAG = r"(?i)</?(?:p|br|div|li|d[dt]|t[dhr]|h[1-6r]|pre|blockquote|section|article|option)\b"
+
+
 def texts_of(documents: pl.DataFrame) -> pl.DataFrame:
     """From id, title, text and is_html to id and text: the title and the body, without markup."""
     bodies = documents["text"].clone()
     pages = documents["is_html"].arg_true()
     if len(pages):
         spaced = bodies.gather(pages).str.replace_all(_BLOCK_TAG, " $0")
-        bodies.scatter(pages, [_visible(page) for page in spaced])
+        bodies.scatter(pages, [_visible_text(page) for page in spaced])
     return documents.select("id", text=pl.col("title") + "\n" + pl.lit(bodies))
 
 
@@ -187,7 +187,7 @@ def queries_of(topics: Iterable[TopicRecord], fields: Iterable[str]) -> dict[str
     return {topic.id: "\n".join(getattr(topic, field) for field in fields) for topic in topics}
 
 
-def _visible(page: str) -> str:
+def _visible_text(page: str) -> str:
     return html.unescape(
         nh3.clean(page, tags=set(), clean_content_tags={"script", "style", "title"})
     )

@@ -1,7 +1,7 @@
-"""Where search indexes lie on this machine, and clearing away those that are of no more use.
+"""Where search indexes are stored on this machine, and removing outdated ones.
 
-An index is only a cache. Its folder is named after all that the database says about its content,
-so no restore, import or change on another machine can make it stale: it just gets another name.
+An index is only a cache. Its folder is named after a hash of the stored document batches, so
+after a restore, an import or a change on another machine, a stale index is simply not found.
 """
 
 import hashlib
@@ -28,12 +28,12 @@ def documents_version(campaign: Campaign) -> str:
     return hashlib.sha256("\n".join(rows).encode()).hexdigest()[:20]
 
 
-def home_of(campaign: Campaign) -> Path:
+def campaign_folder(campaign: Campaign) -> Path:
     return _root() / str(campaign.uid)
 
 
 def index_folder(campaign: Campaign, language: str) -> Path:
-    return home_of(campaign) / f"{documents_version(campaign)}-{language}-{_makers()}"
+    return campaign_folder(campaign) / f"{documents_version(campaign)}-{language}-{_versions()}"
 
 
 def build_lock(uid: object) -> FileLock:
@@ -43,20 +43,20 @@ def build_lock(uid: object) -> FileLock:
 
 
 def remove_outdated_indexes() -> None:
-    """Of deleted campaigns, of documents or languages since changed, and half-built ones."""
-    for home in _root().glob("*/"):
-        with suppress(Timeout, OSError), build_lock(home.name).acquire(blocking=False):
+    """Those of deleted campaigns or of changed documents or languages, and unfinished ones."""
+    for parent in _root().glob("*/"):
+        with suppress(Timeout, OSError), build_lock(parent.name).acquire(blocking=False):
             campaigns = {str(each.uid): each for each in Campaign.objects.only("uid", "language")}
-            if campaign := campaigns.get(home.name):
-                remove_all_but(home, index_folder(campaign, campaign.language))
+            if campaign := campaigns.get(parent.name):
+                remove_all_but(parent, index_folder(campaign, campaign.language))
             else:
-                shutil.rmtree(home)
-                (_root() / f"{home.name}.lock").unlink()
+                shutil.rmtree(parent)
+                (_root() / f"{parent.name}.lock").unlink()
 
 
-def remove_all_but(home: Path, *kept: Path) -> None:
-    for folder in set(home.glob("*/")).difference(kept):
-        # Windows cannot remove what a search is reading. The next round will.
+def remove_all_but(parent: Path, *kept: Path) -> None:
+    for folder in set(parent.glob("*/")).difference(kept):
+        # Windows cannot remove what a search is reading. The next clean-up will.
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -65,5 +65,5 @@ def _root() -> Path:
 
 
 @cache
-def _makers() -> str:
+def _versions() -> str:
     return f"{LAYOUT}-{version('tantivy')}-{version('pystemmer')}"

@@ -19,7 +19,7 @@ from poolhouse_core.refusal import Refusal
 from poolhouse_core.report import Progress, unwatched
 from pooling.retrieval.index_folders import (
     build_lock,
-    home_of,
+    campaign_folder,
     index_folder,
     remove_all_but,
     remove_outdated_indexes,
@@ -28,20 +28,20 @@ from pooling.retrieval.search import SearchIndex
 from pooling.retrieval.stored_texts import require_documents, stored_texts
 
 logger = logging.getLogger(__name__)
-# So few are indexed in less time than it takes to show progress.
+# Up to this many are indexed within the request, which is quicker than showing progress.
 FEW_DOCUMENTS = 300
-REST_SECONDS = 10
+RETRY_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class BuildProgress:
-    """How far an index has come. It is kept in a file, for every process that shares the folder."""
+    """Kept in a file, so that every process that shares the folder can read it."""
 
     step: str = "Starting"
     share_done: float | None = None
     failure: str = ""
 
-    def tell(self, campaign: Campaign) -> None:
+    def save(self, campaign: Campaign) -> None:
         with suppress(OSError):
             state_file(campaign).write_text(json.dumps(asdict(self)))
 
@@ -54,33 +54,33 @@ class BuildProgress:
 
 
 def state_file(campaign: Campaign) -> Path:
-    return home_of(campaign) / "state.json"
+    return campaign_folder(campaign) / "state.json"
 
 
 def ready_index(campaign: Campaign) -> SearchIndex | None:
-    return _opened(index_folder(campaign, campaign.language))
+    return _open_index(index_folder(campaign, campaign.language))
 
 
 def build_index(campaign: Campaign, language: str, progress: Progress = unwatched) -> SearchIndex:
     """The index, as soon as this process or another has built it."""
     require_documents(campaign)
-    if index := _opened(index_folder(campaign, language)):
+    if index := _open_index(index_folder(campaign, language)):
         return index
 
-    def told(step: str, share_done: float | None = None) -> None:
+    def report(step: str, share_done: float | None = None) -> None:
         progress(step, share_done)
-        BuildProgress(step, share_done).tell(campaign)
+        BuildProgress(step, share_done).save(campaign)
 
     progress("Waiting for the index")
     with build_lock(campaign.uid):
         folder = index_folder(campaign, language)
-        if index := _opened(folder):
+        if index := _open_index(folder):
             return index
         remove_all_but(folder.parent, index_folder(campaign, campaign.language))
         shutil.rmtree(folder, ignore_errors=True)
         try:
             # No reader opens the folder before its last file is written.
-            return SearchIndex.build(stored_texts(campaign, told), folder, Analyzer(language))
+            return SearchIndex.build(stored_texts(campaign, report), folder, Analyzer(language))
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
@@ -88,17 +88,12 @@ def build_index(campaign: Campaign, language: str, progress: Progress = unwatche
             state_file(campaign).unlink(missing_ok=True)
 
 
-def _opened(folder: Path) -> SearchIndex | None:
+def _open_index(folder: Path) -> SearchIndex | None:
     """One that a crash left unfinished or damaged counts as missing."""
     try:
         return SearchIndex(folder)
     except (Refusal, OSError, ValueError):
         return None
-
-
-# Getting a page its index without making it wait.
-# The work runs in a thread of the web process. A job would not do: its worker may be on a machine
-# that does not share the data folder.
 
 
 @dataclass
@@ -112,7 +107,11 @@ _starting = threading.Lock()
 
 
 def index_or_progress(campaign: Campaign) -> SearchIndex | BuildProgress:
-    """Starts the work if nobody is at it, so asking again also recovers from a crash."""
+    """Starts a build unless one is running, so asking again also recovers from a crash.
+
+    It runs in a thread of the web process, not in a job: the worker may be on a machine that
+    does not share the data folder.
+    """
     count = require_documents(campaign)
     if index := ready_index(campaign):
         return index
@@ -120,7 +119,7 @@ def index_or_progress(campaign: Campaign) -> SearchIndex | BuildProgress:
         if attempt := _attempts.get(campaign.uid):
             if not attempt.failure:
                 return BuildProgress.of(campaign)
-            if time.monotonic() - attempt.failed_at < REST_SECONDS:
+            if time.monotonic() - attempt.failed_at < RETRY_SECONDS:
                 return BuildProgress(failure=attempt.failure)
         if _is_being_built(campaign):
             return BuildProgress.of(campaign)
@@ -142,8 +141,8 @@ def _is_being_built(campaign: Campaign) -> bool:
 def _build(campaign: Campaign, attempt: _Attempt) -> None:
     try:
         build_index(campaign, campaign.language)
-    except BaseException as error:  # A panic in the index's Rust code is no Exception.
-        attempt.failed_at, attempt.failure = time.monotonic(), _in_words(error)
+    except BaseException as error:  # A panic in the index's Rust code is not an Exception.
+        attempt.failed_at, attempt.failure = time.monotonic(), _failure_message(error)
     else:
         del _attempts[campaign.uid]
         remove_outdated_indexes()
@@ -151,7 +150,7 @@ def _build(campaign: Campaign, attempt: _Attempt) -> None:
         connection.close()
 
 
-def _in_words(error: BaseException) -> str:
+def _failure_message(error: BaseException) -> str:
     if isinstance(error, Refusal):
         return str(error)
     logger.error("Could not build a search index", exc_info=error)

@@ -14,10 +14,7 @@ from pooling.retrieval.settings import BM25, TERM_KINDS, TfIdf
 
 Scores = NDArray[np.float64]
 RUN = pl.Schema({"topic": pl.String, "document": pl.String, "score": pl.Float64})
-_ROWS_HELD = 500_000
-
-# The shares of the index that a sweep leaves out, unless it is given thresholds.
-SWEEP_SHARES = (0.2, 0.4, 0.6, 0.8, 0.9)
+_BATCH_ROWS = 500_000
 
 
 def retrieve(
@@ -28,15 +25,15 @@ def retrieve(
     topics: list[str] = []
     rows: list[NDArray[np.intp]] = []
     values: list[Scores] = []
-    held = 0
+    pending = 0
     all_terms = corpus.analyzer.terms_of_each(list(queries.values()))
     for number, (topic, terms) in enumerate(zip(queries, all_terms, strict=True), 1):
         scores = score(terms)
         topics.append(topic)
-        rows.append(_contenders(scores, depth))
+        rows.append(_top_candidates(scores, depth))
         values.append(scores[rows[-1]])
-        held += len(rows[-1])
-        if held > _ROWS_HELD or number == len(queries):
+        pending += len(rows[-1])
+        if pending > _BATCH_ROWS or number == len(queries):
             topic_of_row = np.repeat(np.arange(len(topics)), [len(found) for found in rows])
             frame = pl.DataFrame(
                 {
@@ -46,20 +43,17 @@ def retrieve(
                 }
             )
             cut.append(rank(frame).filter(pl.col("position") <= depth).drop("position"))
-            topics, rows, values, held = [], [], [], 0
+            topics, rows, values, pending = [], [], [], 0
     return pl.concat(cut)
 
 
-def _contenders(scores: Scores, depth: int) -> NDArray[np.intp]:
+def _top_candidates(scores: Scores, depth: int) -> NDArray[np.intp]:
     """Every document tied at the cut is among them, for `rank` to choose from."""
     rows = np.flatnonzero(scores > 0)
     if len(rows) <= depth:
         return rows
     found = scores[rows]
     return np.compress(found >= np.partition(found, -depth)[-depth], rows)
-
-
-# Automatic indexing by tf-idf: weigh each term, and index those above a threshold.
 
 
 def term_frequency(count: ArrayLike, length: ArrayLike, scheme: str) -> Scores:
@@ -69,12 +63,15 @@ def term_frequency(count: ArrayLike, length: ArrayLike, scheme: str) -> Scores:
     return np.asarray(np.divide(count, length if scheme == "relative" else 1))
 
 
-def inverse_document_frequency(documents: int, having_term: ArrayLike) -> Scores:
-    return np.asarray(np.log10(np.divide(documents, having_term)))
+def inverse_document_frequency(documents: int, df: ArrayLike) -> Scores:
+    return np.asarray(np.log10(np.divide(documents, df)))
 
 
 def tfidf_run(corpus: Corpus, queries: Mapping[str, str], settings: TfIdf) -> pl.DataFrame:
-    """The cosine is taken with a query whose terms weigh their count times their idf."""
+    """Only terms that weigh more than the threshold are indexed.
+
+    For the cosine, a query term's weight is its count times its idf.
+    """
     corpus.check_analyzer(settings.analyzer)
     kinds = []
     squares = np.zeros(len(corpus))
@@ -118,6 +115,10 @@ def tfidf_sweep(
             yield varied, tfidf_run(corpus, queries, varied)
 
 
+# The shares of the index that a sweep leaves out, unless it is given thresholds.
+SWEEP_SHARES = (0.2, 0.4, 0.6, 0.8, 0.9)
+
+
 def sweep_thresholds(corpus: Corpus, settings: TfIdf) -> list[float]:
     """Weights differ a thousandfold between schemes and collections, so these follow the data."""
     _, weights = _weigh(corpus, corpus.words, settings.tf)
@@ -130,20 +131,18 @@ def _weigh(corpus: Corpus, postings: Postings, scheme: str) -> tuple[Scores, Sco
     if not corpus.is_whole:
         raise ValueError("tf-idf needs a corpus with all its terms.")
     counts = postings.counts
-    having_term = np.diff(counts.indptr)
-    idf = inverse_document_frequency(len(corpus), having_term)
+    df = np.diff(counts.indptr)
+    idf = inverse_document_frequency(len(corpus), df)
     weights = term_frequency(counts.data, corpus.lengths[counts.indices], scheme)
-    weights *= np.repeat(idf, having_term)
+    weights *= np.repeat(idf, df)
     return idf, weights
 
 
-# BM25 (Robertson and others, 1994), with Lucene's idf, which is never negative.
-
-
 def bm25_run(corpus: Corpus, queries: Mapping[str, str], settings: BM25) -> pl.DataFrame:
+    """BM25 (Robertson and others, 1994), with Lucene's idf, which is never negative."""
     corpus.check_analyzer(settings.analyzer)
     postings, k1, b = corpus.words, settings.k1, settings.b
-    damping = k1 * (1 - b + b * corpus.lengths / (corpus.lengths.mean() or 1))
+    length_norm = k1 * (1 - b + b * corpus.lengths / (corpus.lengths.mean() or 1))
 
     def score(terms: list[str]) -> Scores:
         scores = np.zeros(len(corpus))
@@ -151,7 +150,7 @@ def bm25_run(corpus: Corpus, queries: Mapping[str, str], settings: BM25) -> pl.D
             span = postings.span(column)
             rows, tf = postings.counts.indices[span].astype(np.intp), postings.counts.data[span]
             idf = math.log(1 + (len(corpus) - len(rows) + 0.5) / (len(rows) + 0.5))
-            np.add.at(scores, rows, repeats * idf * (k1 + 1) * tf / (tf + damping[rows]))
+            np.add.at(scores, rows, repeats * idf * (k1 + 1) * tf / (tf + length_norm[rows]))
         return scores
 
     return retrieve(corpus, queries, score, settings.depth)

@@ -15,7 +15,14 @@ import tantivy
 from tantivy import Occur, Query
 
 from campaigns.language.analyzer import Analyzer, words_of
-from campaigns.language.boolean_syntax import LONGEST, Clause, Near, Node, Phrase, parse_boolean
+from campaigns.language.boolean_syntax import (
+    MAX_QUERY_LENGTH,
+    Clause,
+    Near,
+    Node,
+    Phrase,
+    parse_boolean,
+)
 from poolhouse_core.ranking import rank
 from poolhouse_core.refusal import Refusal
 from pooling.retrieval.corpus import THREADS, NumberedWords, number_words
@@ -27,20 +34,12 @@ ANALYZER = "analyzer.json"
 _WRITER_BYTES = 128_000_000
 # `terms` has what a baseline indexes. `words` has every word as stem|word, so that one set of
 # positions serves stemmed, exact and truncated words, even within one phrase. The word's first
-# letter goes in front, so that a truncated word need not be sought in the whole dictionary.
+# letter goes in front, so that a truncated word need not be looked up in the whole dictionary.
 _fields = tantivy.SchemaBuilder()
 _fields.add_text_field("terms", tokenizer_name="whitespace")
 _fields.add_text_field("words", tokenizer_name="whitespace")
 _fields.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
 SCHEMA = _fields.build()
-
-_WILDCARDS = {"*": "[^|]*", "?": "[^|]"}
-Patterns = list[str]
-
-_LOOKS_BOOLEAN = re.compile(r'\b(AND|OR|NOT|NEAR)\b|["“”„«»]|^\((?s:.*)\)$|\w\*|\*\w')
-
-
-# What a search index holds on disk, and writing it in bounded memory.
 
 
 def write_index(frames: Iterable[pl.DataFrame], folder: Path, analyzer: Analyzer) -> None:
@@ -80,7 +79,8 @@ def _as_json(batch: NumberedWords, analyzer: Analyzer) -> list[str]:
     return documents.drop("row").to_struct().struct.json_encode().to_list()
 
 
-# A parsed Boolean query in the index's own terms.
+_WILDCARDS = {"*": "[^|]*", "?": "[^|]"}
+Patterns = list[str]
 
 
 def any_of(queries: Iterable[Query]) -> Query:
@@ -88,6 +88,7 @@ def any_of(queries: Iterable[Query]) -> Query:
 
 
 def index_query(node: Node, analyzer: Analyzer, stem: bool) -> Query:
+    """A parsed Boolean query as a tantivy query."""
     if isinstance(node, Phrase):
         return _in_order(list(enumerate(_patterns(node, analyzer, stem))))
     if isinstance(node, Near):
@@ -99,13 +100,13 @@ def index_query(node: Node, analyzer: Analyzer, stem: bool) -> Query:
     return Query.boolean_query([(occur, part) for part in parts])
 
 
-def sought_words(node: Node) -> Iterator[str]:
+def positive_words(node: Node) -> Iterator[str]:
     """The words that a matching document may be ranked by."""
     if isinstance(node, Phrase):
         yield from node.words
     elif not (isinstance(node, Clause) and node.operator == "NOT"):
         for part in node.parts if isinstance(node, Clause) else node.left + node.right:
-            yield from sought_words(part)
+            yield from positive_words(part)
 
 
 def _patterns(phrase: Phrase, analyzer: Analyzer, stem: bool) -> Patterns:
@@ -146,6 +147,9 @@ def _begin_differently(pair: tuple[Phrase, Phrase], analyzer: Analyzer) -> bool:
     return len(first_letters - _WILDCARDS.keys()) == 2
 
 
+_LOOKS_BOOLEAN = re.compile(r'\b(AND|OR|NOT|NEAR)\b|["“”„«»]|^\((?s:.*)\)$|\w\*|\*\w')
+
+
 def as_plain_words(text: str) -> str:
     """Text that a search will not take for a Boolean query."""
     plain = re.sub('[*()"“”„«»]', " ", text)
@@ -160,8 +164,8 @@ def as_boolean(query: str) -> str:
 def words_sought(query: str) -> list[str]:
     """What to mark in a search's results. A word may hold wildcards."""
     if _LOOKS_BOOLEAN.search(query):
-        return list(sought_words(parse_boolean(query)))
-    return words_of(query[:LONGEST])
+        return list(positive_words(parse_boolean(query)))
+    return words_of(query[:MAX_QUERY_LENGTH])
 
 
 @dataclass(frozen=True)
@@ -199,10 +203,10 @@ class SearchIndex:
     def search(self, query: str, limit: int = 20, offset: int = 0) -> SearchHits:
         """Best first by BM25. Quotes, *, a capital operator or outer brackets make it Boolean."""
         if not _LOOKS_BOOLEAN.search(query):
-            return self._hits(self._ranking(query[:LONGEST]), limit, offset)
+            return self._hits(self._ranking(query[:MAX_QUERY_LENGTH]), limit, offset)
         node = parse_boolean(query)
         required = Query.const_score_query(self._boolean(query, stem=True), 1.0)
-        ranking = self._ranking(" ".join(sought_words(node)))
+        ranking = self._ranking(" ".join(positive_words(node)))
         both = Query.boolean_query([(Occur.Must, required), (Occur.Should, ranking)])
         return self._hits(both, limit, offset)
 
@@ -225,7 +229,7 @@ class SearchIndex:
         return rank(pl.concat(sets)).drop("position")
 
     def document_terms(self, text: str, settings: TfIdf) -> pl.DataFrame:
-        """term, count, tf, df, idf, weight and indexed for an indexed text, the heaviest first."""
+        """term, count, tf, df, idf, weight and indexed for an indexed text, highest first."""
         if settings.analyzer != self.analyzer:
             raise ValueError(f"The index was built with {self.analyzer}.")
         words = self.analyzer.terms(text)
@@ -233,7 +237,10 @@ class SearchIndex:
         if "phrases" in settings.terms:
             counts.update(map(" ".join, pairwise(words)))
         terms = pl.DataFrame(
-            [(term, count, max(self._having(term), 1)) for term, count in counts.items()],
+            [
+                (term, count, max(self._document_frequency(term), 1))
+                for term, count in counts.items()
+            ],
             {"term": pl.String, "count": pl.Int64, "df": pl.Int64},
             orient="row",
         )
@@ -245,7 +252,7 @@ class SearchIndex:
         )
         return terms.sort("weight", "term", descending=[True, False])
 
-    def _having(self, term: str) -> int:
+    def _document_frequency(self, term: str) -> int:
         if " " not in term:
             return self._searcher.doc_freq("terms", term)
         found: Any = self._searcher.search(Query.phrase_query(SCHEMA, "terms", [*term.split()]), 1)

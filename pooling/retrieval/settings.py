@@ -1,4 +1,4 @@
-"""Everything that decides a baseline's run, in a form that the run can record."""
+"""A baseline's settings, which are stored with its run."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -13,7 +13,7 @@ TERM_FREQUENCIES = ("raw", "relative", "log")
 # From the least specific to the most.
 TERM_KINDS = ("words", "words+phrases", "phrases")
 SCORINGS = ("sum", "cosine")
-DEEPEST = 1_000_000
+MAX_DEPTH = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,13 +34,13 @@ class Settings:
 
     @property
     def run_name(self) -> str:
-        """Different settings never share one."""
+        """Different settings give different names."""
         language = [self.language] * (self.language != Settings.language)
         return "-".join(
-            [self.method, *self._distinctions(), *language, *["nostem"] * (not self.stem)]
+            [self.method, *self._name_parts(), *language, *["nostem"] * (not self.stem)]
         )
 
-    def _distinctions(self) -> list[str]:
+    def _name_parts(self) -> list[str]:
         return []
 
 
@@ -60,16 +60,20 @@ class Ranked(Settings):
         for field in self.fields or ("",):
             _check_choice("topic field", field, TOPIC_FIELDS)
         object.__setattr__(self, "fields", tuple(f for f in TOPIC_FIELDS if f in self.fields))
-        _check_range("depth", self.depth, 1, DEEPEST)
+        _check_range("depth", self.depth, 1, MAX_DEPTH)
 
     @property
     def analyzer(self) -> Analyzer:
         return Analyzer(self.language, self.stem, self.stop)
 
-    def _distinctions(self) -> list[str]:
-        return ["+".join(self.fields), *self._unusual(depth="top"), *["nostop"] * (not self.stop)]
+    def _name_parts(self) -> list[str]:
+        return [
+            "+".join(self.fields),
+            *self._non_default(depth="top"),
+            *["nostop"] * (not self.stop),
+        ]
 
-    def _unusual(self, **prefixes: str) -> list[str]:
+    def _non_default(self, **prefixes: str) -> list[str]:
         """Those of these settings that differ from the default, each after its prefix."""
         return [
             prefix + str(value).removesuffix(".0")
@@ -89,8 +93,8 @@ class BM25(Ranked):
         _check_range("k1", self.k1, 0, 1000)
         _check_range("b", self.b, 0, 1)
 
-    def _distinctions(self) -> list[str]:
-        return super()._distinctions() + self._unusual(k1="k", b="b")
+    def _name_parts(self) -> list[str]:
+        return super()._name_parts() + self._non_default(k1="k", b="b")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,13 +112,13 @@ class TfIdf(Ranked):
         _check_choice("scoring", self.scoring, SCORINGS)
         _check_range("threshold", self.threshold, 0)
 
-    def _distinctions(self) -> list[str]:
-        unusual = self._unusual(tf="", scoring="", terms="", threshold="above")
-        return super()._distinctions() + unusual
+    def _name_parts(self) -> list[str]:
+        changed = self._non_default(tf="", scoring="", terms="", threshold="above")
+        return super()._name_parts() + changed
 
 
 def settings_from(recorded: Mapping[str, Any]) -> Settings:
-    """The reverse of `as_dict`. Whatever else a run recorded is passed over."""
+    """The reverse of `as_dict`. Whatever else a run recorded is ignored."""
     methods = {kind.method: kind for kind in (TfIdf, BM25, Boolean)}
     method = recorded.get("method", "")
     _check_choice("baseline", method, methods)

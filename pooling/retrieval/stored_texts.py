@@ -17,11 +17,11 @@ from pooling.retrieval.index_folders import documents_version
 from pooling.runs.store import load_runs
 
 COLUMNS = pl.Schema({"id": pl.String, "title": pl.String, "text": pl.String, "is_html": pl.Boolean})
-FIRST_ROWS, MOST_ROWS, FRAME_BYTES = 100, 10_000, 4_000_000
+FIRST_ROWS, MAX_ROWS, FRAME_BYTES = 100, 10_000, 4_000_000
 
 # Of the documents that runs name, at most this many are looked up.
 SAMPLE = 20_000
-_lacking: Cache[bool] = Cache(size=50)
+_has_missing: Cache[bool] = Cache(size=50)
 
 
 def require_documents(campaign: Campaign) -> int:
@@ -31,7 +31,7 @@ def require_documents(campaign: Campaign) -> int:
 
 
 def stored_texts(campaign: Campaign, progress: Progress) -> Iterator[pl.DataFrame]:
-    """Frames of `id` and `text`. It ends in a refusal if the documents changed meanwhile."""
+    """Frames of `id` and `text`. It raises a Refusal if the documents changed meanwhile."""
     version, total, done = documents_version(campaign), require_documents(campaign), 0
     for batch in list(campaign.document_batches.filter(complete=True).order_by("pk")):
         for frame in _frames(batch.pk):
@@ -44,9 +44,9 @@ def stored_texts(campaign: Campaign, progress: Progress) -> Iterator[pl.DataFram
 
 
 def _frames(batch_id: int) -> Iterator[pl.DataFrame]:
-    """A query a frame, each sized by the one before: an open cursor would keep writers waiting."""
+    """One query per frame, sized from the previous one. An open cursor would block writers."""
     documents = Document.objects.filter(batch=batch_id)
-    # Asked together, the two would cost a scan.
+    # Min and Max in one query would scan the table.
     start = documents.aggregate(pk=Min("pk"))["pk"]
     last, size = documents.aggregate(pk=Max("pk"))["pk"], FIRST_ROWS
     while start is not None and start <= last:
@@ -56,16 +56,18 @@ def _frames(batch_id: int) -> Iterator[pl.DataFrame]:
         if rows:
             frame = pl.DataFrame(list(zip(*rows, strict=True)), COLUMNS, orient="col")
             fitting = int(FRAME_BYTES * frame.height / (frame.estimated_size() + 1))
-            size = min(fitting + 1, 4 * size, MOST_ROWS)
+            size = min(fitting + 1, 4 * size, MAX_ROWS)
             yield frame
 
 
 def is_partial(campaign: Campaign) -> bool:
-    return (campaign.collection_size or 0) > document_count(campaign) or _runs_name_more(campaign)
+    return (campaign.collection_size or 0) > document_count(
+        campaign
+    ) or _runs_return_missing_documents(campaign)
 
 
 def partial_corpus_note(campaign: Campaign) -> str:
-    """For organizers, since it speaks of runs. Empty where nothing is known to be missing."""
+    """Only for organizers, since it mentions runs. Empty where nothing is known to be missing."""
     if not is_partial(campaign):
         return ""
     stored = document_count(campaign)
@@ -79,17 +81,17 @@ def partial_corpus_note(campaign: Campaign) -> str:
     )
 
 
-def _runs_name_more(campaign: Campaign) -> bool:
-    brought = campaign.runs.filter(withdrawn=False).exclude(
+def _runs_return_missing_documents(campaign: Campaign) -> bool:
+    uploaded = campaign.runs.filter(withdrawn=False).exclude(
         kind=Run.Kind.BASELINE, settings__has_key="method"
     )
-    if not (blobs := tuple(brought.values_list("rankings_blob", flat=True))):
+    if not (blobs := tuple(uploaded.values_list("rankings_blob", flat=True))):
         return False
     version = blobs, documents_version(campaign)
-    return _lacking.get(campaign.uid, version, lambda: _looks_up_short(campaign))
+    return _has_missing.get(campaign.uid, version, lambda: _sample_has_missing_documents(campaign))
 
 
-def _looks_up_short(campaign: Campaign) -> bool:
+def _sample_has_missing_documents(campaign: Campaign) -> bool:
     _, runset = load_runs(campaign)
     returned = [pl.Series([], dtype=pl.String)]
     for topic in runset.topics.values():

@@ -1,1 +1,1 @@
-"""A stratified random sample of the depth-k pool. `design` and `draw` need no Django."""
+"""A stratified random sample of the depth-k pool. `design` needs no Django."""

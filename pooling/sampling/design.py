@@ -1,4 +1,4 @@
-"""A sample's strata of best rank, the rate of each, and drawing it."""
+"""A sample's design (strata by best rank, each with a rate), and drawing the sample."""
 
 import re
 from collections.abc import Mapping
@@ -14,17 +14,12 @@ from pooling.pools.selection import MAX_DEPTH, PoolSpec
 from pooling.runs.runset import TopicRuns
 
 USUAL_STRATA = "10:100%, 30:30%, 100:10%"
-MOST_STRATA = 10
+MAX_STRATA = 10
 MAX_SEED = 2**31 - 1
-LEAST_PERCENT = 0.01
+MIN_PERCENT = 0.01
 STRATUM = re.compile(r"(?:(\d{1,9})[-–])?(\d{1,9})[:=](\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})(%?)")
 
 PAIR = ["topic", "document"]
-# The design's strata are numbered from 1. This one holds what was graded whatever the lots said.
-KNOWN = 0
-# One document alone would say nothing of how far the estimate may be off.
-LEAST_DRAWN = 2
-NO_PAIRS = pl.DataFrame(schema={"topic": pl.String, "document": pl.String})
 
 
 class Stratum(NamedTuple):
@@ -67,8 +62,8 @@ def parse_strata(text: str) -> tuple[Stratum, ...]:
     """From "10:100%, 100:20%", or the same as "1-10:1 11-100:0.2"."""
     closed_up = re.sub(r" ?([-–:=]) ?| (%)", r"\1\2", " ".join(text.split()))
     parts = re.findall(r"[^ ,;]+", closed_up)
-    if not 1 <= len(parts) <= MOST_STRATA:
-        raise Refusal(f"Give from 1 to {MOST_STRATA} strata, as in {USUAL_STRATA}.")
+    if not 1 <= len(parts) <= MAX_STRATA:
+        raise Refusal(f"Give from 1 to {MAX_STRATA} strata, as in {USUAL_STRATA}.")
     strata: list[Stratum] = []
     for part in parts:
         strata.append(_stratum(part, strata[-1].last + 1 if strata else 1))
@@ -76,11 +71,11 @@ def parse_strata(text: str) -> tuple[Stratum, ...]:
 
 
 def _stratum(part: str, first: int) -> Stratum:
-    if not (shape := STRATUM.fullmatch(part)):
+    if not (match := STRATUM.fullmatch(part)):
         raise Refusal(
             f"{part[:40]!r} is not a stratum. Give a last rank and a rate, as in {USUAL_STRATA}."
         )
-    start, last, rate, percent_sign = shape.groups()
+    start, last, rate, percent_sign = match.groups()
     if start and int(start) != first:
         raise Refusal(f"{part} must start at rank {first}: strata leave no gap and do not overlap.")
     if not first <= int(last) <= MAX_DEPTH:
@@ -90,17 +85,19 @@ def _stratum(part: str, first: int) -> Stratum:
     if not percent_sign and float(rate) > 1:
         raise Refusal(f"The rate in {part} is over 1. If it is a percentage, write {part}%.")
     percent = round(float(rate) * (1 if percent_sign else 100), 9)
-    if not LEAST_PERCENT <= percent <= 100:
+    if not MIN_PERCENT <= percent <= 100:
         raise Refusal(
-            f"The rate in {part} must be from {LEAST_PERCENT}% to 100%: a stratum that is not "
+            f"The rate in {part} must be from {MIN_PERCENT}% to 100%: a stratum that is not "
             "sampled cannot be estimated."
         )
     return Stratum(first, int(last), percent)
 
 
-# Drawing a sample. Each pair holds a lot, and a stratum takes its lowest lots.
-# A lot depends on the seed and the pair alone. So a higher rate keeps what a lower one drew, and a
-# pair keeps its lot when a late run moves it to another stratum.
+# The design's strata are numbered from 1. Stratum 0 holds pairs graded before the draw.
+KNOWN = 0
+# A stratum needs two drawn documents for its variance to be estimated.
+MIN_DRAWN = 2
+NO_PAIRS = pl.DataFrame(schema={"topic": pl.String, "document": pl.String})
 
 
 def population(topics: Mapping[str, TopicRuns], depth: int) -> pl.DataFrame:
@@ -123,27 +120,34 @@ def population(topics: Mapping[str, TopicRuns], depth: int) -> pl.DataFrame:
 
 
 def draw(pairs: pl.DataFrame, design: Design, known: pl.DataFrame = NO_PAIRS) -> pl.DataFrame:
-    """A `population` with each pair's stratum, and whether it is drawn."""
+    """A `population` with each pair's stratum, and whether it is drawn.
+
+    Each pair gets a random key, and each stratum draws its pairs with the lowest keys. A key
+    depends only on the seed and the pair. So a higher rate keeps what a lower one drew, and a pair
+    keeps its key when a late run moves it to another stratum.
+    """
     lasts = [stratum.last for stratum in design.strata]
     by_rank = np.searchsorted(lasts, pairs["best_rank"].to_numpy()) + 1
     percents = dict(enumerate([100.0, *(stratum.percent for stratum in design.strata)]))
     cell = "topic", "stratum"
     wanted = pl.len().over(cell) * pl.col("stratum").replace_strict(percents) / 100
     return (
-        pairs.with_columns(by_rank=by_rank, lot=_lots(pairs["hash"].to_numpy(), design.seed))
+        pairs.with_columns(
+            by_rank=by_rank, random_key=_random_keys(pairs["hash"].to_numpy(), design.seed)
+        )
         .join(known.select(*PAIR, known=KNOWN), on=PAIR, how="left", maintain_order="left")
         .with_columns(stratum=pl.coalesce("known", "by_rank").cast(pl.Int32))
         .with_columns(
-            drawn=pl.col("lot").rank("ordinal").over(cell)
-            <= wanted.round(9).ceil().clip(LEAST_DRAWN),
+            drawn=pl.col("random_key").rank("ordinal").over(cell)
+            <= wanted.round(9).ceil().clip(MIN_DRAWN),
         )
-        .drop("by_rank", "lot", "known", "hash")
+        .drop("by_rank", "random_key", "known", "hash")
     )
 
 
-def _lots(hashes: np.ndarray, seed: int) -> np.ndarray:
+def _random_keys(hashes: np.ndarray, seed: int) -> np.ndarray:
     """SplitMix64's output for the seed, in the stream that starts at each hash."""
-    lots: np.ndarray = hashes + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    keys: np.ndarray = hashes + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
-        lots = (lots ^ (lots >> np.uint64(shift))) * np.uint64(factor)
-    return lots
+        keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
+    return keys

@@ -1,4 +1,4 @@
-"""Sampled qrels: the whole pool with its strata, graded where the sample says so."""
+"""Sampled qrels: the whole pool with its strata, with grades for the drawn pairs."""
 
 from collections.abc import Iterator
 
@@ -13,8 +13,8 @@ def sampled_qrels(frame: pl.DataFrame, qrels: pl.DataFrame) -> pl.DataFrame:
     """topic, document, stratum and grade.
 
     The grade of a pair that could have been drawn and was not is left out: whoever searched for
-    it or queued it thought it promising, so it does not speak for the rest of its stratum. A grade
-    from outside the pool stands for itself alone.
+    it or queued it thought it promising, so it is not representative of its stratum. A grade
+    from outside the pool has a weight of 1.
     """
     pooled = frame.drop_nulls("stratum").select(*PAIR, "stratum", "drawn")
     grades = qrels.select(*PAIR, pl.col("grade").cast(pl.Int32)).filter(pl.col("grade") >= 0)

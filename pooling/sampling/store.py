@@ -1,7 +1,7 @@
 """A campaign's sample, in the database and in memory.
 
 Its frame has topic, document, stratum and drawn. A pair that only an earlier draw with this seed
-could have taken has no stratum. Imported strata also have the `source` that brought them.
+could have taken has no stratum. Imported strata also have the `source` that they came from.
 """
 
 import io
@@ -17,7 +17,7 @@ from poolhouse_core.refusal import Refusal
 from pooling.models import BY_SAMPLE, Sample
 from pooling.sampling.design import PAIR
 
-MOST_IMPORTED_STRATA = 100
+MAX_IMPORTED_STRATA = 100
 
 _frames: Cache[pl.DataFrame] = Cache()
 
@@ -36,9 +36,9 @@ def import_strata(campaign: Campaign, source_id: int, lines: pl.DataFrame) -> li
         drawn=pl.col("grade") >= 0,
         source=pl.lit(source_id, pl.Int64),
     )
-    if frame.filter(pl.col("stratum") > MOST_IMPORTED_STRATA).height:
+    if frame.filter(pl.col("stratum") > MAX_IMPORTED_STRATA).height:
         raise Refusal(
-            f"A topic has more than {MOST_IMPORTED_STRATA} strata. Check the columns: topic "
+            f"A topic has more than {MAX_IMPORTED_STRATA} strata. Check the columns: topic "
             "iteration document stratum grade."
         )
     if before := _imported(campaign):
@@ -46,7 +46,7 @@ def import_strata(campaign: Campaign, source_id: int, lines: pl.DataFrame) -> li
     imported = campaign.samples.create(strata="", seed=0, frame_blob=store_frame(campaign, frame))
     if current_sample(campaign) == imported:
         return []
-    return ["Estimates use the sample that was drawn here, and not these strata, while it stands."]
+    return ["Estimates use the sample drawn here, not these strata, while it is the pool."]
 
 
 def drop_imported_strata(campaign: Campaign, source_id: int) -> None:

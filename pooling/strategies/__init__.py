@@ -1,11 +1,11 @@
 """Which documents to judge, and in what order. No database."""
 
 from poolhouse_core.refusal import Refusal
-from pooling.strategies.base import Candidates, Choice, Strategy, TopicState
+from pooling.strategies.base import Candidates, Choice, Strategy, TopicPool
 from pooling.strategies.classic import ByDepth, MaxMean, MoveToFront, RankWeighted
 from pooling.strategies.decisive import Decisive
 
-__all__ = ["Candidates", "Choice", "Strategy", "TopicState"]
+__all__ = ["Candidates", "Choice", "Strategy", "TopicPool"]
 
 BY_DEPTH = "depth"
 STRATEGIES: dict[str, type[Strategy]] = {

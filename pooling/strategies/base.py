@@ -1,4 +1,4 @@
-"""The one interface of pooling strategies, for the live desk and simulations alike."""
+"""The interface of pooling strategies, used in live judging and in simulations."""
 
 import zlib
 from abc import ABC, abstractmethod
@@ -17,27 +17,26 @@ Flags = NDArray[np.bool_]
 NO_RUN = -1
 
 Counts = NDArray[np.int64]
-HALVINGS = 48
 
 
 class Candidates:
-    """Documents are numbered from 0, in the order in which a deepening pool meets them."""
+    """Documents are numbered from 0, in order of their best rank."""
 
     def __init__(self, key: str, runs: TopicRuns, depth: int) -> None:
         self.key, self.runs, self.depth = key, runs, depth
         self.run_count = len(runs.ranked)
-        # Runs win ties in this order. It starts elsewhere in each topic, so that none always wins.
-        self.turns = (np.arange(self.run_count) + zlib.crc32(key.encode())) % self.run_count
-        reach = np.where(runs.ranked, np.minimum(runs.lengths, depth), runs.lengths)
+        # Ties between runs are broken in this order. It varies by topic, so no run always wins.
+        self.tie_order = (np.arange(self.run_count) + zlib.crc32(key.encode())) % self.run_count
+        lengths = np.where(runs.ranked, np.minimum(runs.lengths, depth), runs.lengths)
         # Every line within the depth, run after run. Run i has bounds[i] : bounds[i + 1].
-        self.bounds = np.cumsum([0, *reach])
-        self.line_run = np.repeat(np.arange(self.run_count, dtype=np.int32), reach)
+        self.bounds = np.cumsum([0, *lengths])
+        self.line_run = np.repeat(np.arange(self.run_count, dtype=np.int32), lengths)
         above = np.arange(len(self.line_run)) - self.bounds[self.line_run]
         # An unranked set is pooled whole, before anything else: its rank is 0.
         self.line_rank = ((above + 1) * runs.ranked[self.line_run]).astype(np.int32)
         codes = runs.codes[runs.bounds[self.line_run] + above]
-        met = np.lexsort((self.turns[self.line_run], self.line_rank))
-        first = met[np.sort(np.unique(codes[met], return_index=True)[1])]
+        order = np.lexsort((self.tie_order[self.line_run], self.line_rank))
+        first = order[np.sort(np.unique(codes[order], return_index=True)[1])]
         # Per document: its code in `runs`, its best rank, and the run that gave it.
         self.codes = codes[first]
         self.best_ranks = self.line_rank[first]
@@ -73,17 +72,17 @@ class Candidates:
 
 class Choice(NamedTuple):
     document: int
-    # The run that was asked for its next document, in strategies that ask one.
+    # The run that the document was taken from, in strategies that choose a run.
     run: int = NO_RUN
 
 
-class TopicState:
-    """A document that is pooled and not judged is on a desk, or could not be judged."""
+class TopicPool:
+    """Which of a topic's candidates are pooled, judged and relevant so far."""
 
     def __init__(self, candidates: Candidates) -> None:
         self.candidates = candidates
         size = len(candidates)
-        # False once a document is pooled or judged, and for one that nobody could read.
+        # False once a document is pooled or judged, and for one that has no text.
         self.free = np.ones(size, bool)
         self.judged = np.zeros(size, bool)
         self.relevant = np.zeros(size, bool)
@@ -105,10 +104,10 @@ class TopicState:
         self.judged[document] = True
         self.relevant[document] = relevant
 
-    def next_of_best_run(self, merit: np.ndarray) -> Choice:
-        """The first free document of the run with the highest merit that still has one."""
+    def next_of_best_run(self, priority: np.ndarray) -> Choice:
+        """The first free document of the run with the highest priority that still has one."""
         candidates = self.candidates
-        for run in np.lexsort((candidates.turns, -merit)).tolist():
+        for run in np.lexsort((candidates.tie_order, -priority)).tolist():
             ranking = candidates.ranking(run)
             if len(free := ranking[self.free[ranking]]):
                 return Choice(int(free[0]), run)
@@ -116,7 +115,7 @@ class TopicState:
 
 
 class Strategy(ABC):
-    """Its answers must follow from the states alone, so that any process can take over."""
+    """Its choices must depend only on `topics`, so that any process can take over."""
 
     title: ClassVar[str]
     summary: ClassVar[str]
@@ -125,63 +124,66 @@ class Strategy(ABC):
     # Whether the judgments also decide each topic's share of the budget.
     moves_budget: ClassVar[bool] = False
 
-    def __init__(self, topics: Sequence[TopicState]) -> None:
+    def __init__(self, topics: Sequence[TopicPool]) -> None:
         self.topics = topics
 
     @abstractmethod
-    def choose(self, topic: TopicState) -> Choice:
+    def choose(self, topic: TopicPool) -> Choice:
         """The next document of a topic that has a free one."""
 
     def allowances(self, budget: int, room: Counts) -> Counts:
         """How many more pairs each topic should get, of a budget for all, and `room` at most."""
         spent = np.array([topic.spent for topic in self.topics], np.int64)
-        return level(budget, spent, spent + room) - spent
+        return share_budget(budget, spent, spent + room) - spent
 
 
-def level(
-    total: int, least: Counts, most: Counts, claims: NDArray[np.float64] | float = 1.0
+BISECTION_STEPS = 48
+
+
+def share_budget(
+    total: int, least: Counts, most: Counts, weights: NDArray[np.float64] | float = 1.0
 ) -> Counts:
-    """The total shared evenly, or in proportion to the claims, within each topic's bounds."""
+    """The total shared evenly, or in proportion to the weights, within each topic's bounds."""
 
-    def shares_at(height: float) -> Counts:
-        return np.minimum(np.maximum(height * claims, least), most).astype(np.int64)
+    def shares_at(scale: float) -> Counts:
+        return np.minimum(np.maximum(scale * weights, least), most).astype(np.int64)
 
-    low, high = 0.0, float(np.max((most + 1) / claims, initial=1))
-    for _ in range(HALVINGS):
+    low, high = 0.0, float(np.max((most + 1) / weights, initial=1))
+    for _ in range(BISECTION_STEPS):
         middle = (low + high) / 2
         low, high = (middle, high) if shares_at(middle).sum() <= total else (low, middle)
     shares = shares_at(low)
-    next_in_line = np.flatnonzero(shares_at(high) > shares)
-    shares[next_in_line[: max(total - int(shares.sum()), 0)]] += 1
+    rounded_up = np.flatnonzero(shares_at(high) > shares)
+    shares[rounded_up[: max(total - int(shares.sum()), 0)]] += 1
     return shares
 
 
 def spend(
     kind: type[Strategy],
-    topics: Sequence[TopicState],
+    topics: Sequence[TopicPool],
     budget: int,
     warm_up: int = 0,
-    assessor: Callable[[TopicState, int], bool] | None = None,
+    assessor: Callable[[TopicPool, int], bool] | None = None,
 ) -> None:
     """Pool until `budget` pairs are spent in all. `assessor` says if a document is relevant.
 
     The round to depth `warm_up` comes first, and is cut short if it alone exceeds the budget.
     """
 
-    def pool(topic: TopicState, choice: Choice) -> None:
+    def pool(topic: TopicPool, choice: Choice) -> None:
         topic.take(choice)
         if assessor:
             topic.learn(choice.document, assessor(topic, choice.document))
 
     spent = np.array([topic.spent for topic in topics], np.int64)
     round_sizes = np.maximum(spent, [topic.candidates.size_at(warm_up) for topic in topics])
-    for topic, size in zip(topics, level(budget, spent, round_sizes).tolist(), strict=True):
+    for topic, size in zip(topics, share_budget(budget, spent, round_sizes).tolist(), strict=True):
         for document in range(topic.spent, size):
             pool(topic, Choice(document))
-    chooser = kind(topics)
-    while (allowed := chooser.allowances(budget, np.array([each.left for each in topics]))).any():
-        # A strategy that moves the budget shares it out again after each turn round the topics.
+    strategy = kind(topics)
+    while (allowed := strategy.allowances(budget, np.array([each.left for each in topics]))).any():
+        # A strategy that moves the budget shares it out again after each pass over the topics.
         counts = np.minimum(allowed, 1) if kind.moves_budget else allowed
         for topic, count in zip(topics, counts.tolist(), strict=True):
             for _ in range(count):
-                pool(topic, chooser.choose(topic))
+                pool(topic, strategy.choose(topic))

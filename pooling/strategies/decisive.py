@@ -6,54 +6,44 @@ from typing import NamedTuple
 import numpy as np
 
 from poolhouse_core.measures.hits import Floats, Integers
-from pooling.strategies.base import Candidates, Choice, Counts, Strategy, TopicState, level
+from pooling.strategies.base import Candidates, Choice, Counts, Strategy, TopicPool, share_budget
 
 # Tuned on TREC 2003 Robust alone. The prior log-odds are BASE + SLOPE x consensus, and the spreads
-# say how far a topic may stray in its base, its slope and its trust in each run.
+# are the standard deviations of a topic's base, its slope and its weight for each run.
 BASE, SLOPE = -3.5, 1.4
 BASE_SPREAD, SLOPE_SPREAD, TRUST_SPREAD = 1.0, 0.3, 2.0
-# Runs resemble one another, so a few directions hold most of their disagreement.
-DIRECTIONS = 24
+# Runs resemble one another, so a few principal components hold most of their disagreement.
+COMPONENTS = 24
 NEWTON_STEPS, DAMPING = 4, 0.03
 SMALL = 1e-9
 
-# Only the likeliest documents are weighed.
-SHORTLIST = 100
-
-# Two runs are rivals when their expected MAP differs by about this many standard deviations.
-CLOSE = 0.4
-# Only a relevant document changes a score, so its chance counts for more than its effect.
-EFFECT_POWER = 0.25
-# No topic's claim on the budget is below this share of the mean.
-LEAST_CLAIM = 0.25
-TINY = 1e-12
-
-
-# How likely each document of a topic is to be relevant, given the judgments so far.
-# A Bayesian logistic regression on the documents' ranks. It starts from the runs' consensus, and
-# learns how rich the topic is and which runs to trust on it.
-
 
 class RelevanceModel:
+    """The probability that each document of a topic is relevant, given the judgments so far.
+
+    A Bayesian logistic regression on the documents' ranks. It starts from the runs' consensus, and
+    learns the topic's share of relevant documents and which runs to trust on it.
+    """
+
     def __init__(self, candidates: Candidates) -> None:
-        votes = np.zeros((len(candidates), candidates.run_count))
+        rank_scores = np.zeros((len(candidates), candidates.run_count))
         horizon = np.log(4 * candidates.depth + 2)
-        votes[candidates.line_document, candidates.line_run] = (
+        rank_scores[candidates.line_document, candidates.line_run] = (
             1 - np.log(candidates.line_rank + 2) / horizon
         )
-        mean = votes.mean(axis=1, keepdims=True)
+        mean = rank_scores.mean(axis=1, keepdims=True)
         consensus = np.log(mean)
         consensus = (consensus - consensus.mean()) / (consensus.std() + SMALL)
-        dissent = votes - mean
-        if candidates.run_count > DIRECTIONS:
-            dissent = dissent @ np.linalg.eigh(dissent.T @ dissent)[1][:, -DIRECTIONS:]
-        dissent /= np.sqrt(np.square(dissent).sum(axis=1).mean()) + SMALL
+        deviation = rank_scores - mean
+        if candidates.run_count > COMPONENTS:
+            deviation = deviation @ np.linalg.eigh(deviation.T @ deviation)[1][:, -COMPONENTS:]
+        deviation /= np.sqrt(np.square(deviation).sum(axis=1).mean()) + SMALL
         self._prior = BASE + SLOPE * consensus[:, 0]
         self._features = np.hstack(
-            [np.full_like(mean, BASE_SPREAD), SLOPE_SPREAD * consensus, TRUST_SPREAD * dissent]
+            [np.full_like(mean, BASE_SPREAD), SLOPE_SPREAD * consensus, TRUST_SPREAD * deviation]
         )
 
-    def given(self, topic: TopicState) -> Floats:
+    def given(self, topic: TopicPool) -> Floats:
         """Per document; 1 or 0 for one that is judged."""
         judged = np.flatnonzero(topic.judged)
         features, prior, found = self._features[judged], self._prior[judged], topic.relevant[judged]
@@ -71,6 +61,18 @@ def _logistic(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
+# Only the likeliest documents are considered.
+SHORTLIST = 100
+
+# Two runs are close when their expected MAP differs by about this many standard deviations.
+CLOSE = 0.4
+# Only a relevant document changes a score, so its chance counts for more than its effect.
+EFFECT_POWER = 0.25
+# No topic's weight in the budget is below this share of the mean.
+MIN_WEIGHT = 0.25
+TINY = 1e-12
+
+
 class Forecast(NamedTuple):
     scores: Floats
     # Free documents, their chances, and (documents by runs) how far each would move each score.
@@ -81,7 +83,7 @@ class Forecast(NamedTuple):
 
 class Forecaster:
     def __init__(self, candidates: Candidates) -> None:
-        self._chances = RelevanceModel(candidates)
+        self._model = RelevanceModel(candidates)
         ranked = candidates.line_rank > 0
         run, document = candidates.line_run[ranked], candidates.line_document[ranked]
         above, runs = candidates.line_rank[ranked] - 1, candidates.run_count
@@ -93,8 +95,8 @@ class Forecaster:
         self._places[document, run] = above * runs + run
         self._discounts = np.append(1 / np.arange(1, len(self._at)), 0)[:, None].astype(np.float32)
 
-    def forecast(self, topic: TopicState) -> Forecast:
-        chances = self._chances.given(topic)
+    def forecast(self, topic: TopicPool) -> Forecast:
+        chances = self._model.given(topic)
         relevant = float(chances.sum())
         gains = np.append(chances, 0).astype(np.float32).take(self._at)
         precision = (1 + gains.cumsum(axis=0) - gains) * self._discounts
@@ -110,47 +112,47 @@ class Forecaster:
 
 
 class Decisive(Strategy):
-    """A document is worth its chance of being relevant, times how far it would then pull close
-    runs apart. A topic's share of the budget follows how much of that is still open in it."""
+    """A document's value is its chance of being relevant, times how far it would then separate
+    close runs. A topic's share of the budget follows the value of its unjudged documents."""
 
     title = "Decisive"
     summary = "Judges what is likeliest to reorder close runs, in the topics where that matters."
     moves_budget = True
 
-    def __init__(self, topics: Sequence[TopicState]) -> None:
+    def __init__(self, topics: Sequence[TopicPool]) -> None:
         super().__init__(topics)
         answered = (topic.candidates for topic in topics if len(topic.candidates))
         self._forecasters = {each: Forecaster(each) for each in answered}
         self._latest: dict[Candidates, tuple[bytes, Forecast]] = {}
-        self._rivalry: Floats | None = None
+        self._laplacian: Floats | None = None
 
-    def choose(self, topic: TopicState) -> Choice:
+    def choose(self, topic: TopicPool) -> Choice:
         forecast = self._forecast(topic)
-        worth = forecast.chances * self._pull(forecast) ** EFFECT_POWER
-        return Choice(int(forecast.documents[worth.argmax()]))
+        value = forecast.chances * self._separation(forecast) ** EFFECT_POWER
+        return Choice(int(forecast.documents[value.argmax()]))
 
     def allowances(self, budget: int, room: Counts) -> Counts:
-        self._rivalry = None
-        claims = np.zeros(len(self.topics))
+        self._laplacian = None
+        weights = np.zeros(len(self.topics))
         for place in np.flatnonzero(room).tolist():
             forecast = self._forecast(self.topics[place])
-            claims[place] = np.sqrt(forecast.chances @ self._pull(forecast))
-        claims = np.maximum(claims, LEAST_CLAIM * claims.mean() + TINY)
+            weights[place] = np.sqrt(forecast.chances @ self._separation(forecast))
+        weights = np.maximum(weights, MIN_WEIGHT * weights.mean() + TINY)
         spent = np.array([topic.spent for topic in self.topics], np.int64)
-        return level(budget, spent, spent + room, claims) - spent
+        return share_budget(budget, spent, spent + room, weights) - spent
 
-    def _pull(self, forecast: Forecast) -> Floats:
+    def _separation(self, forecast: Forecast) -> Floats:
         """Per document: the sum over pairs of runs of closeness x (change in their gap) squared."""
-        if self._rivalry is None:
+        if self._laplacian is None:
             known = (self._forecast(topic) for topic in self.topics if len(topic.candidates))
             scores = np.mean([each.scores for each in known], axis=0)
             gaps = (scores[:, None] - scores) / (CLOSE * scores.std() + TINY)
             closeness = np.exp(-np.square(gaps) / 2)
-            self._rivalry = np.diag(closeness.sum(axis=1)) - closeness
-        pulls: Floats = np.vecdot(forecast.effects @ self._rivalry, forecast.effects)
-        return np.maximum(pulls, TINY)
+            self._laplacian = np.diag(closeness.sum(axis=1)) - closeness
+        separation: Floats = np.vecdot(forecast.effects @ self._laplacian, forecast.effects)
+        return np.maximum(separation, TINY)
 
-    def _forecast(self, topic: TopicState) -> Forecast:
+    def _forecast(self, topic: TopicPool) -> Forecast:
         candidates = topic.candidates
         known = topic.free.tobytes() + topic.judged.tobytes() + topic.relevant.tobytes()
         if candidates not in self._latest or self._latest[candidates][0] != known:

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from assessments.planning.contributions import contributions
-from assessments.planning.cost import A_TOPIC, HOURS, spec_for
+from assessments.planning.cost import EACH_TOPIC, HOURS, spec_for
 from assessments.planning.pool import make_pool, preview
 from assessments.queue.plan import set_plan
 from assessments.queue.progress import summary
@@ -46,7 +46,7 @@ def test_a_budget_gets_the_greatest_depth_that_fits(campaign, runs, budget, dept
 
 
 def test_each_topic_can_get_the_depth_that_fits_its_own_share(campaign, runs):
-    assert build(campaign, amount=4, unit=A_TOPIC, per_topic=True) == "aegpqrs"
+    assert build(campaign, amount=4, unit=EACH_TOPIC, per_topic=True) == "aegpqrs"
 
 
 def test_a_rank_weighted_pool_is_built_at_once(campaign, runs):

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 
 from assessments.planning.adaptive_state import budget_use, current_state
 from assessments.planning.contributions import contributions
-from assessments.planning.cost import A_TOPIC, HOURS, IN_ALL, pace_of, spec_for
+from assessments.planning.cost import EACH_TOPIC, HOURS, IN_ALL, pace_of, spec_for
 from assessments.planning.pool import make_pool, preview, preview_depths
 from assessments.queue.progress import summary
 from campaigns.jobs.running import draft_job, start_job
@@ -65,7 +65,7 @@ class BudgetForm(forms.Form):
     amount = forms.FloatField(label="Budget", min_value=0)
     unit = forms.ChoiceField(
         label="Counted in",
-        choices=[(IN_ALL, "judgments in all"), (A_TOPIC, "judgments a topic"), (HOURS, "hours")],
+        choices=[(IN_ALL, "judgments in all"), (EACH_TOPIC, "judgments a topic"), (HOURS, "hours")],
     )
     strategy = forms.ChoiceField(choices=budget_choices, widget=forms.RadioSelect)
     depth = forms.IntegerField(

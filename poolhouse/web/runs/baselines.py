@@ -17,7 +17,7 @@ from evaluation.charts.lines import TERM_LABELS
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import posted, refusals_shown_on
 from pooling.retrieval.baselines import add_baseline, check_run_name
-from pooling.retrieval.settings import BM25, DEEPEST, TOPIC_FIELDS, TfIdf, settings_from
+from pooling.retrieval.settings import BM25, MAX_DEPTH, TOPIC_FIELDS, TfIdf, settings_from
 from pooling.retrieval.stored_texts import partial_corpus_note
 
 TITLES = {"bm25": "BM25", "tfidf": "tf-idf", "boolean": "Boolean"}
@@ -64,7 +64,7 @@ class RankedForm(WordsForm):
         error_messages={"required": "Choose at least one."},
     )
     depth = forms.IntegerField(
-        min_value=1, max_value=DEEPEST, initial=BM25.depth, help_text="Documents for each topic."
+        min_value=1, max_value=MAX_DEPTH, initial=BM25.depth, help_text="Documents for each topic."
     )
 
     def clean(self) -> None:

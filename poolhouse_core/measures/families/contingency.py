@@ -114,5 +114,5 @@ def utility(rankings: Rankings, weights: Sequence[float] = (1, -1, 0, 0)) -> Val
 
 def _rest_of_collection(rankings: Rankings) -> Values:
     # Without a size trec_eval counts from 0, which shifts every run's utility alike.
-    seen = rankings.retrieved + false_negatives.compute(rankings)
-    return float(rankings.collection_size or 0) - seen
+    returned_or_relevant = rankings.retrieved + false_negatives.compute(rankings)
+    return float(rankings.collection_size or 0) - returned_or_relevant

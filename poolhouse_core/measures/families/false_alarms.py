@@ -1,4 +1,4 @@
-"""Monitoring and filtering must stay quiet on topics that have no relevant document."""
+"""For monitoring and filtering, which should return nothing when nothing is relevant."""
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from poolhouse_core.measures.rankings import Rankings
     is_set_measure=True,
     higher_is_better=False,
 )
-def how_often(rankings: Rankings) -> Floats:
-    return np.minimum(how_much.compute(rankings), 1.0)
+def false_alarm_rate(rankings: Rankings) -> Floats:
+    return np.minimum(false_alarms.compute(rankings), 1.0)
 
 
 @family(
@@ -27,5 +27,5 @@ def how_often(rankings: Rankings) -> Floats:
     is_set_measure=True,
     higher_is_better=False,
 )
-def how_much(rankings: Rankings) -> Floats:
+def false_alarms(rankings: Rankings) -> Floats:
     return np.where(rankings.relevant_in_qrels == 0, rankings.retrieved, np.nan)

@@ -19,7 +19,7 @@ ELEVEN_LEVELS = tuple(tenths / 10 for tenths in range(11))
     example="IPrec@0.3",
 )
 def textbook(rankings: Rankings, recall: float) -> Floats:
-    # Exactly: in floats, 0.28 x 25 is just over 7 and would need an eighth document.
+    # Exact arithmetic: in floats, 0.28 x 25 is just over 7 and would need an eighth document.
     level = Fraction(recall).limit_denominator(10**9)
     return _best_from(
         rankings, -(-level.numerator * rankings.relevant_in_qrels // level.denominator)
@@ -75,8 +75,8 @@ def high_recall(rankings: Rankings) -> Floats:
     example="iprec_at_recall_0.30",
 )
 def rounded(rankings: Rankings, recall: float) -> Floats:
-    nudge = 0.5 if rankings.compat >= 10 else 0.9
-    return _best_from(rankings, (recall * rankings.relevant_in_qrels + nudge).astype(np.int64))
+    rounding = 0.5 if rankings.compat >= 10 else 0.9
+    return _best_from(rankings, (recall * rankings.relevant_in_qrels + rounding).astype(np.int64))
 
 
 @family(

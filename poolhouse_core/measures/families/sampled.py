@@ -37,21 +37,21 @@ def average_precision(rankings: Rankings) -> Floats:
     estimates="nDCG",
 )
 def normalized_gain(rankings: Rankings, cutoff: int | None = None, gains: GainTable = ()) -> Floats:
-    top, worth = rankings.top(cutoff or USUAL_LENGTH), Gains(gains)
+    top, gain_of = rankings.top(cutoff or USUAL_LENGTH), Gains(gains)
     gained = np.zeros(len(top))
     for members in Strata.of(top).each():
         judged = members.where(members.value >= 0)
-        gain = worth.of(judged.value) / np.log2(top.rank[judged.rank] + 1.0)
+        gain = gain_of.of(judged.value) / np.log2(top.rank[judged.rank] + 1.0)
         gained += ratio(judged.total(gain) * members.count, judged.count)
     ideal = rankings.shared_by_qrels(
-        ("inferred ideal", cutoff, worth), lambda: _ideal_gain(rankings, cutoff, worth)
+        ("inferred ideal", cutoff, gain_of), lambda: _ideal_gain(rankings, cutoff, gain_of)
     )
     return ratio(gained, ideal[rankings.topic])
 
 
-def _ideal_gain(rankings: Rankings, cutoff: int | None, worth: Gains) -> Floats:
+def _ideal_gain(rankings: Rankings, cutoff: int | None, gain_of: Gains) -> Floats:
     """Per topic, the DCG of as many documents of each gain as the sample suggests, best first."""
-    gain = np.where(rankings.qrels_grade >= 0, worth.of(rankings.qrels_grade), 0)
+    gain = np.where(rankings.qrels_grade >= 0, gain_of.of(rankings.qrels_grade), 0)
     lines = np.flatnonzero(gain > 0)
     levels, level = np.unique(-gain[lines], return_inverse=True)
     cells, cell = np.unique(

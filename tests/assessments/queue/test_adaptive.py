@@ -123,7 +123,7 @@ def test_pairs_that_cannot_be_judged_use_the_budget_and_stall_nothing(campaign, 
 def test_documents_without_text_are_passed_over_until_it_arrives(campaign, assessor):
     prepare(campaign, texts=["poor"])
     report = start(campaign, 40)
-    assert "passes over 60 pairs" in report.notes[-1]
+    assert "skips 60 pairs" in report.notes[-1]
     desk = Desk(campaign, assessor)
     assert by_run(work(desk)[0]) == {"poor": 30}
     store(campaign, {each: f"The text of {each}." for each in documents("good", "1")})

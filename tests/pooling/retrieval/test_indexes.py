@@ -13,7 +13,7 @@ from campaigns.storage.errors import FULL_DISK
 from pooling.retrieval import indexes
 from pooling.retrieval.index_folders import (
     build_lock,
-    home_of,
+    campaign_folder,
     index_folder,
     remove_outdated_indexes,
 )
@@ -42,7 +42,7 @@ def found(campaign, query):
 def test_the_index_follows_the_documents_and_the_old_one_goes(in_background, energy):
     build_index(energy, "english")
     add_texts(energy, replace=True, mill="Flour.")
-    assert list(home_of(energy).iterdir()) == []
+    assert list(campaign_folder(energy).iterdir()) == []
     assert build_index(energy, "english").search("wind").ids == ["farm"]
 
 
@@ -71,20 +71,20 @@ def test_another_machine_builds_its_own_and_clears_it_when_outdated(energy, sett
     assert ready_index(energy)
     Campaign.objects.update(language="swedish")
     remove_outdated_indexes()
-    assert list(home_of(energy).iterdir()) == []
+    assert list(campaign_folder(energy).iterdir()) == []
 
 
 def test_the_index_goes_with_its_campaign(in_background, energy):
     build_index(energy, "english")
     delete_campaign(campaign=energy, confirmation=energy.name)
-    assert list(home_of(energy).parent.glob(f"{energy.uid}*")) == []
+    assert list(campaign_folder(energy).parent.glob(f"{energy.uid}*")) == []
 
 
 def test_a_page_gets_progress_at_once_and_the_index_later(in_background, energy):
     assert index_or_progress(energy) == BuildProgress()
     in_background()
     assert found(energy, "wind") == ["farm", "mill"]
-    shutil.rmtree(home_of(energy).parent)
+    shutil.rmtree(campaign_folder(energy).parent)
     assert index_or_progress(energy) == BuildProgress()
     in_background()
     assert found(energy, "water") == ["dam"]
@@ -92,8 +92,8 @@ def test_a_page_gets_progress_at_once_and_the_index_later(in_background, energy)
 
 def test_a_page_shows_the_progress_of_another_process_and_takes_over_if_it_dies(energy):
     with build_lock(energy.uid):
-        home_of(energy).mkdir()
-        BuildProgress("Indexed 2 of 4 documents", 0.5).tell(energy)
+        campaign_folder(energy).mkdir()
+        BuildProgress("Indexed 2 of 4 documents", 0.5).save(energy)
         assert index_or_progress(energy) == BuildProgress("Indexed 2 of 4 documents", 0.5)
     assert found(energy, "wind") == ["farm", "mill"]
 
@@ -118,7 +118,7 @@ def test_a_failure_is_told_and_later_tried_again(in_background, energy, monkeypa
         index_or_progress(energy)
         in_background()
     assert index_or_progress(energy) == BuildProgress(failure=FULL_DISK)
-    monkeypatch.setattr(indexes, "REST_SECONDS", 0)
+    monkeypatch.setattr(indexes, "RETRY_SECONDS", 0)
     index_or_progress(energy)
     in_background()
     assert found(energy, "water") == ["dam"]

@@ -3,7 +3,7 @@
 import polars as pl
 
 from pooling.runs.runset import RunSet
-from pooling.strategies import Candidates, TopicState
+from pooling.strategies import Candidates, TopicPool
 
 # With up to four runs, this topic's ties go to the first run.
 TOPIC = "t25"
@@ -17,4 +17,4 @@ def topic_of(*rankings, depth=100, sets=()):
         for ranking in rankings
     ]
     runset = RunSet.from_frames((frame, place not in sets) for place, frame in enumerate(frames))
-    return TopicState(Candidates(TOPIC, runset[TOPIC], depth))
+    return TopicPool(Candidates(TOPIC, runset[TOPIC], depth))

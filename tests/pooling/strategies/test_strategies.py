@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from poolhouse_core.refusal import Refusal
 from pooling.strategies import STRATEGIES, strategy
-from pooling.strategies.base import level, spend
+from pooling.strategies.base import share_budget, spend
 from tests.pooling.strategies.states import topic_of
 
 
@@ -72,8 +72,8 @@ def test_what_a_small_topic_cannot_use_goes_to_the_others(name):
 
 def test_a_budget_is_shared_evenly_within_each_topics_bounds():
     least, most = np.array([0, 9, 0, 0]), np.array([2, 20, 20, 20])
-    assert level(22, least, most).tolist() == [2, 9, 6, 5]
-    assert level(3, least, most).tolist() == [0, 9, 0, 0]
+    assert share_budget(22, least, most).tolist() == [2, 9, 6, 5]
+    assert share_budget(3, least, most).tolist() == [0, 9, 0, 0]
 
 
 def test_an_unknown_strategy_is_refused_with_the_choices():
