@@ -25,7 +25,7 @@ from poolhouse_core.tables import Table, table_lines
 from pooling.pools.entries import documents_without_text, pool_lines
 
 Chunks = Iterator[str] | Iterator[bytes]
-TABLE_FORMATS = ("csv", "json")
+TABULAR = ("csv", "json")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,15 +61,14 @@ def _lines(write: Callable[[Campaign], Iterator[str]], suffix: str) -> Export:
 
 def _table(make: Callable[[Campaign], Table]) -> Export:
     return Export(
-        lambda scoring, options: table_lines(make(scoring.access.campaign), options.format),
-        TABLE_FORMATS,
+        lambda scoring, options: table_lines(make(scoring.access.campaign), options.format), TABULAR
     )
 
 
 def _estimated(make: Callable[[ScoreContext], Table]) -> Export:
     return Export(
         lambda scoring, options: _scores(make(scoring), scoring, options),
-        TABLE_FORMATS,
+        TABULAR,
         takes=["release"],
     )
 
@@ -92,7 +91,7 @@ def _leaderboard(scoring: ScoreContext, options: ExportOptions) -> Chunks:
     # A default column may be blank, but a measure that was asked for by name must have values.
     if options.measures and (reasons := list(leaderboard.scores.unavailable.values())):
         raise Refusal(reasons[0])
-    if options.format in TABLE_FORMATS and not options.details:
+    if options.format in TABULAR and not options.details:
         return _scores(leaderboard_table(leaderboard), scoring, options)
     return leaderboard_lines(leaderboard, options.format)
 
@@ -123,7 +122,7 @@ EXPORTS = {
     "leaderboard": Export(
         _leaderboard, list(SUFFIXES), May.READ_SCORES, ["release", "measures", "filters", "details"]
     ),
-    "topic-scores": Export(_topic_scores, TABLE_FORMATS, May.READ_SCORES, ["release", "measures"]),
+    "topic-scores": Export(_topic_scores, TABULAR, May.READ_SCORES, ["release", "measures"]),
 }
 
 

@@ -27,7 +27,7 @@ def set_plan(*, campaign: Campaign, **changes: int | bool) -> Plan:
         for name, value in changes.items():
             setattr(plan, name, value)
         if not 1 <= plan.overlap <= MAX_OVERLAP:
-            raise Refusal(f"The overlap is 1 to {MAX_OVERLAP:,} assessors a pair.")
+            raise Refusal(f"The overlap is 1 to {MAX_OVERLAP:,} assessors per pair.")
         if not 0 <= plan.second_opinion_percent <= 100:
             raise Refusal("The share that gets a second opinion is 0 to 100 per cent.")
         if plan.overlap > 1 and plan.second_opinion_percent:

@@ -64,7 +64,7 @@ def parse_boolean(query: str) -> Node:
         raise Refusal('The query is empty. Write one such as: solar AND (panel* OR "roof tile")')
     node = parser.disjunction(0)
     if parser.next.kind != "end":
-        raise _syntax_error(parser.next, "closes nothing", "Remove it, or add a ( before it.")
+        raise _error(parser.next, "closes nothing", "Remove it, or add a ( before it.")
     return node
 
 
@@ -98,9 +98,7 @@ class _Parser:
 
     def negation(self, depth: int) -> Node:
         if depth > MAX_NESTING:
-            raise _syntax_error(
-                self.last, f"is nested more than {MAX_NESTING} deep", "Flatten the query."
-            )
+            raise _error(self.last, f"is nested more than {MAX_NESTING} deep", "Flatten the query.")
         if self.take("NOT"):
             return Clause("NOT", (self.negation(depth + 1),))
         node = self.operand(depth)
@@ -110,9 +108,7 @@ class _Parser:
             node = Near(left, right, _distance(near))
             self.arrangements += len(left) * len(right) * node.distance
             if self.arrangements > MAX_ARRANGEMENTS:
-                raise _syntax_error(
-                    near, "joins too many words", "Use fewer, or shorter distances."
-                )
+                raise _error(near, "joins too many words", "Use fewer, or shorter distances.")
         return node
 
     def operand(self, depth: int) -> Node:
@@ -121,12 +117,12 @@ class _Parser:
         if self.take("("):
             opening, node = self.last, self.disjunction(depth + 1)
             if not self.take(")"):
-                raise _syntax_error(opening, "is never closed", "Add a ) where the group ends.")
+                raise _error(opening, "is never closed", "Add a ) where the group ends.")
             return node
         fix = "Add one, or put an operator in quotes to search for it as a word."
         if self.last is self.next:
-            raise _syntax_error(self.next, "needs a word before it", fix)
-        raise _syntax_error(self.last, "needs a word after it", fix)
+            raise _error(self.next, "needs a word before it", fix)
+        raise _error(self.last, "needs a word after it", fix)
 
 
 def _token(found: re.Match[str]) -> _Token | None:
@@ -145,19 +141,13 @@ def _phrase(token: _Token) -> Phrase:
     text = token.text
     exact = text[0] in _QUOTES
     if exact and (len(text) == 1 or text[-1] not in _QUOTES):
-        raise _syntax_error(
-            token, "has no closing quotation mark", "Add one where the phrase ends."
-        )
+        raise _error(token, "has no closing quotation mark", "Add one where the phrase ends.")
     if re.match(r"[-!]\w|~\d", text):
-        raise _syntax_error(
-            token, "is another system's syntax", "Write NOT word, or word NEAR/5 word."
-        )
+        raise _error(token, "is another system's syntax", "Write NOT word, or word NEAR/5 word.")
     text = re.sub(r"\?+(?![\w?*])", " ", text)  # At the end of a word it is a question mark.
     words = [word.translate(_UNMASK) for word in words_of(text.translate(_MASK))]
     if not words or any(re.search("[*?]", w) and len(re.sub("[*?]", "", w)) < 2 for w in words):
-        raise _syntax_error(
-            token, "has too few letters", "Give a word, and at least two letters with *."
-        )
+        raise _error(token, "has too few letters", "Give a word, and at least two letters with *.")
     return Phrase(tuple(words), exact)
 
 
@@ -166,7 +156,7 @@ def _sides(node: Node, near: _Token) -> tuple[Phrase, ...]:
         return (node,)
     if isinstance(node, Clause) and node.operator == "OR":
         return tuple(phrase for part in node.parts for phrase in _sides(part, near))
-    raise _syntax_error(
+    raise _error(
         near,
         "takes a word, a phrase or a group of them joined by OR on each side",
         "Write the rest apart, as in (a NEAR/3 b) AND (b NEAR/3 c).",
@@ -178,13 +168,11 @@ def _distance(near: _Token) -> int:
         return 10
     found = re.fullmatch(r"[A-Za-z]*/?([0-9]{1,4})", near.text)
     if not found or not 1 <= int(found[1]) <= MAX_DISTANCE:
-        raise _syntax_error(
-            near, "has no distance", f"Give one from 1 to {MAX_DISTANCE}, as in NEAR/5."
-        )
+        raise _error(near, "has no distance", f"Give one from 1 to {MAX_DISTANCE}, as in NEAR/5.")
     return int(found[1])
 
 
-def _syntax_error(token: _Token, cause: str, fix: str) -> Refusal:
+def _error(token: _Token, cause: str, fix: str) -> Refusal:
     return Refusal(f"{token.text[:40]} at character {token.at + 1} {cause}. {fix}")
 
 

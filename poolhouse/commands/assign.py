@@ -17,12 +17,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.argument("topics", nargs=-1)
 @click.option("--to", metavar="WHO", help="The assessor who gets TOPICS, or those of --hand-over.")
 @click.option("--split", is_flag=True, help="Divide the unfinished topics by workload.")
-@click.option(
-    "--among",
-    metavar="WHO",
-    multiple=True,
-    help="Who shares the topics in --split. [default: the assessors]",
-)
+@click.option("--among", metavar="WHO", multiple=True, help="For --split. [default: the assessors]")
 @click.option("--hand-over", "leaver", metavar="WHO", help="Reassign this person's topics.")
 @click.option("--clear", is_flag=True, help="Let everyone judge every topic.")
 @click.option("--overlap", type=int, help="Assessors per pair.")

@@ -18,11 +18,7 @@ PHASES = ["ongoing", "set-up", "submissions", "judging", "published"]
 )
 @click.option("--runs-per-team", type=click.IntRange(0, 10**6), help="0 means no limit.")
 @click.option("--depth-limit", type=click.IntRange(0, 10**9), help="0 means no limit.")
-@click.option(
-    "--valid-ids",
-    type=click.Path(exists=True, path_type=Path),
-    help="A file of valid document ids, one per line.",
-)
+@click.option("--valid-ids", type=click.Path(exists=True, path_type=Path), help="One id per line.")
 @click.option("--any-id", is_flag=True, help="Drop the list of valid ids.")
 @click.option("--sign-up/--no-sign-up", default=None, help="Whether teams may ask to take part.")
 def command(

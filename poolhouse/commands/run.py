@@ -10,9 +10,7 @@ from poolhouse.ops.startup import open_campaign
 @click.argument("run_name", metavar="RUN")
 @click.option("--rename", "name", metavar="NAME")
 @click.option("--team", metavar="NAME")
-@click.option(
-    "--priority", type=click.IntRange(1, 999), help="1 is the team's first choice for pooling."
-)
+@click.option("--priority", type=click.IntRange(1, 999), help="1 is pooled first in its team.")
 @click.option(
     "--withdraw/--restore", "withdrawn", default=None, help="Either way, every judgment is kept."
 )

@@ -8,12 +8,7 @@ LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 
 
 @click.command("serve")
-@click.option(
-    "--host",
-    default="127.0.0.1",
-    show_default=True,
-    help="0.0.0.0 accepts connections from other machines.",
-)
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves the network.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 def command(host: str, port: int) -> None:
     """Serve the web app."""
