@@ -192,7 +192,7 @@ class BudgetUse:
                 "budget. No more will be chosen."
             )
         elif not over:
-            notes.append("The whole budget is in the pool. Raise it to have more chosen.")
+            notes.append("The whole budget is in the pool. Raise it to pool more pairs.")
         elif self.unreadable:
             notes.append(
                 f"The strategy skips {counted(len(self.unreadable), 'pair')} whose "

@@ -108,11 +108,10 @@ class Pace:
         return judgments * self.seconds / 3600
 
     def __str__(self) -> str:
-        basis = "this campaign's median" if self.measured else "assumed until judging has begun"
-        overlap = f", and {self.judgments_per_pair:g} judgments per pair" * (
-            self.judgments_per_pair > 1
-        )
-        return f"Hours are at {round(self.seconds, 1):g} seconds per judgment ({basis}){overlap}."
+        basis = "this campaign's median" if self.measured else "a default until judging has begun"
+        several = self.judgments_per_pair > 1
+        overlap = f", and {self.judgments_per_pair:g} judgments per pair" if several else ""
+        return f"Hours assume {round(self.seconds, 1):g} seconds per judgment ({basis}){overlap}."
 
 
 def pace_of(campaign: Campaign) -> Pace:

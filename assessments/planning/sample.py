@@ -79,7 +79,7 @@ class SamplePlan:
             )
 
         return [
-            *[cost("Graded before", None, pairs.filter(stratum=KNOWN))] * bool(self.known),
+            *[cost("Already graded", None, pairs.filter(stratum=KNOWN))] * bool(self.known),
             *(
                 cost(stratum.ranks, stratum.percent, pairs.filter(stratum=number))
                 for number, stratum in enumerate(self.design.strata, 1)

@@ -17,7 +17,7 @@ TALL = 20
 # By the verdict against the best run: the legend's words, the colour and the marker.
 GROUPS = {
     "": ("Best", style.ACCENT, "D"),
-    "no_difference": ("Not told apart from the best", style.ACCENT, "o"),
+    "no_difference": ("No significant difference", style.ACCENT, "o"),
     "needs_judging": ("Needs judging", style.COLOURS[1], "^"),
     "b_better": ("Behind the best", style.MUTED, "s"),
 }

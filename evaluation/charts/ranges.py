@@ -63,7 +63,7 @@ class RangeChart:
             axes.xaxis.set_major_formatter("{x:,g}")
         averaged = f" (means of {GROUPS} groups)" if grouped else ""
         # Places must not pass for topic ids.
-        axes.set_xlabel(f"{'Topic,' if named else 'Topic’s place'} by {order}{averaged}")
+        axes.set_xlabel(f"{'Topic,' if named else 'Topic rank'} by {order}{averaged}")
         axes.set_ylabel(style.label(self.y_label, 44))
         margin = max(0.7, count / 120)
         axes.set_xlim(1 - margin, count + margin)

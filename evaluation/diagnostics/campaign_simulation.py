@@ -36,4 +36,4 @@ def simulate_campaign(
         )
         old = campaign.simulations.values_list("pk", flat=True)[SIMULATIONS_KEPT:]
         campaign.simulations.filter(pk__in=list(old)).delete()
-    return Report(f"The replay is done, with {counted(len(results), 'result')}.", notes=notes)
+    return Report(f"The simulation is done, with {counted(len(results), 'result')}.", notes=notes)

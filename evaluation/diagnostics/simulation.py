@@ -38,7 +38,9 @@ class SimulatedCampaign:
 
     def __init__(self, runset: RunSet, qrels: pl.DataFrame, depth: int, threshold: int) -> None:
         if np.count_nonzero(runset.ranked) < 2:
-            raise Refusal("A replay compares orders of runs, so it needs two ranked runs or more.")
+            raise Refusal(
+                "A simulation compares orders of runs, so it needs two ranked runs or more."
+            )
         judged = set(qrels["topic"].unique())
         topics = sorted(judged.intersection(runset.topics))
         if not topics:
@@ -166,7 +168,7 @@ class SimulationSpec:
         if not 1 <= len(self.budgets) <= MOST_BUDGETS:
             raise Refusal(f"Give from 1 to {MOST_BUDGETS} budgets, such as 35,50,75.")
         if not all(1 <= budget <= MAX_BUDGET for budget in self.budgets):
-            raise Refusal(f"A budget must be from 1 to {MAX_BUDGET:,} judgments a topic.")
+            raise Refusal(f"A budget must be from 1 to {MAX_BUDGET:,} judgments per topic.")
 
 
 @dataclass(frozen=True)
@@ -213,7 +215,7 @@ def simulate(
     for turn, team in enumerate([[], *left_out]):
         candidates = simulated.without(team) if team else simulated.candidates
         for place, name in enumerate(names):
-            step = f"Replaying {name}" + f" without team {turn} of {len(left_out)}" * bool(team)
+            step = f"Simulating {name}" + f" without team {turn} of {len(left_out)}" * bool(team)
             progress(step, (turn + place / len(names)) / (1 + len(left_out)))
             played = simulated.play(strategy(name), budgets, study.warm_up, candidates)
             for budget, (judged, found) in zip(budgets, played, strict=True):
@@ -252,7 +254,8 @@ def _notes(
     notes = [
         f"The depth-{simulated.depth} pool of {counted(len(simulated.runset), 'run')} has "
         f"{counted(simulated.size, 'pair')} in {counted(topics, 'topic')}, "
-        f"{round(simulated.size / topics):,} a topic, and {int(simulated.whole.sum()):,} relevant."
+        f"{round(simulated.size / topics):,} per topic, "
+        f"and {int(simulated.whole.sum()):,} relevant."
     ]
     if simulated.unlisted:
         notes.append(f"The qrels lack {simulated.unlisted:,} of its pairs, taken as not relevant.")
@@ -260,8 +263,8 @@ def _notes(
     if first_round >= min(study.budgets):
         notes.append(
             f"The {'warm-up takes' if study.warm_up else 'unranked sets take'} "
-            f"{math.ceil(first_round):,} judgments a topic. "
-            "A budget no larger ends there, whatever the strategy."
+            f"{math.ceil(first_round):,} judgments per topic. "
+            "Up to that budget, every strategy gives the same result."
         )
     if 0 < left_out < teams:
         notes.append(f"Of {teams:,} teams, {left_out} were left out in turn, from best to worst.")

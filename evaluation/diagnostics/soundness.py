@@ -119,7 +119,7 @@ class CheckInput:
         """Why the judgments cannot yet support a yes, if they cannot."""
         scoring, scores = self.scoring, self.scoring.scores
         if scores.qrels.filter(IS_FIRM).height < MOSTLY_FIRM * scores.qrels.height:
-            return "too many grades are a model's, or are of a text that has since changed."
+            return "too many grades are model labels, or are for a text that has since changed."
         if len(scores.topics) < 2:
             return "only one topic has judgments."
         if not scoring.provisional or not self.deepest_pooled:

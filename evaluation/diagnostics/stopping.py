@@ -41,14 +41,14 @@ class Advice(NamedTuple):
 
 def advise_topic(judged: int, relevant: int, recent_yield: float, unfinished: bool) -> Advice:
     if unfinished:
-        return Advice(False, "Finish what is pooled")
+        return Advice(False, "Pooled pairs are still unjudged")
     if judged < FEWEST_JUDGED:
         return Advice(False, "Too early to tell")
     if 3 * relevant > judged:
         return Advice(False, "Over a third are relevant")
     if recent_yield >= LOW_YIELD:
         return Advice(False, "Still finding relevant documents")
-    return Advice(True, "Little is turning up" if relevant else "Nothing relevant found")
+    return Advice(True, "Few new relevant documents" if relevant else "Nothing relevant found")
 
 
 def advise_campaign(*, unfinished: int, early: int, tau: float, recent_yield: float) -> Advice:
@@ -56,25 +56,25 @@ def advise_campaign(*, unfinished: int, early: int, tau: float, recent_yield: fl
     if unfinished:
         return Advice(
             False,
-            "Go on. Pairs of a fixed pool are still unjudged. They are judged in random order, "
-            "so stopping now would leave holes at the top of every run.",
+            "Keep judging. Pairs of a fixed pool are still unjudged. They are judged in random "
+            "order, so stopping now would leave unjudged documents at the top of every run.",
         )
     if early:
         return Advice(
-            False, f"Go on. With under {FEWEST_JUDGED} judgments in some topics, it is too early."
+            False, f"Keep judging. Some topics have fewer than {FEWEST_JUDGED} judgments."
         )
     if tau < SETTLED:
-        return Advice(False, "Go on. The order of the runs is still moving.")
-    order = "The order of the runs has settled" if tau >= SETTLED else "The runs have no order"
+        return Advice(False, "Keep judging. The order of the runs is still changing.")
+    order = "The order of the runs is stable" if tau >= SETTLED else "The runs cannot be ordered"
     if recent_yield < LOW_YIELD:
         return Advice(True, f"You can stop. {order}, and few relevant documents are turning up.")
     if tau >= SETTLED:
         return Advice(
             False,
-            f"Go on if the qrels are to score other runs later. {order}, so you can stop if "
-            "comparing these is all you need; but relevant documents are still turning up.",
+            f"Keep judging if the qrels will score other runs later: relevant documents are still "
+            f"turning up. {order}, so you can stop if you only need to compare these runs.",
         )
-    return Advice(False, "Go on. Relevant documents are still turning up.")
+    return Advice(False, "Keep judging. Relevant documents are still turning up.")
 
 
 # A fixed pool is judged in random order and imported qrels have none, so the clock says nothing of

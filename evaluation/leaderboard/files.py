@@ -17,7 +17,7 @@ from poolhouse_core.report import counted
 from poolhouse_core.tables import Table, table_lines
 
 MARKS = (
-    "The best score is bold; † marks one that cannot be told apart from it (two-sided paired "
+    "The best score is bold; † marks one that is not significantly different (two-sided paired "
     "t-test over the topics, Holm's correction, 5% level)."
 )
 UNJUDGED_MARK = "? marks one whose comparison with the best could change: it needs judging."

@@ -78,7 +78,7 @@ def exclude_topic(*, campaign: Campaign, key: str, reason: str) -> None:
     """Leave a topic out of the qrels, the scores and the queue. Its judgments stay."""
     reason = " ".join(reason.split())
     if not 0 < len(reason) <= LONGEST_REASON or "\0" in reason:
-        raise Refusal(f"Say why topic {key} is left out, in at most {LONGEST_REASON:,} characters.")
+        raise Refusal(f"Say why topic {key} is excluded, in at most {LONGEST_REASON:,} characters.")
     _record_reason(campaign, key, reason)
 
 

@@ -100,7 +100,7 @@ class ReleaseChanges:
             + f"{counted(counts['added'], 'grade')} added, {counts['changed']:,} changed and "
             f"{counts['removed']:,} removed.",
             *(f"Topics {how}: {some_of(keys)}." for how, keys in topics.items() if keys),
-            f"Relevant went from grade {old} to grade {new}." if old != new else "",
+            f"The relevance threshold changed from {old} to {new}." if old != new else "",
             f"The rank changed for {moved:,} of {counted(len(self.moves), 'run')}.",
         ]
         return " ".join(filter(None, sentences))

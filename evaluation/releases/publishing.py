@@ -20,7 +20,7 @@ def publish(
 ) -> None:
     """Without a release, the public follows the judging live. `anonymous` stays unless given."""
     if not scores and not campaign.scores_public and (qrels or rankings or text):
-        raise Refusal("The rest opens only together with the scores. Choose the scores too.")
+        raise Refusal("The rest can be published only with the scores. Choose the scores too.")
     if anonymous:
         # This stays even if the rest is refused, so that no later step can show the names.
         configure_campaign(campaign=campaign, teams_anonymous=True)

@@ -155,7 +155,7 @@ def _check_name(campaign: Campaign, name: str) -> None:
     if name.lower() == LIVE:
         raise Refusal(f"“{LIVE}” means the qrels as they are now. Choose another name, such as v1.")
     if campaign.releases.filter(name__iexact=name).exists():
-        raise Refusal(f"There is already a release called {name}, and it stays. Choose a new name.")
+        raise Refusal(f"There is already a release called {name}. Choose another name.")
 
 
 def checksum(qrels: pl.DataFrame) -> str:

@@ -91,7 +91,7 @@ class ByTopic:
         rows, lead = self.frame.sort("lead", "order"), pl.col("lead")
         return {
             "Furthest ahead of the median": self.written(rows.filter(lead > 0).reverse().head(5)),
-            "Furthest behind it": self.written(rows.filter(lead < 0).head(5)),
+            "Furthest behind the median": self.written(rows.filter(lead < 0).head(5)),
         }
 
     def ordered(self, sort: str = "topic") -> pl.DataFrame:

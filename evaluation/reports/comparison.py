@@ -91,7 +91,7 @@ def require_scores(scores: Scores, places: Sequence[int], measure: Measure) -> N
     for place in places:
         if not (scores.runs[place].ranked or measure.is_set_measure):
             raise Refusal(
-                f"{scores.runs[place]} is a set without an order, and has no {measure.name}. "
+                f"{scores.runs[place]} is an unranked set, and has no {measure.name}. "
                 "Leave it out, or choose a set measure such as SetF."
             )
 

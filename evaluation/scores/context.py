@@ -241,5 +241,7 @@ def topic_subset(text: str, judged: Sequence[str], known: Sequence[str]) -> set[
         hint = near_miss_note(ids, unknown) or "Give ids or ranges, as in 401-410, 415."
         raise Refusal(f"There is no topic {some_of(unknown)}. {hint}")
     if not (chosen := chosen.intersection(judged)):
-        raise Refusal("None of those topics has scores. Choose topics that are judged and count.")
+        raise Refusal(
+            "None of those topics has scores. Choose topics that are judged and not excluded."
+        )
     return chosen

@@ -43,7 +43,7 @@ def chart_response(
     format = format or request.GET.get("format", "svg")
     look = request.GET.get("look", "paper")
     if format not in CONTENT_TYPES:
-        raise Refusal(f"A chart comes as {' or '.join(CONTENT_TYPES)}, not as {format}.")
+        raise Refusal(f"A chart's format is {' or '.join(CONTENT_TYPES)}, not {format}.")
     if look not in SIZES:
         raise Refusal(f"A chart has no look called {look}. Choose from: {', '.join(SIZES)}.")
     # Drawing happens outside the memo's lock, so a kept chart never waits for a new one.

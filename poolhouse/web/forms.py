@@ -43,7 +43,7 @@ class EditForm(forms.Form):
             self.add_error(
                 None,
                 "Nothing was saved, because this was changed after you loaded the page: "
-                f"{changes}. Below are your own edits, and the present values of the rest. Check "
+                f"{changes}. Below are your own edits, and the current values of the rest. Check "
                 "them and save again.",
             )
 

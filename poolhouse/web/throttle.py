@@ -14,7 +14,7 @@ class RateLimited(Refusal):
 
 
 def throttle(what: str, who: object, *, most: int, seconds: int) -> None:
-    """Count one more of `what`, as in "requests a minute", and refuse past `most`."""
+    """Count one more of `what`, as in "requests per minute", and refuse past `most`."""
     window, elapsed = divmod(int(time()), seconds)
     key = f"{what}:{who}:{window}".replace(" ", "-")
     cache.add(key, 0, 2 * seconds)

@@ -47,7 +47,7 @@ def confidence(method: Method) -> str:
 def explain_method(method: Method, topics: int, pairs: int) -> str:
     text = f"{TESTS[method.test]} over {counted(topics, 'topic')}, two-sided"
     if _is_exact(method, topics):
-        text += ", trying every arrangement"
+        text += ", over every permutation"
     elif method.test != "t":
         text += f", with {method.trials:,} trials from seed {method.seed}"
     text += f". {HOW[method.test]}"
@@ -103,7 +103,7 @@ def cautions(method: Method, topics: int, pairs: int) -> list[str]:
         factor = 1 if method.correction == "none" else pairs
         needed = math.ceil(factor / method.alpha)
         if needed > 2 ** min(topics - 1, 63):
-            text.append("So few topics cannot be arranged in enough ways to reach significance.")
+            text.append("With so few topics there are too few permutations to reach significance.")
         elif needed > method.trials:
             text.append(
                 f"With {method.trials:,} trials no p-value can reach {method.alpha:g} here. Use "

@@ -20,7 +20,7 @@ document.addEventListener("change", ({ target }) => {
     const limit = Number(document.body.dataset.maxUpload);
     const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
     const advice = "Compress the files, send fewer at once, or use the command line.";
-    const problem = `An upload may hold ${Math.floor(limit / 2 ** 20)} MB. ${advice}`;
+    const problem = `An upload can be at most ${Math.floor(limit / 2 ** 20)} MB. ${advice}`;
     target.setCustomValidity(size > limit ? problem : "");
   }
   if (target.form && "submitOnChange" in target.form.dataset) target.form.requestSubmit();

@@ -15,7 +15,7 @@ router = Router(tags=["campaigns"])
 
 
 class CampaignIn(Body):
-    name: str = Field(description="1 to 100 characters, unlike any other campaign's.")
+    name: str = Field(description="1 to 100 characters, different from every other campaign's.")
     guidelines: str = Field("", description="What assessors see while they judge.")
 
 
@@ -27,7 +27,7 @@ class GradeOut(Schema):
 
 class CampaignOut(Schema):
     slug: str
-    name: str = Field(description="As people see it.")
+    name: str = Field(description="The display name.")
     phase: str = Field(description="ongoing, set-up, submissions, judging or published.")
     scores_public: bool = Field(description="Whether anyone may read the scores.")
     grades: list[GradeOut] = Field(description="The scale, lowest first.")
@@ -35,7 +35,7 @@ class CampaignOut(Schema):
     deadline: datetime | None = Field(description="The last moment at which teams may submit.")
     runs_per_team: int | None = Field(description="The most runs that a team may have.")
     depth_limit: int | None = Field(
-        description="The most documents that a team's run may give for a topic."
+        description="The most documents that a team's run may return per topic."
     )
 
 

@@ -44,7 +44,7 @@ class DocumentIn(Body):
     title: str = Field("", description="Shown above the text.")
     text: str = Field("", description="Plain text or HTML.")
     url: str = Field("", description="A link for assessors.")
-    is_html: bool | None = Field(None, description="By default, told from the text.")
+    is_html: bool | None = Field(None, description="By default, detected from the text.")
     fields: dict[str, str] = Field({}, description="Shown to assessors, each under its name.")
 
 
@@ -70,7 +70,7 @@ def list_topics(request: HttpRequest, slug: Path[str]) -> QuerySet[Topic]:
 def add_topics(
     request: HttpRequest, slug: Path[str], body: list[TopicIn], replace: bool = False
 ) -> Report:
-    """For organizers. An error's line number is the item's place in the list."""
+    """For organizers. An error's line number is the item's position in the list."""
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     return import_topics(campaign=campaign, files=[_as_file(body)], replace=replace)
 
@@ -86,9 +86,9 @@ def list_documents(request: HttpRequest, slug: Path[str]) -> QuerySet[Document]:
 def add_documents(
     request: HttpRequest, slug: Path[str], body: list[DocumentIn], replace: bool = False
 ) -> Report:
-    """For organizers. A part that is left out stays as it is stored.
+    """For organizers. A field that is omitted keeps its stored value.
 
-    An error's line number is the item's place in the list.
+    An error's line number is the item's position in the list.
     """
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     items = _with_stored_parts(campaign, body)
@@ -109,7 +109,7 @@ def add_documents(
 
 @router.get("/document", response=DocumentOut)
 def get_document(
-    request: HttpRequest, slug: Path[str], id: str = Query(description="The document's.")
+    request: HttpRequest, slug: Path[str], id: str = Query(description="The document's id.")
 ) -> Document:
     """For organizers, and for everyone once the text is published."""
     return get_object_or_404(

@@ -25,12 +25,12 @@ class JudgmentIn(Body):
     note: str = Field("", description="A remark, or why it cannot be judged.")
     seconds: float | None = Field(None, description="How long the judging took.")
     receipt: str = Field(
-        "", description="Any text that is new for this judgment. Sent twice, it records once."
+        "", description="An idempotency key: a judgment sent twice with it is recorded once."
     )
 
 
 class Recorded(Schema):
-    recorded: bool = Field(description="false if the receipt had been used.")
+    recorded: bool = Field(description="false if the receipt was already used.")
 
 
 class JudgmentOut(Schema):
@@ -41,7 +41,7 @@ class JudgmentOut(Schema):
     verdict: str = Field(description="graded, cannot_judge or undone.")
     purpose: str = Field(description="real, adjudication, training or check.")
     source: str = Field(alias="source_name", description="The name of the person, file or model.")
-    kind: str = Field(description="The source's: person, import or model.")
+    kind: str = Field(description="The kind of source: person, import or model.")
     note: str = Field(description="A remark, or why it could not be judged.")
     seconds: float | None = Field(description="How long the judging took, if known.")
     created: datetime = Field(description="When it was made or imported.")
@@ -50,7 +50,7 @@ class JudgmentOut(Schema):
 @router.get("/judgments", response=list[JudgmentOut])
 @paginate(Paged)
 def list_judgments(
-    request: HttpRequest, slug: Path[str], topic: str = Query("", description="Only this topic's.")
+    request: HttpRequest, slug: Path[str], topic: str = Query("", description="Only this topic id.")
 ) -> QuerySet[Judgment, Any]:
     """For organizers: every judgment, oldest first."""
     topics = authorize(request, slug, May.ORGANIZE).campaign.topics

@@ -22,21 +22,19 @@ router = Router(tags=["pools"])
 
 
 class PoolIn(Body):
-    depth: int | None = Field(
-        None, description="Each run's top so many. With a budget, the deepest to go."
-    )
+    depth: int | None = Field(None, description="The pool depth. With a budget, the maximum depth.")
     strategy: str = Field(BY_DEPTH, description="depth, rbp, move-to-front, maxmean or decisive.")
-    budget: int | None = Field(None, le=MAX_BUDGET, description="Judgments, in all.")
+    budget: int | None = Field(None, le=MAX_BUDGET, description="The total number of judgments.")
     warm_up: int | None = Field(
         None, description="The depth to which every run is pooled before a strategy chooses."
     )
     runs_per_team: int | None = Field(
-        None, description="Pool only so many of each team's runs, by priority."
+        None, description="Pool at most this many of each team's runs, by priority."
     )
 
 
 class QueueIn(Body):
-    depth: int = Field(10, description="How far down the run to look.")
+    depth: int = Field(10, description="How many top results to queue per topic.")
 
 
 class PairOut(Schema):
@@ -48,8 +46,8 @@ class PairOut(Schema):
 class ProgressOut(Schema):
     pooled: int = Field(description="Pairs in the pool.")
     judged: int = Field(description="Pairs with all the judgments that they need.")
-    left: int = Field(description="Pairs that wait for an assessor.")
-    held_back: int = Field(description="Pairs that wait for their document's text.")
+    left: int = Field(description="Pairs waiting for an assessor.")
+    held_back: int = Field(description="Pairs waiting for their document's text.")
 
 
 @router.get("/pool", response=list[PairOut])
@@ -77,6 +75,6 @@ def get_progress(request: HttpRequest, slug: Path[str]) -> object:
 
 @router.post("/runs/{int:run_id}/queue", response=ReportOut)
 def queue_run(request: HttpRequest, slug: Path[str], run_id: int, body: QueueIn) -> Report:
-    """For organizers: put the run's unjudged top results before the assessors."""
+    """For organizers: queue the run's unjudged top results for judging."""
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     return queue_unjudged(campaign=campaign, run_ids=[run_id], depth=body.depth)

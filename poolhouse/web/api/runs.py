@@ -48,7 +48,7 @@ class RunChange(Body):
 
 
 class RunOut(Schema):
-    id: int = Field(description="Names the run in addresses. A replacement has a new one.")
+    id: int = Field(description="Identifies the run in URLs. A replacement has a new one.")
     name: str = Field(description="The run's tag, or else its file's name. Unique in the campaign.")
     team: str | None = Field(None, alias="team.name", description="The team that made it, if any.")
     description: str = Field(description=DESCRIPTION)
@@ -58,7 +58,7 @@ class RunOut(Schema):
     withdrawn: bool = Field(description="Withdrawn or replaced, and so off the leaderboard.")
     line_count: int = Field(description="The number of results, over all topics.")
     topic_count: int = Field(description="The number of topics with results.")
-    notes: list[str] = Field(description="What its upload remarked on, such as skipped topics.")
+    notes: list[str] = Field(description="Warnings from its upload, such as skipped topics.")
     created: datetime = Field(description="When it was uploaded.")
 
 
@@ -69,7 +69,7 @@ def list_runs(
     slug: Path[str],
     name: Annotated[str, Query(description="Only the run with this name.")] = "",
 ) -> QuerySet[Run]:
-    """Every run for an organizer; its own for a team."""
+    """Organizers get every run, and a team gets its own."""
     runs = _reachable(_organizer_or_team(request, slug))
     return runs.filter(name=name) if name else runs
 
@@ -79,7 +79,7 @@ def add_run(
     request: HttpRequest,
     slug: Path[str],
     file: Annotated[
-        UploadedFile, File(description="One run in any known form, compressed or not.")
+        UploadedFile, File(description="One run in any supported format, compressed or not.")
     ],
     body: Form[RunIn],
 ) -> Status:

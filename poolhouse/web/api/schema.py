@@ -6,19 +6,19 @@ from typing import Any, TypeVar
 Schema = TypeVar("Schema", bound=dict[str, Any])
 
 SHARED_NAMES = {
-    "slug": "The campaign's name as it is in its address.",
+    "slug": "The campaign's name as it appears in its URL.",
     "run_id": "The run's `id`.",
     "limit": "The most items to return.",
     "offset": "How many items to skip.",
-    "count": "How many items there are in all.",
-    "items": "This page of them.",
+    "count": "The total number of items.",
+    "items": "The items on this page.",
     "file": "The file, which may be compressed.",
-    "replace": "Overwrite those that are stored with other words.",
+    "replace": "Overwrite stored items that have the same id but different text.",
 }
 ERRORS = {
     400: "Refused. `detail` has the cause and the fix, and nothing was changed.",
     401: "No valid token.",
-    404: "It does not exist, or is not open to you.",
+    404: "It does not exist, or you do not have access to it.",
     413: "The upload is too large.",
     422: "A field or parameter is missing, unknown or of the wrong type.",
     429: "Too many requests. Wait for `Retry-After` seconds.",
@@ -30,7 +30,7 @@ ERROR = {
     "required": ["detail"],
     "properties": {
         "detail": {
-            "description": "A sentence; with 422, a list of faults, each with `loc` and `msg`.",
+            "description": "A sentence; with 422, a list of errors, each with `loc` and `msg`.",
             "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "object"}}],
         }
     },

@@ -46,17 +46,19 @@ class Page(Schema):
     count: int
     release: str | None = Field(description="The release that was read; null for the live qrels.")
     provisional: bool = Field(description="Whether more judging could change this answer.")
-    caveats: list[str] = Field(description="Sentences that should go wherever these figures go.")
+    caveats: list[str] = Field(description="Warnings to show wherever these scores are used.")
 
 
 class RunScoresOut(Schema):
-    id: int = Field(description="The run's number.")
+    id: int = Field(description="The run's id.")
     run: str = Field(description="Its name.")
     team: str | None = Field(description="Its team's name.")
     scores: dict[str, float | None] = Field(description="By measure; null where it has none.")
-    judged: float | None = Field(description="The share graded of what the first measure reads.")
+    judged: float | None = Field(
+        description="The judged share of the results that the first measure uses."
+    )
     needs_judging: bool = Field(
-        description="Whether that could change how it compares with the best."
+        description="Whether unjudged results could change how it compares with the best."
     )
 
 

@@ -31,12 +31,12 @@ class Paged(LimitOffsetPagination):
 
 class OutcomeOut(Schema):
     subject: str = Field(description="The file or run.")
-    result: str = Field(description="What was stored of it.")
-    notes: list[str] = Field(description="What may be worth a look.")
-    errors: list[str] = Field(description="Why nothing of it was stored.")
+    result: str = Field(description="What was stored from it.")
+    notes: list[str] = Field(description="Warnings and other remarks.")
+    errors: list[str] = Field(description="Why it was not stored.")
 
 
 class ReportOut(Schema):
     summary: str = Field(description="What was done, in a sentence.")
-    notes: list[str] = Field(description="What may be worth a look.")
+    notes: list[str] = Field(description="Warnings and other remarks.")
     outcomes: list[OutcomeOut] = Field(description="One for each file or run.")

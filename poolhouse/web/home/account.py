@@ -61,7 +61,7 @@ def save_email(request: HttpRequest) -> HttpResponse:
         user.save(update_fields=["email"])
         messages.success(request, "Saved your address.")
     else:
-        refuse_and_keep_typed(request, "That is not a mail address. Nothing was changed.")
+        refuse_and_keep_typed(request, "That is not an email address. Nothing was changed.")
     return redirect("account")
 
 
@@ -99,6 +99,8 @@ class MailResetLink(SuccessMessageMixin, auth.PasswordResetView):
         if not settings.SENDS_MAIL:
             raise Http404
         if request.method == "POST":
-            throttle("reset mails an hour", request.META.get("REMOTE_ADDR"), most=30, seconds=3600)
+            throttle(
+                "reset emails per hour", request.META.get("REMOTE_ADDR"), most=30, seconds=3600
+            )
         self.extra_email_context = {"public_url": settings.PUBLIC_URL}
         return super().dispatch(request, *args, **kwargs)

@@ -75,7 +75,7 @@ def apply(request: HttpRequest, slug: str) -> HttpResponse:
     form = ApplicationForm(**posted(request))
     account = None if user else SignUpForm(**posted(request))
     if campaign.takes_applications and form.is_valid() and (account is None or account.is_valid()):
-        throttle("sign-ups an hour", request.META.get("REMOTE_ADDR"), most=200, seconds=3600)
+        throttle("sign-ups per hour", request.META.get("REMOTE_ADDR"), most=200, seconds=3600)
         applicant = account.save(commit=False) if account else signed_in_user(request)
         with refusals_shown_on(form):
             with transaction.atomic():

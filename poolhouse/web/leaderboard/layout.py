@@ -22,7 +22,7 @@ from poolhouse_core.measures.coverage import (
 from pooling.models import Run
 
 MARKS = {
-    TIED: '<abbr title="Cannot be told apart from the best">†</abbr>',
+    TIED: '<abbr title="Not significantly different from the best">†</abbr>',
     NEEDS_JUDGING: '<abbr title="Needs judging: it may or may not be behind the best">?</abbr>',
 }
 
@@ -76,10 +76,14 @@ def scores(column: MeasureColumn, *, with_ties: bool) -> list[str]:
             cells[row] = f"<b>{cells[row]}</b>"
         for row, mark in enumerate(column.marks if with_ties else ()):
             cells[row] += MARKS.get(mark, "")
-    if column.at_most is not None:
-        for row in (column.at_most > column.values).nonzero()[0]:
-            cells[row] += f"<small>up to {column.at_most[row]:.4f}</small>"
     return [f"<td>{cell}</td>" for cell in cells]
+
+
+def upper_bounds(column: MeasureColumn) -> list[str]:
+    """No cells unless unjudged documents could raise some run's score."""
+    if column.at_most is None or not (column.at_most > column.values).any():
+        return []
+    return [f'<td class="aside">{figure(column.measure, each)}</td>' for each in column.at_most]
 
 
 def intervals(column: MeasureColumn) -> list[str]:
@@ -159,6 +163,8 @@ def _laid_out(leaderboard: LeaderboardTable) -> list[tuple[Header, list[str]]]:
         header = Header(heading(measure), explanation=measure.explanation)
         header = sortable(header, measure.name, measure.higher_is_better)
         table.append((header, scores(column, with_ties=column is ranking)))
+        if bounds := upper_bounds(column):
+            table.append((Header(f"{heading(measure)} at\N{NO-BREAK SPACE}most", "aside"), bounds))
         if is_coverage(measure):
             continue
         if column is ranking:

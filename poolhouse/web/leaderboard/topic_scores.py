@@ -80,10 +80,10 @@ def change_exclusion(request: HttpRequest, slug: str) -> HttpResponse:
         key = form.cleaned_data["topic"]
         if form.cleaned_data["restore"]:
             restore_topic(campaign=campaign, key=key)
-            messages.success(request, f"Topic {key} counts again.")
+            messages.success(request, f"Topic {key} is restored.")
         else:
             exclude_topic(campaign=campaign, key=key, reason=form.cleaned_data["reason"])
-            messages.success(request, f"Topic {key} is left out. Its judgments are kept.")
+            messages.success(request, f"Topic {key} is excluded. Its judgments are kept.")
     except Refusal as refusal:
         refuse_and_keep_typed(request, refusal)
     return redirect("topic-scores", slug)

@@ -24,7 +24,7 @@ MASKED_TOKEN_LENGTH = 64
 ANSWER_KEPT, LONGEST_REQUEST = timedelta(minutes=1), timedelta(minutes=10)
 LONGEST_WAIT_SECONDS, POLL_SECONDS = 60, 0.05
 STILL_BUSY = (
-    "This form was sent twice, and the first is still being carried out. Do not send it again."
+    "This form was sent twice, and the first is still being processed. Do not send it again."
 )
 
 

@@ -15,16 +15,16 @@ class LimitsMiddleware(MiddlewareMixin):
         # By account where there is one, so that a lab behind one address has a share each.
         who = request.user.pk or request.META.get("REMOTE_ADDR")
         try:
-            throttle("requests a minute", who, most=settings.REQUESTS_A_MINUTE, seconds=60)
+            throttle("requests per minute", who, most=settings.REQUESTS_A_MINUTE, seconds=60)
         except RateLimited as refusal:
             return refused(request, refusal)
         length = request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES:
             cause = (
-                f"An upload may hold {settings.MAX_UPLOAD_BYTES:,} bytes. Compress the files, "
-                "send fewer at once, or raise POOLHOUSE_MAX_UPLOAD_BYTES."
+                f"An upload can be at most {settings.MAX_UPLOAD_BYTES:,} bytes. Compress the "
+                "files, send fewer at once, or raise POOLHOUSE_MAX_UPLOAD_BYTES."
             )
             return refused(request, cause, 413)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return refused(request, "The address holds a NUL character. Remove it.")
+            return refused(request, "The URL contains a NUL character. Remove it.")
         return None

@@ -18,7 +18,7 @@ from poolhouse.web.throttle import RateLimited
 from poolhouse_core.refusal import Refusal
 
 UNEXPECTED = (
-    "The server could not finish this request. Try again; if it goes on, the server's log has "
+    "The server could not finish this request. Try again; if it continues, the server's log has "
     "the cause."
 )
 

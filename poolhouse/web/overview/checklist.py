@@ -56,10 +56,10 @@ def checklist(campaign: Campaign) -> list[ChecklistStep]:
         pooling = " ".join([pooling, *changes])
     if work.pooled:
         judging = f"{work.judged:,} of {counted(work.pooled, 'pair')} judged."
-        judging += f" Only a model has labelled {work.model_only:,} more." * bool(work.model_only)
-        judging += f" No text is stored for {counted(work.held_back, 'pair')}." * bool(
-            work.held_back
-        )
+        if work.model_only:
+            judging += f" Pairs with only a model's label: {work.model_only:,}."
+        if work.held_back:
+            judging += f" No text is stored for {counted(work.held_back, 'pair')}."
     else:
         judging = "The qrels were imported." if has_qrels else "Judge here, or upload qrels."
     waits_for_text = work.held_back and not work.left
@@ -71,11 +71,14 @@ def checklist(campaign: Campaign) -> list[ChecklistStep]:
         + (budget_use(adaptive).all_to_come if adaptive else 0)
     )
     topics = upload(
-        "Add topics", campaign.topics.count(), "topic", "The information needs to judge by."
+        "Add topics",
+        campaign.topics.count(),
+        "topic",
+        "The information needs that documents are judged against.",
     )
     blank = {"title": "", "description": "", "narrative": "", "excluded_because": ""}
     if unworded := campaign.topics.filter(**blank).count():
-        state = f"{topics.state} Without wording: {unworded:,}."
+        state = f"{topics.state} Topics with only an id: {unworded:,}."
         topics = ChecklistStep(
             topics.title,
             state,

@@ -61,7 +61,9 @@ def remove_person(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
     access = authorize(request, slug, May.ORGANIZE)
     membership = get_object_or_404(access.campaign.memberships, pk=membership_id)
     remove_member(membership=membership)
-    messages.success(request, f"Removed {membership.user} as {membership.role}. Judgments stay.")
+    messages.success(
+        request, f"Removed {membership.user} as {membership.role}. Judgments are kept."
+    )
     return redirect("index") if membership.user == access.user else redirect("people", slug)
 
 
@@ -79,7 +81,7 @@ def revoke_invitation(request: HttpRequest, slug: str, invitation_id: int) -> Ht
 @require_POST
 def reset_password(request: HttpRequest, slug: str, membership_id: int) -> HttpResponse:
     user = _account_to_manage(request, slug, membership_id)
-    messages.success(request, f"Made a link with which {user} sets a new password.")
+    messages.success(request, f"Made a password-reset link for {user}.")
     return _show_link_once(request, slug, reset_link(user=user))
 
 

@@ -43,12 +43,19 @@ def strategy_choices() -> list[tuple[str, str]]:
 
 def budget_choices() -> list[tuple[str, str]]:
     first, *rest = strategy_choices()
-    return [first, (PER_TOPIC, "A depth for each topic. As deep as its even share allows."), *rest]
+    return [
+        first,
+        (
+            PER_TOPIC,
+            "Depth per topic. Each topic goes as deep as an equal share of the budget allows.",
+        ),
+        *rest,
+    ]
 
 
 def runs_per_team_field() -> forms.IntegerField:
     return forms.IntegerField(
-        label="Runs a team",
+        label="Runs per team",
         required=False,
         min_value=1,
         max_value=MAX_RUNS_PER_TEAM,
@@ -64,24 +71,28 @@ class DepthForm(forms.Form):
 class BudgetForm(forms.Form):
     amount = forms.FloatField(label="Budget", min_value=0)
     unit = forms.ChoiceField(
-        label="Counted in",
-        choices=[(IN_ALL, "judgments in all"), (EACH_TOPIC, "judgments a topic"), (HOURS, "hours")],
+        label="Unit",
+        choices=[
+            (IN_ALL, "judgments in total"),
+            (EACH_TOPIC, "judgments per topic"),
+            (HOURS, "hours"),
+        ],
     )
     strategy = forms.ChoiceField(choices=budget_choices, widget=forms.RadioSelect)
     depth = forms.IntegerField(
-        label="Greatest depth",
+        label="Maximum depth",
         required=False,
         min_value=1,
         max_value=MAX_DEPTH,
-        help_text=f"If empty, a fixed depth has no limit, and the others stop at {USUAL_DEPTH}.",
+        help_text=f"If empty, a fixed depth has no limit. Other strategies stop at {USUAL_DEPTH}.",
     )
     warm_up = forms.IntegerField(
-        label="Warm-up",
+        label="Warm-up depth",
         required=False,
         min_value=0,
         max_value=MAX_DEPTH,
-        help_text="Every run is judged this deep first. If empty, a strategy that reads the "
-        "judgments keeps the warm-up it has, or spends up to a third of the budget on one.",
+        help_text="Every run is judged to this depth first. If empty, an adaptive strategy "
+        "keeps its current warm-up, or spends up to a third of the budget on one.",
     )
     runs_per_team = runs_per_team_field()
 

@@ -34,7 +34,8 @@ class SampleForm(forms.Form):
     uses_earlier_grades = forms.BooleanField(
         label="Count earlier grades in full",
         required=False,
-        help_text="Turn this off to try rates on a collection that is already judged.",
+        help_text="Pairs that are already graded count without being sampled. Turn this off to "
+        "try rates on a collection that is already judged.",
     )
 
 

@@ -43,18 +43,18 @@ class SimulationForm(forms.Form):
         choices=strategy_choices, widget=forms.CheckboxSelectMultiple, initial=list(STRATEGIES)
     )
     budgets = forms.CharField(
-        initial="10, 25, 50, 75, 100", help_text="Judgments a topic, on average.", max_length=400
+        initial="10, 25, 50, 75, 100", help_text="Judgments per topic, on average.", max_length=400
     )
     depth = forms.IntegerField(help_text="The pool to choose from, and to compare with.")
     warm_up = forms.IntegerField(
-        label="Warm-up", initial=0, help_text="Every run is judged this deep first."
+        label="Warm-up depth", initial=0, help_text="Every run is judged to this depth first."
     )
     leave_out = forms.IntegerField(
         label="Teams to leave out",
         initial=TEAMS_LEFT_OUT,
         min_value=0,
         max_value=1000,
-        help_text="At most. Each takes one more simulation, and 0 skips the bias.",
+        help_text="The maximum for the bias test. Each adds a simulation, and 0 skips the test.",
     )
 
 
@@ -109,7 +109,7 @@ def draw_simulation(request: HttpRequest, slug: str, pk: int, chart: str) -> Htt
     for name, rows in groupby(simulation.results, itemgetter("strategy")):
         budgets, values = np.array([(row["budget"], row[field]) for row in rows], float).T
         lines.append(Line(strategy(name).title, budgets, values * scale))
-    drawing = LineChart("Judgments a topic", axis, lines, x_range=(0, None))
+    drawing = LineChart("Judgments per topic", axis, lines, x_range=(0, None))
     version, notes = (campaign.uid, simulation.created), footnotes_among(simulation.notes)
     return noted_chart(request, version, lambda: drawing, lambda: notes, f"replay-{chart}")
 

@@ -50,7 +50,7 @@ def draw_stopping(request: HttpRequest, slug: str, chart: str) -> HttpResponse:
         drawing = LineChart("Pairs judged", "Relevant found", [line], (), (0, None), (0, None))
     else:
         line = Line("", judged, [point.tau for point in points])
-        drawing = LineChart("Pairs judged", "Tau with the present order", [line], (), (0, None))
+        drawing = LineChart("Pairs judged", "Tau with the current order", [line], (), (0, None))
     notes = live_footnotes(campaign)
     version = trends.version, tuple(notes)
     return noted_chart(request, version, lambda: drawing, lambda: notes, f"{slug}-{chart}")

@@ -113,7 +113,7 @@ def adjudicate_pair(request: HttpRequest, slug: str) -> HttpResponse:
                 seen=seen,
                 shown=PageVersion.of(request.POST),
             )
-            done = "Withdrew the ruling on" if grade is None else f"Gave grade {grade} to"
+            done = "Withdrew the adjudication of" if grade is None else f"Gave grade {grade} to"
             messages.success(request, f"{done} document {document} in topic {topic.key}.")
             _, following = neighbours(filters.queue(disagreements(campaign)), *pair)
             return redirect(filters.address(campaign, pair if grade is None else following))

@@ -20,16 +20,16 @@ from poolhouse_core.refusal import Refusal
 
 class PlanForm(EditForm):
     overlap = forms.IntegerField(
-        label="Assessors a pair",
+        label="Assessors per pair",
         min_value=1,
         max_value=MAX_OVERLAP,
         help_text="An imported grade counts as one.",
     )
     second_opinion_percent = forms.IntegerField(
-        label="Second opinions, per cent",
+        label="Second opinions (%)",
         min_value=0,
         max_value=100,
-        help_text="With one assessor a pair, this share goes to a second as well.",
+        help_text="With one assessor per pair, this share of pairs also goes to a second.",
     )
     judge_copies_once = forms.BooleanField(
         label="Judge identical texts once per topic", required=False

@@ -22,7 +22,7 @@ LARGEST_FILE = 5 * 2**20
 
 
 class DrawForm(forms.Form):
-    each = forms.IntegerField(label="Pairs a topic", min_value=1, max_value=200)
+    each = forms.IntegerField(label="Pairs per topic", min_value=1, max_value=200)
     topics = forms.IntegerField(
         label="Number of topics", min_value=1, required=False, help_text="Empty for all."
     )
@@ -50,7 +50,7 @@ def edit_set_pairs(request: HttpRequest, slug: str, purpose: str) -> HttpRespons
         return redirect(request.path)
     if kind == "remove":
         remove_set_pairs(campaign=campaign, purpose=purpose)
-        messages.success(request, "Removed. The judgments stay, outside the qrels.")
+        messages.success(request, "Removed. The judgments are kept, outside the qrels.")
         return redirect(request.path)
     given = answers(campaign, purpose)
     context = {

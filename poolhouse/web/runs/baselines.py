@@ -27,7 +27,7 @@ def term_frequency_field() -> forms.ChoiceField:
     choices = {
         "log": "Logarithmic: 1 + log(count)",
         "raw": "Raw: the count",
-        "relative": "Relative: count over length",
+        "relative": "Relative: count divided by length",
     }
     return forms.ChoiceField(label="Term frequency", choices=choices, initial=TfIdf.tf)
 
@@ -43,7 +43,7 @@ def threshold_field() -> forms.FloatField:
         label="Weight threshold",
         min_value=0,
         initial=0,
-        help_text="Only terms that weigh more are indexed. Lower is more exhaustive.",
+        help_text="Only terms with a higher weight are indexed. Lower is more exhaustive.",
     )
 
 
@@ -57,14 +57,14 @@ class WordsForm(forms.Form):
 class RankedForm(WordsForm):
     stop = forms.BooleanField(label="Drop stop words", required=False, initial=True)
     topic_fields = forms.MultipleChoiceField(
-        label="Search for each topic's",
+        label="Topic fields to use as the query",
         choices={name: name.capitalize() for name in TOPIC_FIELDS},
         initial=["title"],
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Choose at least one."},
     )
     depth = forms.IntegerField(
-        min_value=1, max_value=MAX_DEPTH, initial=BM25.depth, help_text="Documents for each topic."
+        min_value=1, max_value=MAX_DEPTH, initial=BM25.depth, help_text="Documents per topic."
     )
 
     def clean(self) -> None:
@@ -122,7 +122,7 @@ class SweepForm(WeightsForm):
 
 class NamingForm(forms.Form):
     name = forms.CharField(
-        label="Run's name", required=False, help_text="If empty, it is named after its settings."
+        label="Run name", required=False, help_text="If empty, it is named after its settings."
     )
     team = forms.CharField(required=False, max_length=200)
 
@@ -133,20 +133,20 @@ class IndexTermsForm(forms.Form):
     threshold = threshold_field()
 
 
-FORMATS = {"bm25": BM25Form, "tfidf": TfIdfForm, "boolean": WordsForm}
+FORMS = {"bm25": BM25Form, "tfidf": TfIdfForm, "boolean": WordsForm}
 
 
 def make_baseline(request: HttpRequest, slug: str, method: str = "bm25") -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
     campaign = access.campaign
-    if method not in FORMATS:
+    if method not in FORMS:
         raise Http404
     # A sweep's table links here with the settings of one of its rows.
     initial: dict[str, object] = {"language": campaign.language, **request.GET.dict()}
     if fields := request.GET.getlist("fields"):
         initial["topic_fields"] = fields
     form, naming = (
-        FORMATS[method](initial=initial, **posted(request)),
+        FORMS[method](initial=initial, **posted(request)),
         NamingForm(**posted(request)),
     )
     if form.is_valid() and naming.is_valid():

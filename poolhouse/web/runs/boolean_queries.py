@@ -21,7 +21,7 @@ PAGE_SIZE = 50
 class QueryFileForm(forms.Form):
     file = forms.FileField(
         allow_empty_file=True,
-        help_text="Lines of id, tab and query, or a sheet with columns headed id and query.",
+        help_text="Lines of id, tab and query, or a spreadsheet with columns headed id and query.",
     )
     encoding = forms.CharField(initial="utf-8", max_length=40)
 

@@ -16,7 +16,7 @@ class RunForm(EditForm):
     team = forms.CharField(max_length=200, required=False)
     kind = forms.ChoiceField(label="Type", choices=Run.Kind.choices)
     priority = forms.IntegerField(
-        label="Pooling priority", min_value=1, max_value=999, help_text="1 is the team's first."
+        label="Pooling priority", min_value=1, max_value=999, help_text="1 is pooled first."
     )
     description = forms.CharField(required=False, widget=text_area(3))
 

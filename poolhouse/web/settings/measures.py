@@ -21,7 +21,7 @@ class MeasuresForm(forms.Form):
         required=False,
         max_length=2000,
         widget=forms.TextInput({"spellcheck": "false", "autocapitalize": "none"}),
-        help_text="In either spelling, with any cut-off: P@20, ndcg_cut.5, AP(rel=2).",
+        help_text="ir_measures or trec_eval names, with any cut-off: P@20, ndcg_cut.5, AP(rel=2).",
     )
 
 

@@ -31,7 +31,7 @@ class PublishForm(EditForm):
     anonymous = forms.BooleanField(
         label="Show teams anonymously",
         required=False,
-        help_text="Runs and teams get numbers for names. Each team still recognizes its own.",
+        help_text="Runs and teams get numbers instead of names. Each team still sees its own.",
     )
 
 

@@ -50,7 +50,7 @@ class RulesForm(EditForm):
     time_zone = forms.ChoiceField(choices=time_zones)
     runs_per_team = forms.IntegerField(required=False, min_value=1, max_value=10**6)
     depth_limit = forms.IntegerField(
-        required=False, min_value=1, max_value=10**9, help_text="The most documents for one topic."
+        required=False, min_value=1, max_value=10**9, help_text="The most documents per topic."
     )
     valid_ids = forms.FileField(label="Valid document ids", required=False)
     any_id = forms.BooleanField(label="Accept any document id again", required=False)
@@ -73,7 +73,7 @@ def edit_rules(request: HttpRequest, slug: str) -> HttpResponse:
         initial["deadline"] = local.replace(second=0, tzinfo=None)
     form = RulesForm(initial=initial, **posted(request))
     listed = f" The list now has {campaign.valid_id_count:,}." * bool(campaign.valid_id_count)
-    form.fields["valid_ids"].help_text = f"Optional: a file with one id a line.{listed}"
+    form.fields["valid_ids"].help_text = f"Optional: a file with one id per line.{listed}"
     if not listed:
         del form.fields["any_id"]
     if form.is_valid():

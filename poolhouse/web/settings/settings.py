@@ -23,7 +23,7 @@ class DetailsForm(forms.Form):
 class SettingsForm(DetailsForm, EditForm):
     language = forms.ChoiceField(
         choices=LANGUAGE_LABELS,
-        help_text="Of the documents, for highlighting and search.",
+        help_text="The documents' language, for highlighting and search.",
     )
     collection_size = forms.IntegerField(
         min_value=1,

@@ -28,7 +28,7 @@ class SubmissionForm(forms.Form):
     file = forms.FileField(
         label="Run file",
         allow_empty_file=True,
-        help_text="Lines of topic Q0 document rank score tag, gzipped or not. The tag names it.",
+        help_text="Lines of topic Q0 document rank score tag, gzipped or not. The tag is its name.",
     )
     description = forms.CharField(
         required=False, max_length=5000, widget=text_area(3), help_text="How the system works."
