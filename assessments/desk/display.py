@@ -48,7 +48,7 @@ class TopicPanel(NamedTuple):
 class ShownDocument(NamedTuple):
     token: str
     topic: Topic
-    reading: RenderedDocument
+    rendered: RenderedDocument
     training: bool
     note: str
 
@@ -104,8 +104,10 @@ def shown_documents(
         if document and (size := size + len(document.text)) > REPLY_SIZE:
             break
     return [
-        ShownDocument(tokens.issue(pair), panels[pair.topic_id].topic, reading, pair.training, note)
-        for (pair, _, _, note), reading in zip(
+        ShownDocument(
+            tokens.issue(pair), panels[pair.topic_id].topic, rendered, pair.training, note
+        )
+        for (pair, _, _, note), rendered in zip(
             batch, render_documents(session.campaign, wanted), strict=False
         )
     ]

@@ -1,4 +1,4 @@
-"""Runs' scores with their intervals, a row a run."""
+"""Runs' scores with their intervals, one row per run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

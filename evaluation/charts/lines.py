@@ -1,9 +1,7 @@
 """A general line chart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,23 +14,10 @@ if TYPE_CHECKING:
 
 MOST_MARKERS = 25
 
-# What each chart has across and up.
-CHARTS = {
-    "trade-off": ("recall", "precision"),
-    "recall": ("threshold", "recall"),
-    "precision": ("threshold", "precision"),
-}
-LABELS = {
-    "threshold": "Weight threshold (higher is less exhaustive)",
-    "recall": "Recall",
-    "precision": "Precision",
-}
-TERM_LABELS = {"words": "Words", "words+phrases": "Words and phrases", "phrases": "Phrases"}
-
 
 @dataclass(frozen=True)
 class Line:
-    """Unless told, a line takes the colour, dashes and marker of its place in the chart."""
+    """By default, a line's colour, dashes and marker follow from its position in the chart."""
 
     label: str
     x: ArrayLike
@@ -112,19 +97,10 @@ def _plot(axes: "Axes", line: Line, place: int) -> Any:
         linestyle=dashes,
         marker=marker,
         drawstyle="steps-pre" if line.steps else "default",
-        # The first line is the subject, so it lies on top.
+        # The first line is the main one, so it is drawn on top.
         zorder=3 + 1 / (place + 1),
         in_layout=False,
     )
     # A little wider than the axes, so that a point on an edge is drawn whole.
     drawn.set_clip_box(TransformedBbox(Bbox.unit().padded(0.02), axes.transAxes))
     return drawn
-
-
-def sweep_chart(points: Sequence[Mapping[str, Any]], name: str) -> LineChart:
-    across, up = CHARTS[name]
-    lines = []
-    for terms, group in groupby(points, itemgetter("terms")):
-        x, y = zip(*map(itemgetter(across, up), group), strict=True)
-        lines.append(Line(TERM_LABELS[terms], x, y))
-    return LineChart(LABELS[across], LABELS[up], lines, x_range=(0, None), y_range=(0, None))

@@ -24,16 +24,16 @@ class RangeChart:
     name: str
     topics: Sequence[str]
     scores: Floats
-    # The best, the median and the worst; none where the run stands alone.
-    field: Sequence[Floats] = ()
+    # The best, the median and the worst; empty if the run is drawn alone.
+    all_runs: Sequence[Floats] = ()
 
     def __call__(self, axes: "Axes") -> None:
         count = len(self.topics)
         groups = np.array_split(np.arange(count), GROUPS if count > MOST_TOPICS else max(count, 1))
         x = np.array([group.mean() + 1 for group in groups])
-        scores, *field = (
+        scores, *all_runs = (
             np.array([values[group].mean() for group in groups])
-            for values in [self.scores, *self.field]
+            for values in [self.scores, *self.all_runs]
         )
         narrow = style.is_narrow(axes)
         # In points: what each topic has of the plot's width.
@@ -42,8 +42,8 @@ class RangeChart:
         size = min(max(0.6 * room, 2.2), 5)
         [own] = axes.plot(x, scores, marker="o", color=style.ACCENT, ms=size, zorder=4, **dots)
         entries: list[tuple[Any, str]] = [(own, self.name)]
-        if field:
-            best, median, worst = field
+        if all_runs:
+            best, median, worst = all_runs
             width = min(0.75 * room, 10)
             [ticks] = axes.plot(x, median, marker="_", color=style.INK, ms=width, mew=1.2, **dots)
             bars = axes.vlines(x, worst, best, color=style.WASH, linewidth=width, zorder=1.8)
@@ -53,7 +53,7 @@ class RangeChart:
 
     def _label(self, axes: "Axes", named: bool, grouped: bool) -> None:
         count = len(self.topics)
-        order = "median" if self.field else "score"
+        order = "median" if self.all_runs else "score"
         if named:
             names = [style.label(topic, 12) for topic in self.topics]
             size = 6.5 if count > 20 else 8.5
@@ -62,11 +62,11 @@ class RangeChart:
         else:
             axes.xaxis.set_major_formatter("{x:,g}")
         averaged = f" (means of {GROUPS} groups)" if grouped else ""
-        # Places must not pass for topic ids.
+        # Say "rank", so that the numbers are not mistaken for topic ids.
         axes.set_xlabel(f"{'Topic,' if named else 'Topic rank'} by {order}{averaged}")
         axes.set_ylabel(style.label(self.y_label, 44))
         margin = max(0.7, count / 120)
         axes.set_xlim(1 - margin, count + margin)
-        values = np.concatenate([self.scores, *self.field])
+        values = np.concatenate([self.scores, *self.all_runs])
         if values.min() >= 0:
             axes.set_ylim(0, 1 if values.max() <= 1 else None)

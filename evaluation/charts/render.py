@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
-from evaluation.charts.style import IN_THE_DARK, SETTINGS
+from evaluation.charts.style import DARK_COLOURS, SETTINGS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,10 +20,10 @@ METADATA = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None
 
 _DARK_RULES = "".join(
     f'[style*="{part}: {light}"]{{{part}:{dark}!important}}'
-    for light, dark in IN_THE_DARK.items()
+    for light, dark in DARK_COLOURS.items()
     for part in ("fill", "stroke")
 )
-_ON_A_PAGE = (
+_PAGE_STYLE = (
     "<style>text{font-family:system-ui,sans-serif!important}"
     f"@media (prefers-color-scheme:dark){{{_DARK_RULES}}}</style></svg>"
 ).encode()
@@ -45,5 +45,5 @@ def render_chart(draw: Draw, format: str = "svg", look: str = "paper") -> bytes:
         background = "white" if look == "paper" else "none"
         figure.savefig(output, format=format, metadata=METADATA[format], facecolor=background)
     if format == "svg" and look != "paper":
-        return output.getvalue().rstrip().removesuffix(b"</svg>") + _ON_A_PAGE
+        return output.getvalue().rstrip().removesuffix(b"</svg>") + _PAGE_STYLE
     return output.getvalue()

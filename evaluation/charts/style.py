@@ -1,4 +1,4 @@
-"""How charts look. Draw with these colours only: each has a twin for dark pages."""
+"""How charts look. Draw with these colours only: each has a counterpart for dark pages."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ COLOURS = (ACCENT, "#b45309", "#6d4aa8", "#3f7d20", "#b0306a", MUTED)
 DASHES = ("-", "--", "-.", ":")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 
-IN_THE_DARK = {
+DARK_COLOURS = {
     PAPER: "#15191b",
     PANEL: "#1e2427",
     INK: "#e1e6e6",

@@ -1,4 +1,4 @@
-"""Replaying strategies against a campaign's own qrels."""
+"""Simulating strategies against a campaign's own qrels."""
 
 from dataclasses import asdict
 from typing import Any
@@ -16,21 +16,21 @@ SIMULATIONS_KEPT = 20
 
 
 def simulate_campaign(
-    *, campaign: Campaign, progress: Progress = unwatched, **asked: Any
+    *, campaign: Campaign, progress: Progress = unwatched, **fields: Any
 ) -> Report:
-    """Run a Study of the fields `asked`, and keep its results. The pool stays as it is."""
-    study = SimulationSpec(**asked)
+    """Simulate the SimulationSpec with these fields, and store the results."""
+    spec = SimulationSpec(**fields)
     progress("Reading the runs and the qrels")
     runs, runset = load_runs(campaign)
     qrels = official_qrels(campaign)
-    simulated = SimulatedCampaign(runset, qrels, study.depth, campaign.threshold)
-    results, notes = simulate(simulated, study, [run.team_id or -run.pk for run in runs], progress)
+    simulated = SimulatedCampaign(runset, qrels, spec.depth, campaign.threshold)
+    results, notes = simulate(simulated, spec, [run.team_id or -run.pk for run in runs], progress)
     notes += live_footnotes(campaign)
     with writing(campaign):
         Simulation.objects.create(
             campaign=campaign,
-            depth=study.depth,
-            warm_up=study.warm_up,
+            depth=spec.depth,
+            warm_up=spec.warm_up,
             results=list(map(asdict, results)),
             notes=notes,
         )

@@ -36,7 +36,7 @@ class PoolAtDepth:
 
 
 def apparent_depth(rescorer: Rescorer) -> int:
-    """The depth of a pool built elsewhere, going by where the qrels thin out.
+    """The depth of a pool built elsewhere, estimated from where the qrels become sparse.
 
     It is the last rank at which a quarter of the runs still have nearly all documents judged.
     Many tracks pool only some of each team's runs.

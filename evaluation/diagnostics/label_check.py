@@ -65,7 +65,7 @@ class LabelCheck:
 def second_opinions(campaign: Campaign) -> dict[int, pl.DataFrame]:
     """Each source's grades for the pairs that another source graded too.
 
-    Where a source stands alone, its grade is the official one and would only agree with itself.
+    A pair's only grade is the official one and would only agree with itself.
     """
     if campaign.sources.count() < 2:
         return {}

@@ -95,12 +95,9 @@ class Rescorer:
         return self.summarize(measure, self.per_topic(measure, kept))
 
     def summarize(self, measure: Measure, per_topic: Floats) -> Floats:
-        """One score a run; NaN where a set has no such score."""
+        """One score per run; NaN where a set has no such score."""
         defined = self.runset.ranked | measure.is_set_measure
         return np.where(defined, measure.summarize(per_topic), np.nan)
-
-
-# Leave-one-team-out: would a team have been scored fairly had it not helped to build the pool?
 
 
 @dataclass(frozen=True)
@@ -134,7 +131,7 @@ def leave_one_team_out(
 ) -> list[LeftOutTeam]:
     """For each team, drop the relevant documents that it alone pooled and score every run again.
 
-    `teams` has one entry a run. `depths` is the pool's depth, or one a run with 0 for not pooled.
+    `teams` has one entry per run. `depths` is the pool's depth, or one per run (0 if not pooled).
     """
     numbers = {team: number for number, team in enumerate(dict.fromkeys(teams))}
     team_of = np.array([numbers[team] for team in teams], np.int32)
@@ -175,7 +172,7 @@ def _ranks(measure: Measure, scores: Floats) -> Integers:
 
 @dataclass(frozen=True)
 class OrderSimilarity:
-    """Of an order of the runs to the reference order. The taus are NaN where all runs tie."""
+    """How close an order of the runs is to the reference. The taus are NaN if all runs tie."""
 
     kendall_tau: float
     tau_ap: float

@@ -72,14 +72,14 @@ class SimulatedCampaign:
         rest = [run for run in range(len(self.runset)) if run not in runs]
         return [Candidates(each.key, each.runs.only(rest), self.depth) for each in self.candidates]
 
-    def play(
+    def run_strategy(
         self,
         kind: type[Strategy],
         budgets: Sequence[int],
         warm_up: int,
         candidates: Sequence[Candidates],
     ) -> Iterator[tuple[int, Lines]]:
-        """For each budget a topic, in rising order: the judgments made and the relevant found."""
+        """For each budget per topic, in rising order: the judgments made and the relevant found."""
         topics: list[TopicPool] = []
         for budget in budgets:
             # A larger budget carries on from a smaller, unless the strategy plans by its size.
@@ -103,14 +103,13 @@ class SimulatedCampaign:
         return found
 
 
-# Leave-one-team-out for a strategy: it is played again without the team, which is then scored.
-# Dropping only the documents that no other team returned would flatter a small budget: it seldom
-# reaches the place where another team has them.
-
-
 @dataclass
 class Bias:
-    """What the runs of the teams left out so far have lost."""
+    """What teams' runs lose when the strategy is simulated again without each team.
+
+    Only dropping a team's unique documents would understate the bias: a small budget seldom
+    reaches the rank at which another team returned a document.
+    """
 
     with_team: float = 0.0
     without_team: float = 0.0
@@ -137,7 +136,7 @@ class Bias:
 
 
 def teams_to_leave_out(teams: Sequence[Hashable], scores: Floats, most: int) -> list[list[int]]:
-    """Each team's runs. Of too many teams, some are taken evenly from the best to the worst."""
+    """Each team's runs. With more than `most` teams, they are picked evenly from best to worst."""
     runs_of: dict[Hashable, list[int]] = {}
     for run in np.argsort(-scores, kind="stable").tolist():
         runs_of.setdefault(teams[run], []).append(run)
@@ -152,10 +151,10 @@ def teams_to_leave_out(teams: Sequence[Hashable], scores: Floats, most: int) -> 
 class SimulationSpec:
     strategies: Sequence[str]
     depth: int
-    # Judgments a topic, on average.
+    # Judgments per topic, on average.
     budgets: Sequence[int]
     warm_up: int = 0
-    # The most teams to leave out. Each takes one more replay.
+    # The most teams to leave out. Each takes one more simulation.
     leave_out: int = TEAMS_LEFT_OUT
 
     def __post_init__(self) -> None:
@@ -201,14 +200,14 @@ def parse_budgets(text: str) -> list[int]:
 
 def simulate(
     simulated: SimulatedCampaign,
-    study: SimulationSpec,
+    spec: SimulationSpec,
     teams: Sequence[Hashable],
     progress: Progress = unwatched,
 ) -> tuple[list[SimulationResult], list[str]]:
-    """A result for each strategy and budget, and notes on them. `teams` has one entry a run."""
-    names, budgets = list(dict.fromkeys(study.strategies)), sorted(set(study.budgets))
+    """A result for each strategy and budget, and notes on them. `teams` has one per run."""
+    names, budgets = list(dict.fromkeys(spec.strategies)), sorted(set(spec.budgets))
     truth = simulated.mean_average_precision(simulated.whole)
-    left_out = teams_to_leave_out(teams, truth, study.leave_out)
+    left_out = teams_to_leave_out(teams, truth, spec.leave_out)
     made: dict[tuple[str, int], tuple[int, int]] = {}
     scores: dict[tuple[str, int], Floats] = {}
     biases = {(name, budget): Bias() for name in names for budget in budgets}
@@ -217,8 +216,8 @@ def simulate(
         for place, name in enumerate(names):
             step = f"Simulating {name}" + f" without team {turn} of {len(left_out)}" * bool(team)
             progress(step, (turn + place / len(names)) / (1 + len(left_out)))
-            played = simulated.play(strategy(name), budgets, study.warm_up, candidates)
-            for budget, (judged, found) in zip(budgets, played, strict=True):
+            outcomes = simulated.run_strategy(strategy(name), budgets, spec.warm_up, candidates)
+            for budget, (judged, found) in zip(budgets, outcomes, strict=True):
                 if team:
                     after = simulated.mean_average_precision(found)
                     biases[name, budget].add(team, scores[name, budget], after)
@@ -240,7 +239,7 @@ def simulate(
         )
         for key, bias in biases.items()
     ]
-    return results, _notes(simulated, study, len(left_out), len(set(teams)))
+    return results, _notes(simulated, spec, len(left_out), len(set(teams)))
 
 
 def _defined(value: float) -> float | None:
@@ -248,7 +247,7 @@ def _defined(value: float) -> float | None:
 
 
 def _notes(
-    simulated: SimulatedCampaign, study: SimulationSpec, left_out: int, teams: int
+    simulated: SimulatedCampaign, spec: SimulationSpec, left_out: int, teams: int
 ) -> list[str]:
     topics = len(simulated.candidates)
     notes = [
@@ -259,16 +258,16 @@ def _notes(
     ]
     if simulated.unlisted:
         notes.append(f"The qrels lack {simulated.unlisted:,} of its pairs, taken as not relevant.")
-    first_round = sum(each.size_at(study.warm_up) for each in simulated.candidates) / topics
-    if first_round >= min(study.budgets):
+    first_round = sum(each.size_at(spec.warm_up) for each in simulated.candidates) / topics
+    if first_round >= min(spec.budgets):
         notes.append(
-            f"The {'warm-up takes' if study.warm_up else 'unranked sets take'} "
+            f"The {'warm-up takes' if spec.warm_up else 'unranked sets take'} "
             f"{math.ceil(first_round):,} judgments per topic. "
             "Up to that budget, every strategy gives the same result."
         )
     if 0 < left_out < teams:
         notes.append(f"Of {teams:,} teams, {left_out} were left out in turn, from best to worst.")
-    elif study.leave_out and not left_out:
+    elif spec.leave_out and not left_out:
         notes.append("One team made every run, so none could be left out.")
     return notes
 
@@ -277,7 +276,7 @@ def _notes(
 class SimulationInputs:
     runset: RunSet
     qrels: pl.DataFrame
-    # One a run. A run that no table lists is a team of its own.
+    # One per run. A run that no table lists is a team of its own.
     teams: list[Hashable]
     notes: list[str]
 

@@ -18,7 +18,7 @@ from poolhouse_core.measures.hits import Floats, Integers
 from poolhouse_core.report import counted
 
 _rescorers: Cache[Rescorer] = Cache(size=2)
-# With less of the pool judged, or more of the qrels not firm, no check answers yes.
+# With less of the pool judged, or fewer grades that are IS_FIRM, no check answers yes.
 MOSTLY_JUDGED, MOSTLY_FIRM = 0.75, 0.95
 
 

@@ -23,14 +23,14 @@ from pooling.runs.runset import NEVER, topic_numbers
 from pooling.strategies import BY_DEPTH, adaptive_names
 
 FEWEST_JUDGED = 20
-# The share of recent judgments that were relevant, below which a topic is drying up.
+# The share of recent judgments that were relevant, below which stopping is advised.
 LOW_YIELD = 0.05
 # Kendall's tau between the runs' order now and before the recent judgments.
-SETTLED = 0.95
+STABLE_TAU = 0.95
 
 CHOSEN = pl.Schema({"topic": pl.String, "document": pl.String, "chosen": pl.Int64})
 
-# The curves have a point at each tenth of the judgments, and the last fifth of them is "lately".
+# The curves have a point at each tenth of the judgments, and the last fifth counts as recent.
 POINTS, RECENT_POINTS = 10, 2
 
 
@@ -63,12 +63,12 @@ def advise_campaign(*, unfinished: int, early: int, tau: float, recent_yield: fl
         return Advice(
             False, f"Keep judging. Some topics have fewer than {FEWEST_JUDGED} judgments."
         )
-    if tau < SETTLED:
+    if tau < STABLE_TAU:
         return Advice(False, "Keep judging. The order of the runs is still changing.")
-    order = "The order of the runs is stable" if tau >= SETTLED else "The runs cannot be ordered"
+    order = "The order of the runs is stable" if tau >= STABLE_TAU else "The runs cannot be ordered"
     if recent_yield < LOW_YIELD:
         return Advice(True, f"You can stop. {order}, and few relevant documents are turning up.")
-    if tau >= SETTLED:
+    if tau >= STABLE_TAU:
         return Advice(
             False,
             f"Keep judging if the qrels will score other runs later: relevant documents are still "
@@ -77,14 +77,13 @@ def advise_campaign(*, unfinished: int, early: int, tau: float, recent_yield: fl
     return Advice(False, "Keep judging. Relevant documents are still turning up.")
 
 
-# A fixed pool is judged in random order and imported qrels have none, so the clock says nothing of
-# what going deeper would find. Best rank does, and after it the order of an adaptive strategy's
-# choices.
-
-
 def in_pooling_order(campaign: Campaign, scores: Scores) -> tuple[Rescorer, pl.DataFrame]:
     """For each line of the rescorer: topic, relevant, its 1-based `step` in the topic and the
-    topic's `steps`. A pair that no run returned, found by search perhaps, has step 0."""
+    topic's `steps`. A pair that no run returned, found by search perhaps, has step 0.
+
+    Steps follow best rank, then an adaptive strategy's choices. The time of judging would not
+    do: a fixed pool is judged in random order, and imported qrels have no order.
+    """
     qrels = scores.qrels.filter(pl.col("grade") >= 0, IS_FIRM)
     topics = sorted(qrels["topic"].unique())
     rescorer = Rescorer(scores.runset, qrels, topics, threshold=scores.threshold)
@@ -239,12 +238,12 @@ def review(campaign: Campaign, trends: Trends) -> StoppingReview:
             trend = trends.topics.get(topic.key, NOTHING_YET)
             status = unfinished, to_come.get(topic.pk, 0), topic.pk in stopped
             topics.append(TopicReview(topic, trend, *status))
-    going = [each for each in topics if not each.stopped]
+    active = [each for each in topics if not each.stopped]
     advice = advise_campaign(
         unfinished=sum(each.unfinished for each in topics),
         # A topic that is small and finished does not hold up the rest, unless most are like it.
-        early=sum(each.trend.now.judged < FEWEST_JUDGED for each in going if each.to_come)
-        or trends.overall.now.judged < FEWEST_JUDGED * len(going),
+        early=sum(each.trend.now.judged < FEWEST_JUDGED for each in active if each.to_come)
+        or trends.overall.now.judged < FEWEST_JUDGED * len(active),
         tau=trends.overall.before.tau,
         recent_yield=trends.overall.recent_yield,
     )

@@ -1,11 +1,14 @@
 """What exhaustivity and specificity of indexing do to recall and precision."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from assessments.judgments.qrels import official_qrels
 from campaigns.models import Campaign
 from campaigns.storage.database import writing
+from evaluation.charts.lines import Line, LineChart
 from evaluation.scores.footnotes import live_footnotes
 from evaluation.scores.gather import gather
 from poolhouse_core.measures import parse_measures
@@ -29,6 +32,19 @@ MEASURES = {
 COLUMNS = ("terms", "threshold", "retrieved", *MEASURES)
 MOST_THRESHOLDS = 20
 SWEEPS_KEPT = 20
+
+# Each chart's x and y.
+CHARTS = {
+    "trade-off": ("recall", "precision"),
+    "recall": ("threshold", "recall"),
+    "precision": ("threshold", "precision"),
+}
+LABELS = {
+    "threshold": "Weight threshold (higher is less exhaustive)",
+    "recall": "Recall",
+    "precision": "Precision",
+}
+TERM_LABELS = {"words": "Words", "words+phrases": "Words and phrases", "phrases": "Phrases"}
 
 
 def run_sweep(
@@ -99,6 +115,15 @@ def sweep_table(sweep: Sweep) -> list[list[object]]:
         for point in sweep.points
     ]
     return [[*COLUMNS], *rows]
+
+
+def sweep_chart(points: Sequence[Mapping[str, Any]], name: str) -> LineChart:
+    x_name, y_name = CHARTS[name]
+    lines = []
+    for terms, group in groupby(points, itemgetter("terms")):
+        x, y = zip(*map(itemgetter(x_name, y_name), group), strict=True)
+        lines.append(Line(TERM_LABELS[terms], x, y))
+    return LineChart(LABELS[x_name], LABELS[y_name], lines, x_range=(0, None), y_range=(0, None))
 
 
 def checked_thresholds(thresholds: Sequence[float]) -> list[float]:

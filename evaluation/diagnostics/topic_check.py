@@ -55,7 +55,7 @@ class TopicCheck:
         self.rows: list[Detectable] = []
         self.halves: dict[str, float] = {}
         spreads = pair_spreads(values) if min(values.shape) >= 2 else np.empty(0)
-        # Copies of one run would make the topics look sharper than they are.
+        # Copies of one run would make the detectable difference look too small.
         spreads = spreads[spreads**2 > tolerance(values)]
         if len(spreads):
             quantiles = np.quantile(spreads, [0.5, 0.95])

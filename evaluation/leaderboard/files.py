@@ -68,7 +68,7 @@ def _labels(leaderboard: LeaderboardTable) -> list[latex.Column]:
 def _figures(leaderboard: LeaderboardTable) -> list[latex.Column]:
     def cells(column: MeasureColumn) -> list[latex.Cell]:
         texts = [figure(column.measure, value) for value in column.values]
-        if not column.is_contest:
+        if not column.runs_differ:
             return list(map(latex.Cell, texts))
         return list(map(latex.Cell, texts, (column.ranks == 1).tolist(), column.marks))
 
@@ -84,23 +84,23 @@ def _caption(leaderboard: LeaderboardTable) -> str:
 
 
 def _notes(leaderboard: LeaderboardTable) -> str:
-    contests = [column for column in leaderboard.columns if column.is_contest]
+    compared = [column for column in leaderboard.columns if column.runs_differ]
     sentences = [
         MARKS,
-        UNJUDGED_MARK * any(NEEDS_JUDGING in leaderboard.listed(each.marks) for each in contests),
+        UNJUDGED_MARK * any(NEEDS_JUDGING in leaderboard.listed(each.marks) for each in compared),
         leaderboard.filters.description,
-        *_selection_notes(leaderboard, contests),
+        *_selection_notes(leaderboard, compared),
         *leaderboard.scoring.caveats,
     ]
     return " ".join(filter(None, sentences))
 
 
-def _selection_notes(leaderboard: LeaderboardTable, contests: list[MeasureColumn]) -> list[str]:
+def _selection_notes(leaderboard: LeaderboardTable, compared: list[MeasureColumn]) -> list[str]:
     listed, runs = leaderboard.listed(leaderboard.runs), leaderboard.runs
     if len(listed) == len(runs):
         return []
     best = defaultdict(list)
-    for column in contests:
+    for column in compared:
         if 1 not in leaderboard.listed(column.ranks):
             best[runs[column.ranks.tolist().index(1)].name].append(heading(column.measure))
     absent = "; ".join(f"{name} ({', '.join(measures)})" for name, measures in best.items())
@@ -165,10 +165,10 @@ def _details(leaderboard: LeaderboardTable) -> dict[str, Any]:
         "model labels": leaderboard.scores.model_labels,
     }
     found |= {name: [value] * len(runs) for name, value in same.items()}
-    contests = (column for column in leaderboard.columns if not is_coverage(column.measure))
+    compared = (column for column in leaderboard.columns if not is_coverage(column.measure))
     return found | {
         f"{column.measure} needs judging": [each == "needs_judging" for each in column.verdicts]
-        for column in contests
+        for column in compared
     }
 
 

@@ -25,7 +25,7 @@ class Filters:
     # A measure's name, "run" or "team"; reversed by a leading minus.
     sort: str = ""
 
-    def admit(self, run: Run) -> bool:
+    def matches(self, run: Run) -> bool:
         return (
             (not self.team or team_name(run) in self.team)
             and (not self.only or str(run.pk) in self.only)

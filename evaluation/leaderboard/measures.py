@@ -1,4 +1,4 @@
-"""The leaderboard's measures, and those that say how far each can be trusted."""
+"""Which measures the leaderboard shows, and ordering runs by one."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from poolhouse_core.refusal import Refusal
 from pooling.models import Run
 
 USUAL_MEASURES = ("AP", "nDCG@10", "P@10", "R@100", "R@1000", "SetP", "SetR", "SetF", "Judged@10")
-# Those of them that fit a laptop's screen. Sets have none of the first.
+# Those of them that fit a laptop's screen. Unranked sets have only the set measures.
 MAIN_MEASURES, SET_MEASURES = ("AP", "nDCG@10", "P@10", "R@100"), ("SetP", "SetR", "SetF")
 ESTIMATES = ("xinfAP", "infNDCG")
 MOST_MEASURES = 30
@@ -41,7 +41,7 @@ def main_measures(campaign: Campaign, measures: list[Measure], filters: Filters)
 
 
 def choose_measures(*, campaign: Campaign, names: Sequence[str]) -> None:
-    """Set the leaderboard's columns; the first one ranks it. No names bring the usual ones back."""
+    """Set the leaderboard's columns; the first one ranks it. No names restore the defaults."""
     distinct: dict[object, Measure] = {}
     for measure in parse_measures(names):
         distinct.setdefault(measure.meaning, measure)
@@ -60,7 +60,7 @@ def choose_measures(*, campaign: Campaign, names: Sequence[str]) -> None:
 
 def best_first(measure: Measure, scores: Floats, runs: Sequence[Run]) -> list[int]:
     """The runs' places in the list, best first, and those without a score last."""
-    # Ties fall by the name shown: the order of upload could give anonymous teams away.
+    # Ties are broken by the name shown: the order of upload could give anonymous teams away.
     by_name = sorted(range(len(runs)), key=lambda place: alphabetical(runs[place].name))
     values = scores[by_name].round(10)
     order = np.argsort(-values if measure.higher_is_better else values, kind="stable")

@@ -58,7 +58,7 @@ class MeasureColumn:
         return self._where_scored(low), self._where_scored(high)
 
     @property
-    def is_contest(self) -> bool:
+    def runs_differ(self) -> bool:
         """Whether any run is better than another."""
         return not is_coverage(self.measure) and bool((self.ranks > 1).any())
 
@@ -156,26 +156,26 @@ class LeaderboardTable:
         return replace(self, ticked=set(ids))
 
     def listed(self, rows: Iterable[T]) -> list[T]:
-        """Of a value for each run, those of the ticked runs."""
+        """Given one value per run, keeps those of the ticked runs."""
         pairs = zip(self.runs, rows, strict=True)
         return [row for run, row in pairs if not self.ticked or str(run.pk) in self.ticked]
 
 
 def rank_leniently(scoring: ScoreContext, filters: Filters) -> tuple[LeaderboardTable, list[str]]:
-    """Under the filters that are valid, with what is wrong with each of the others."""
-    faults: list[str] = []
+    """Applies the valid filters, and returns an error for each invalid one."""
+    errors: list[str] = []
     while True:
         try:
-            return rank_runs(scoring, filters), faults
-        except BadFilter as fault:
-            faults.append(str(fault))
-            filters = fault.rest
+            return rank_runs(scoring, filters), errors
+        except BadFilter as error:
+            errors.append(str(error))
+            filters = error.rest
 
 
 def rank_runs(scoring: ScoreContext, filters: Filters) -> LeaderboardTable:
     measures, key = scoring.measures, filters.sort.removeprefix("-")
     ranker = _ranking_measure(measures, filters)
-    scoring = replace(scoring, measures=_with_companions(scoring)).over(filters.topics)
+    scoring = replace(scoring, measures=_with_coverage_measures(scoring)).over(filters.topics)
     try:
         scores = scoring.scores
     except Refusal as refusal:
@@ -185,7 +185,7 @@ def rank_runs(scoring: ScoreContext, filters: Filters) -> LeaderboardTable:
     runs = scores.runs
     _require_known(filters, runs)
     order = best_first(ranker, scores.summary(ranker), runs)
-    places = [place for place in order if filters.admit(runs[place])]
+    places = [place for place in order if filters.matches(runs[place])]
     if filters.best_per_team:
         first = {runs[place].team_id: place for place in reversed(places)}
         places = [p for p in places if runs[p].team_id is None or first[runs[p].team_id] == p]
@@ -221,7 +221,7 @@ def _require_known(filters: Filters, runs: list[Run]) -> None:
         raise BadFilter(cause, replace(filters, only=[pk for pk in filters.only if pk in ids]))
 
 
-def _with_companions(scoring: ScoreContext) -> list[Measure]:
+def _with_coverage_measures(scoring: ScoreContext) -> list[Measure]:
     measures = scoring.measures
     wanted = [*measures, *map(coverage_of, measures), *map(headroom_of, measures)]
     if scoring.access.campaign.runs.filter(withdrawn=False, ranked=False).exists():

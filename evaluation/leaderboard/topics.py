@@ -1,4 +1,4 @@
-"""The topics seen from the leaderboard: how hard each is, what was found, and which count."""
+"""Per-topic statistics for the leaderboard, and excluding a topic from the scores."""
 
 from typing import NamedTuple
 

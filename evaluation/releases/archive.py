@@ -20,7 +20,7 @@ from evaluation.reports.estimates import sampled_qrels_lines
 from evaluation.scores.context import ScoreContext
 from pooling.retrieval.corpus import texts_of
 
-DOCUMENTS_A_QUERY = 500
+DOCUMENTS_PER_QUERY = 500
 
 
 def archive_chunks(scoring: ScoreContext) -> Iterator[bytes]:
@@ -40,7 +40,7 @@ def archive_chunks(scoring: ScoreContext) -> Iterator[bytes]:
         "collection_size": collection_size_at(campaign, release),
         "excluded": list(scoring.excluded.items()),
     }
-    # A negative grade means "not judged", which BEIR's form cannot say.
+    # A negative grade means "not judged", which BEIR's format cannot express.
     graded = qrels.filter(pl.col("grade") >= 0).select("topic", "document", "grade")
     graded.columns = ["query-id", "corpus-id", "score"]
     files: dict[str, Iterable[str]] = {
@@ -67,7 +67,7 @@ def _corpus(campaign: Campaign, release: Release | None) -> Iterator[str]:
     """In a release's own ids, and with the text that its judged documents had then."""
     ids = release_ids(campaign, release)
     in_order = stored_documents(campaign).order_by("key")
-    chunk = list(in_order[:DOCUMENTS_A_QUERY])
+    chunk = list(in_order[:DOCUMENTS_PER_QUERY])
     while chunk:
         documents = _as_released(release, chunk)
         bodies = pl.DataFrame(
@@ -84,7 +84,7 @@ def _corpus(campaign: Campaign, release: Release | None) -> Iterator[str]:
             )
             for each, text in zip(documents, texts_of(bodies)["text"], strict=True)
         )
-        chunk = list(in_order.filter(key__gt=chunk[-1].key)[:DOCUMENTS_A_QUERY])
+        chunk = list(in_order.filter(key__gt=chunk[-1].key)[:DOCUMENTS_PER_QUERY])
 
 
 def _as_released(release: Release | None, documents: list[Document]) -> Sequence[DocumentContent]:
@@ -104,7 +104,7 @@ def _line(**fields: object) -> str:
 
 
 class _Pipe(io.RawIOBase):
-    """It cannot seek, so zipfile writes straight on."""
+    """Not seekable, so zipfile writes sequentially and the archive can be streamed."""
 
     def __init__(self) -> None:
         self.chunks: list[bytes] = []

@@ -26,7 +26,7 @@ def runs_at(campaign: Campaign, release: Release | None) -> tuple[list[Run], Run
     if release is None:
         return load_runs(campaign)
     runs, later = active_runs(campaign), []
-    today = [run.rankings_blob for run in runs]
+    live_blobs = [run.rankings_blob for run in runs]
     rows = release.runs.values_list("run", "rankings_blob", "pooled_depth")
     frozen = {pk: (blob, depth) for pk, blob, depth in rows}
     for run in runs:
@@ -36,9 +36,9 @@ def runs_at(campaign: Campaign, release: Release | None) -> tuple[list[Run], Run
     own, back = _spelling(campaign, release) if later else (set(), {})
 
     def load() -> RunSet:
-        if not back and today == [run.rankings_blob for run in runs]:
+        if not back and live_blobs == [run.rankings_blob for run in runs]:
             live, runset = load_runs(campaign)
-            if [run.rankings_blob for run in live] == today:
+            if [run.rankings_blob for run in live] == live_blobs:
                 return runset
         reread = {run.pk: _in_release_ids(run, own, back) for run in later if back}
         return runset_of(campaign, runs, reread)

@@ -1,1 +1,1 @@
-"""What the reports on one run hold, for pages, files and the command line alike."""
+"""Reports on runs, comparisons and samples, for pages, files and the command line."""

@@ -27,8 +27,8 @@ ORDERS = {
     "gain": ("difference", True, "Furthest above the median"),
     "loss": ("difference", False, "Furthest below the median"),
 }
-BESIDE = ("AP", "nDCG@10", "P@10", "Judged@10")
-BESIDE_FOR_A_SET = ("SetF", "SetP", "SetR", "Judged")
+OTHER_MEASURES = ("AP", "nDCG@10", "P@10", "Judged@10")
+OTHER_SET_MEASURES = ("SetF", "SetP", "SetR", "Judged")
 
 
 def natural_order(topics: list[str]) -> list[int]:
@@ -50,7 +50,7 @@ class ByTopic:
 
     @cached_property
     def frame(self) -> pl.DataFrame:
-        """A row a topic. `number` is its place in the scores."""
+        """One row per topic. `number` is its place in the scores."""
         report, topics = self.report, self.report.scores.topics
         among_runs = report.by_topic(self.measure)
         columns = {
@@ -67,8 +67,8 @@ class ByTopic:
         return frame.with_columns(**signed).with_row_index("number")
 
     @cached_property
-    def beside(self) -> list[Measure]:
-        names = BESIDE if self.report.run.ranked else BESIDE_FOR_A_SET
+    def other_measures(self) -> list[Measure]:
+        names = OTHER_MEASURES if self.report.run.ranked else OTHER_SET_MEASURES
         return [m for m in self.report.topic_measures if m.name in names and m != self.measure]
 
     @cached_property
@@ -78,20 +78,20 @@ class ByTopic:
         best = (pl.col("score") == pl.col("best")) & (pl.col("best") != pl.col("worst"))
         counts = self.frame.select(
             better=(lead > 0).sum(),
-            level=(lead == 0).sum(),
+            tied=(lead == 0).sum(),
             worse=(lead < 0).sum(),
             best=best.sum(),
             skipped=(pl.col("returned") == 0).sum(),
         )
-        return counts.row(0, named=True) | {"runs": self.report.field_size(self.measure)}
+        return counts.row(0, named=True) | {"runs": self.report.run_count(self.measure)}
 
     @property
     def extremes(self) -> dict[str, list[dict[str, Any]]]:
-        """The topics to read first."""
+        """The topics on which the run is furthest from the median."""
         rows, lead = self.frame.sort("lead", "order"), pl.col("lead")
         return {
-            "Furthest ahead of the median": self.written(rows.filter(lead > 0).reverse().head(5)),
-            "Furthest behind the median": self.written(rows.filter(lead < 0).head(5)),
+            "Furthest ahead of the median": self.formatted(rows.filter(lead > 0).reverse().head(5)),
+            "Furthest behind the median": self.formatted(rows.filter(lead < 0).head(5)),
         }
 
     def ordered(self, sort: str = "topic") -> pl.DataFrame:
@@ -102,12 +102,12 @@ class ByTopic:
             column, descending=descending, nulls_last=True, maintain_order=True
         )
 
-    def written(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
+    def formatted(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
         """Rows of `frame`, ready for a page."""
         titles, places = self.report.scoring.titles, 1 if self.measure.is_count else 4
-        beside = [(measure, self.report.own(measure)) for measure in self.beside]
-        written = rows.with_columns(pl.col(pl.Float64).fill_null(np.nan)).to_dicts()
-        for row in written:
+        other_measures = [(measure, self.report.own(measure)) for measure in self.other_measures]
+        formatted = rows.with_columns(pl.col(pl.Float64).fill_null(np.nan)).to_dicts()
+        for row in formatted:
             row["title"] = titles.get(row["topic"], "")
             row["difference"] = f"{row['difference']:+,.{places}f}".replace("+nan", "–")
             row["cells"] = [
@@ -115,12 +115,12 @@ class ByTopic:
                 row["difference"],
                 f"{row['relevant']:,}",
                 f"{row['found']:,}",
-                *(figure(measure, values[row["number"]]) for measure, values in beside),
+                *(figure(measure, values[row["number"]]) for measure, values in other_measures),
             ]
-        return written
+        return formatted
 
     def table(self, sort: str = "topic") -> Table:
-        """Every measure of the report, and the field on the chosen one."""
+        """Every measure of the report, and the best, median and worst on the chosen one."""
         rows, report = self.ordered(sort), self.report
         columns: dict[str, Iterable[object]] = {
             "topic": rows["topic"],
@@ -140,8 +140,10 @@ class ByTopic:
         return self.frame["score"].count() > 0
 
     def chart(self) -> Draw:
-        with_field = self.report.draws_field(self.measure)
-        rows = self.ordered("median" if with_field else "score").drop_nulls("score")
-        field = [rows[part].to_numpy() for part in ScoreAmongRuns._fields[1:]] if with_field else []
+        with_all_runs = self.report.draws_all_runs(self.measure)
+        rows = self.ordered("median" if with_all_runs else "score").drop_nulls("score")
+        spread = (
+            [rows[part].to_numpy() for part in ScoreAmongRuns._fields[1:]] if with_all_runs else []
+        )
         name, topics = self.report.run.name, rows["topic"].to_list()
-        return RangeChart(self.measure.label, name, topics, rows["score"].to_numpy(), field)
+        return RangeChart(self.measure.label, name, topics, rows["score"].to_numpy(), spread)

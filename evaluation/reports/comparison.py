@@ -21,7 +21,7 @@ from poolhouse_core.statistics.method import USUAL_METHOD, Method
 from poolhouse_core.statistics.results import Comparisons, completeness_note, p_text
 from poolhouse_core.tables import Table
 
-# In shuffled scores, or steps that cost about as much. An organizer's share is about a second.
+# Limits on a page's work, in units of one shuffled score. An organizer's is about a second.
 ORGANIZERS_WORK = 130_000_000
 READERS_WORK = 20_000_000
 READERS_RUNS = 20
@@ -62,7 +62,7 @@ def check_comparison(
     method: Method,
     baseline: int | None,
 ) -> int:
-    """Refuses what cannot be compared, or not in a moment. Returns the work that it will take."""
+    """Refuses a comparison that is impossible or too slow. Returns the work that it will take."""
     access, scores = scoring.access, scoring.scores
     if baseline is not None and baseline not in places:
         raise Refusal("The baseline must be one of the runs compared.")
@@ -97,7 +97,7 @@ def require_scores(scores: Scores, places: Sequence[int], measure: Measure) -> N
 
 
 class Curves:
-    """Of the pair and then the best of the rest, as many as there are colours. Sets have none."""
+    """Precision-recall curves of the pair, then of the best other ranked runs: one per colour."""
 
     def __init__(self, scores: Scores, chosen: ChosenRuns) -> None:
         wanted = dict.fromkeys([*chosen.pair, *chosen.places])

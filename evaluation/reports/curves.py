@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 ROWS_SHOWN = 200
 
-STANDING = {"precision": "This run", "best": "Best", "median": "Median", "worst": "Worst"}
+SCORE_HEADINGS = {"precision": "This run", "best": "Best", "median": "Median", "worst": "Worst"}
 REGION_NAMES = ("Low (0 to 0.3)", "Middle (0.4 to 0.6)", "High (0.7 to 1)", "All 11 levels")
 # Halfway between the last level of one region and the first of the next.
 REGION_EDGES = (0, 0.35, 0.65, 1)
@@ -52,7 +52,7 @@ class ReportTable:
         return Table(list(self.headings), self.rows)
 
     @property
-    def written(self) -> list[list[str]]:
+    def formatted(self) -> list[list[str]]:
         """The first cell names its row; the others are counts or scores."""
         return [
             [f"{name}", *(f"{cell:,}" if isinstance(cell, int) else score(cell) for cell in cells)]
@@ -60,24 +60,24 @@ class ReportTable:
         ]
 
     @property
-    def left_off(self) -> int:
+    def rows_omitted(self) -> int:
         return max(len(self.rows) - ROWS_SHOWN, 0)
 
 
 def curve_table(report: RunReport) -> ReportTable:
     rows = [[x, *report.overall(each)] for x, each in zip(ELEVEN_LEVELS, CURVE, strict=True)]
-    return ReportTable("Interpolated precision", {"recall": "Recall"} | STANDING, rows)
+    return ReportTable("Interpolated precision", {"recall": "Recall"} | SCORE_HEADINGS, rows)
 
 
 def regions_table(report: RunReport) -> ReportTable:
     rows = [[name, *report.overall(each)] for name, each in zip(REGION_NAMES, REGIONS, strict=True)]
-    return ReportTable("Precision by recall region", {"region": "Recall"} | STANDING, rows)
+    return ReportTable("Precision by recall region", {"region": "Recall"} | SCORE_HEADINGS, rows)
 
 
 def curve_chart(report: RunReport) -> Draw:
     curve = ScoreAmongRuns(*np.array([report.overall(measure) for measure in CURVE]).T)
     lines, bands = [Line(report.run.name, ELEVEN_LEVELS, curve.score)], []
-    if report.draws_field(AP):
+    if report.draws_all_runs(AP):
         lines.append(Line("Median", ELEVEN_LEVELS, curve.median, style.MUTED, marker=""))
         bands.append(Band("Worst to best", ELEVEN_LEVELS, curve.worst, curve.best))
     chart = LineChart("Recall", "Interpolated precision", lines, bands, (0, 1), (0, 1))
@@ -119,7 +119,7 @@ def cutoffs_chart(report: RunReport) -> Draw:
         Line("Precision", cutoffs, precision, first, "-"),
         Line("Recall", cutoffs, recall, second, "-"),
     ]
-    if report.draws_field(AP):
+    if report.draws_all_runs(AP):
         lines.append(Line("Median precision", cutoffs, medians[0], first, "--", ""))
         lines.append(Line("Median recall", cutoffs, medians[1], second, ":", ""))
     return LineChart(
@@ -142,7 +142,9 @@ def false_alarm_rows(report: RunReport) -> list[MeasureRow]:
 def false_alarms_table(report: RunReport) -> ReportTable:
     """A row for each such topic, those with the most documents returned first."""
     topics, returned = report.scores.topics, report.own(FALSE_ALARMS)
-    quiet = [number for number in natural_order(topics) if not np.isnan(returned[number])]
-    rows = [(topics[number], int(returned[number])) for number in quiet]
+    without_relevant = [
+        number for number in natural_order(topics) if not np.isnan(returned[number])
+    ]
+    rows = [(topics[number], int(returned[number])) for number in without_relevant]
     rows.sort(key=lambda row: -row[1])
     return ReportTable("False alarms by topic", {"topic": "Topic", "returned": "Returned"}, rows)

@@ -33,7 +33,7 @@ class Cutoff:
         return [(f"{beta:g}", offered[beta], beta == self.beta) for beta in sorted(offered)]
 
     @property
-    def written(self) -> list[tuple[str, str, Measure]]:
+    def formatted(self) -> list[tuple[str, str, Measure]]:
         """Accuracy and fallout get enough decimals for one document to show."""
         fine = max(4, len(str(sum(self.counts.values()))))
         return [

@@ -27,12 +27,6 @@ CONFIDENCE = 0.95
 TAIL = (1 - CONFIDENCE) / 2
 
 
-# How many relevant documents a stratified sample suggests, and how far that may be off.
-# A normal interval has no width where a sparse stratum showed nothing relevant. This is the gamma
-# interval of Fay and Feuer (1997), for the documents not judged. Its upper end allows for one more
-# relevant document in the stratum where that would count most.
-
-
 @dataclass(frozen=True)
 class Estimate:
     value: Floats
@@ -41,22 +35,30 @@ class Estimate:
 
 
 def estimate_total(size: Integers, judged: Integers, found: Integers) -> Estimate:
-    """The last axis holds the strata. With one where nothing is judged, the value is NaN."""
+    """The number of relevant documents. The last axis holds the strata; one unjudged gives NaN.
+
+    A normal interval has no width where a sparse stratum showed nothing relevant. This is the
+    gamma interval of Fay and Feuer (1997), for the documents not judged. Its upper end allows for
+    one more relevant document in the stratum where that would count most.
+    """
     size, judged, found = np.broadcast_arrays(size, judged, found)
     unseen = size - judged
     # What one judged document stands for besides itself.
     others = ratio(unseen, judged)
     seen, mean = found.sum(axis=-1), (found * others).sum(axis=-1)
-    blind, estimated = (unseen * (judged == 0)).sum(axis=-1), (unseen * (judged > 0)).sum(axis=-1)
+    unsampled, estimated = (
+        (unseen * (judged == 0)).sum(axis=-1),
+        (unseen * (judged > 0)).sum(axis=-1),
+    )
     low, high = _limits(found, judged, others)
     # Where most are relevant, it is the other kind that a sample may have missed.
     fewest, most = _limits(judged - found, judged, others)
     dense = mean > estimated / 2
     low, high = np.where(dense, estimated - most, low), np.where(dense, estimated - fewest, high)
     return Estimate(
-        np.where(blind > 0, np.nan, seen + mean),
+        np.where(unsampled > 0, np.nan, seen + mean),
         seen + np.maximum(low, 0),
-        seen + np.minimum(high, estimated) + blind,
+        seen + np.minimum(high, estimated) + unsampled,
     )
 
 
@@ -162,7 +164,7 @@ class Estimates:
         )
 
     def recalls(self, runset: RunSet, names: list[str], cutoff: int) -> list[RunRecall]:
-        """Over all topics together, best first. A set without an order counts whole."""
+        """Over all topics together, best first. An unranked set counts whole."""
         if not (self.total.found and names):
             return []
         rankings = gather_sampled(runset, self._relevant, self._topics, self._threshold)
@@ -209,8 +211,8 @@ def recall_table(scoring: ScoreContext, estimates: Estimates | None = None) -> T
     return Table(RunRecall._fields, rows)
 
 
-def out_of_turn(scoring: ScoreContext) -> str:
-    """A warning of grades in unfinished strata that may not be a random part of them."""
+def bias_warning(scoring: ScoreContext) -> str:
+    """Warns if unfinished strata have grades that may not be a random part of them."""
     if not (scoring.sample and scoring.provisional):
         return ""
     drawn = _frame(scoring).filter("drawn", pl.col("stratum") != KNOWN)

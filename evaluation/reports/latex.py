@@ -46,7 +46,7 @@ SIGNS = {
     "–": r"\textendash{}",
     "−": "$-$",
 }
-# A mark hangs in the gap between columns, so that figures stay aligned.
+# A mark sits in the gap between columns, so that figures stay aligned.
 MARKS = {"": "", "†": r"\rlap{$^\dagger$}", "?": r"\rlap{$^?$}"}
 ANY_CHARACTER = r"""% Where pdfLaTeX has no glyph for a character, this prints its code.
 \providecommand{\anychar}[2]{\ifdefined\Umathcode#2\else\ifcsname u8:\detokenize{#2}\endcsname

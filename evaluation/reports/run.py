@@ -64,20 +64,20 @@ def report_measures(campaign: Campaign, release: Release | None) -> list[Measure
 
 
 class ScoreAmongRuns(NamedTuple):
-    """Four scores, or four arrays with a score a topic."""
+    """Four scores, or four arrays with one score per topic."""
 
     score: Any
     best: Any
     median: Any
     worst: Any
 
-    def written(self, measure: Measure) -> list[str]:
+    def formatted(self, measure: Measure) -> list[str]:
         return [figure(measure, value) for value in self]
 
 
 @dataclass(frozen=True)
 class RunReport:
-    """Nothing is scored until it is asked for, so a chart that is kept costs nothing."""
+    """Nothing is scored until it is asked for, so a cached chart costs nothing."""
 
     scoring: ScoreContext
     run_id: int
@@ -109,12 +109,12 @@ class RunReport:
     def topic_measures(self) -> list[Measure]:
         return [measure for measure in self.measures if not measure.family.summary_only]
 
-    def field_size(self, measure: Measure) -> int:
+    def run_count(self, measure: Measure) -> int:
         """How many runs have this score: a set has no score that needs an order."""
-        return int(self._field(measure).sum())
+        return int(self._has_score(measure).sum())
 
-    def draws_field(self, measure: Measure) -> bool:
-        return not self.alone and self.field_size(measure) > 1
+    def draws_all_runs(self, measure: Measure) -> bool:
+        return not self.alone and self.run_count(measure) > 1
 
     def overall(self, measure: Measure) -> ScoreAmongRuns:
         return ScoreAmongRuns(*map(float, self._among_runs(measure, self.scores.summary(measure))))
@@ -130,13 +130,13 @@ class RunReport:
         values: Floats = self.scores.per_topic[measure][self.place]
         return values
 
-    def _field(self, measure: Measure) -> Any:
+    def _has_score(self, measure: Measure) -> Any:
         return self.scores.runset.ranked | measure.is_set_measure
 
     def _among_runs(self, measure: Measure, values: Floats) -> ScoreAmongRuns:
-        field = np.sort(values[self._field(measure)], axis=0)
-        median = (field[len(field) // 2] + field[(len(field) - 1) // 2]) / 2
-        worst, best = field[[0, -1] if measure.higher_is_better else [-1, 0]]
+        ordered = np.sort(values[self._has_score(measure)], axis=0)
+        median = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+        worst, best = ordered[[0, -1] if measure.higher_is_better else [-1, 0]]
         return ScoreAmongRuns(values[self.place], best, median, worst)
 
 
@@ -149,10 +149,10 @@ class MeasureRow:
 
     @property
     def cells(self) -> list[str]:
-        return self.among_runs.written(self.measure)
+        return self.among_runs.formatted(self.measure)
 
     @property
-    def written_interval(self) -> str:
+    def formatted_interval(self) -> str:
         ends = [figure(self.measure, end) for end in self.interval]
         return "" if math.isnan(self.interval[0]) else " to ".join(ends)
 

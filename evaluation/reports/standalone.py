@@ -56,7 +56,7 @@ def report_tables(by_topic: ByTopic, sort: str = "topic") -> dict[str, Callable[
 def report_context(by_topic: ByTopic) -> dict[str, Any]:
     report = by_topic.report
     rows = overall_rows(report)
-    leading = {by_topic.measure, *by_topic.beside}
+    leading = {by_topic.measure, *by_topic.other_measures}
     context = {
         "by_topic": by_topic,
         "measure_rows": rows,
@@ -85,7 +85,7 @@ def standalone_report(report: RunReport) -> str:
         "run": report.run,
         "stem": file_stem(report.run),
         "made": timezone.now(),
-        "topic_rows": by_topic.written(by_topic.ordered()),
+        "topic_rows": by_topic.formatted(by_topic.ordered()),
         "styles": "".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLESHEETS),
         "embedded_charts": {
             name: _embedded("image/svg+xml", render_chart(draw)) for name, draw in drawings.items()
@@ -121,7 +121,7 @@ def write_reports(
 
 
 def file_stem(run: Run, *parts: object) -> str:
-    """The run's name and more, as far as any file system and any shell take them for text."""
+    """The run's name and more, in characters that are safe for any file system and shell."""
     plain = (
         re.sub(r"[^\w.-]+", "_", str(part))[:60].strip("._-") for part in (run, *parts) if part
     )

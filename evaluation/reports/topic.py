@@ -31,7 +31,7 @@ HEADINGS = {
 
 
 class Sawtooth(NamedTuple):
-    """One value a rank."""
+    """One value per rank."""
 
     precision: Floats
     recall: Floats
@@ -91,7 +91,7 @@ class TopicReport:
 
     @cached_property
     def ranking(self) -> pl.DataFrame:
-        """A row a document returned, with only the columns that the reader may see."""
+        """One row per document returned, with only the columns that the reader may see."""
         frame = self.documents.to_frame()
         if self.shows_grades:
             frame = frame.join(self._graded, on="document", how="left", maintain_order="left")
@@ -136,7 +136,7 @@ def document_rows(topic: TopicReport, frame: pl.DataFrame) -> list[dict[str, Any
     keys = frame["document"].to_list() if topic.shows_documents else []
     openings = scoring.openings(set(keys), OPENING)
     names = scoring.grade_names
-    given_up = _unjudgeable(topic, keys)
+    unjudgeable = _unjudgeable(topic, keys)
     for row in rows:
         key, grade = row.get("document"), row.get("grade")
         row["opening"] = openings.get(key or "")
@@ -144,7 +144,7 @@ def document_rows(topic: TopicReport, frame: pl.DataFrame) -> list[dict[str, Any
         if row["judged"]:
             row["grade_name"] = names.get(row["grade"], f"Grade {grade}")
         else:
-            row["grade_name"] = "Cannot judge" if key in given_up else "Unjudged"
+            row["grade_name"] = "Cannot judge" if key in unjudgeable else "Unjudged"
     return rows
 
 
@@ -163,14 +163,14 @@ def _unjudgeable(topic: TopicReport, keys: list[str]) -> set[str]:
 
 
 def sawtooth_table(topic: TopicReport) -> ReportTable:
-    """The tips of the teeth: a row for each relevant document returned."""
+    """One row per relevant document returned: the peaks of the curve."""
     rows = topic.ranking.filter("relevant").select(*HEADINGS).rows()
     return ReportTable("At each relevant document", HEADINGS, rows)
 
 
 def sawtooth_chart(topic: TopicReport) -> Draw:
-    tips = topic.ranking.filter("relevant")
-    recall, best = tips["recall"].to_list(), tips["interpolated"].to_list()
+    peaks = topic.ranking.filter("relevant")
+    recall, best = peaks["recall"].to_list(), peaks["interpolated"].to_list()
     # Recall that the run never reaches has a precision of 0.
     if not recall or recall[-1] < 1:
         recall, best = [*recall, 1], [*best, 0]

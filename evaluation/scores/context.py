@@ -1,4 +1,4 @@
-"""The one way a report gets scores: at a release, and under names, that its reader may see."""
+"""How every report gets its scores: with the release and run names that its reader may see."""
 
 import hashlib
 import re
@@ -54,7 +54,7 @@ class ScoreContext:
     access: Access
     release: Release | None
     measures: list[Measure]
-    # Changes whenever anything shown does, but for the measures. Reading it scores nothing.
+    # Changes whenever anything shown does, except the measures. Reading it scores nothing.
     version: str
     # By topic id: every topic's title, and the reason for each one that is left out.
     titles: dict[str, str]
@@ -216,7 +216,7 @@ def scores_context(
 
 
 def as_organizer(campaign: Campaign) -> Access:
-    """The standing of whoever runs the command line."""
+    """The access that the command line has."""
     return Access(campaign, AnonymousUser(), frozenset([Role.ORGANIZER]), None)
 
 

@@ -1,4 +1,4 @@
-"""A chart or table of scores that leaves its page takes the page's warning with it."""
+"""The warnings that go on a downloaded chart or table of scores."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ def live_footnotes(campaign: Campaign) -> list[str]:
 
 
 def footnotes_among(notes: Iterable[str]) -> list[str]:
-    """Of the notes that were stored with a result."""
+    """The footnotes among the notes stored with a result, which are matched by their text."""
     return [note for note in notes if note in (PROVISIONAL, MODEL_LABELS, OUTDATED)]
 
 

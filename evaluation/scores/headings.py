@@ -1,4 +1,4 @@
-"""How a measure's summary is headed and written in a table."""
+"""A measure's column heading, and the format of its scores."""
 
 import math
 import re

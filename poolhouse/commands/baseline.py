@@ -132,9 +132,8 @@ def sweep(
     if plot and (plot.suffix.lower() not in (".svg", ".pdf") or not plot.parent.is_dir()):
         raise Refusal(f"Cannot draw into {plot}. Name an .svg or .pdf in a folder that exists.")
     campaign = open_campaign(campaign_name)
-    from evaluation.charts.lines import sweep_chart
     from evaluation.charts.render import render_chart
-    from evaluation.diagnostics.sweep import make_sweep, sweep_table
+    from evaluation.diagnostics.sweep import make_sweep, sweep_chart, sweep_table
     from poolhouse_core.tables import csv_lines
 
     with progress_bar() as progress:

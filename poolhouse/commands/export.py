@@ -46,7 +46,7 @@ def command(
     """
     campaign = open_campaign(name)
     from evaluation.leaderboard.filters import Filters
-    from evaluation.reports.estimates import out_of_turn
+    from evaluation.reports.estimates import bias_warning
     from evaluation.scores.context import as_organizer
     from poolhouse.exports import EXPORTS, ExportOptions, export
 
@@ -60,5 +60,5 @@ def command(
     sys.stdout.buffer.writelines(c if isinstance(c, bytes) else c.encode() for c in chunks)
     sys.stdout.buffer.flush()
     if "release" in EXPORTS[what].takes:
-        for caveat in filter(None, [*scoring.caveats, out_of_turn(scoring)]):
+        for caveat in filter(None, [*scoring.caveats, bias_warning(scoring)]):
             click.echo(f"Note: {caveat}", err=True)

@@ -1,1 +1,1 @@
-"""Whatever takes a request: a folder for each tab of the site, and the API."""
+"""Every view, form and URL: a folder for each tab of the site, and the API."""

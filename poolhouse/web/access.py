@@ -11,7 +11,7 @@ from campaigns.storage.sql import instances
 
 
 def authorize(request: HttpRequest, slug: str, action: May) -> Access:
-    """The visitor's standing in the campaign. A private campaign answers like a missing one."""
+    """The visitor's access to the campaign. A private campaign looks like a missing one."""
     campaign = next(iter(instances(Campaign, "slug = %s", slug)), None)
     if campaign and (access := access_for(campaign, request.user)).allows(action):
         # For the page's header, and for the log of organizers' actions.

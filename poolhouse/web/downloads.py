@@ -36,7 +36,7 @@ def table_response(table: Table, format: str, name: str) -> StreamingHttpRespons
 def chart_response(
     request: HttpRequest, version: Hashable, draw: Draw, format: str = "", name: str = "chart"
 ) -> HttpResponse:
-    """The chart at this address, in `format` or else the one that ?format= names.
+    """The chart at this URL, in `format` or else the one that ?format= names.
 
     `version` must change whenever anything drawn does, including what this visitor may see.
     """
@@ -46,11 +46,11 @@ def chart_response(
         raise Refusal(f"A chart's format is {' or '.join(CONTENT_TYPES)}, not {format}.")
     if look not in SIZES:
         raise Refusal(f"A chart has no look called {look}. Choose from: {', '.join(SIZES)}.")
-    # Drawing happens outside the memo's lock, so a kept chart never waits for a new one.
-    kept = _charts.get(request.get_full_path(), version, dict)
-    if format not in kept:
-        kept[format] = render_chart(draw, format, look)
-    response = HttpResponse(kept[format], content_type=CONTENT_TYPES[format])
+    # Drawing happens outside the cache's lock, so a cached chart never waits for a new one.
+    cached = _charts.get(request.get_full_path(), version, dict)
+    if format not in cached:
+        cached[format] = render_chart(draw, format, look)
+    response = HttpResponse(cached[format], content_type=CONTENT_TYPES[format])
     file_name = f"{slugify(name.replace('.', '-'), allow_unicode=True) or 'chart'}.{format}"
     response["Content-Disposition"] = content_disposition_header(look == "paper", file_name) or ""
     # An SVG is styled inline, which the site's policy forbids. It needs nothing else.
@@ -72,7 +72,7 @@ def noted_chart(
     notes: Callable[[], list[str]],
     name: str,
 ) -> HttpResponse:
-    """The notes go on a download. A page says them itself."""
+    """A downloaded chart carries the notes as a footnote. A page shows them itself."""
 
     def draw(axes: "Axes") -> None:
         on_a_page = request.GET.get("look", "paper") != "paper"

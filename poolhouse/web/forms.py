@@ -1,4 +1,4 @@
-"""What every form page shares."""
+"""Form classes and helpers that many pages use."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from django.http import HttpRequest, QueryDict
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.refusal import Refusal
 
-# The forms whose actions have gone through in this request, for its entry in the log.
+# The forms whose actions have succeeded in this request, for its entry in the log.
 saved_forms: ContextVar[list[forms.BaseForm]] = ContextVar("saved_forms")
 
 
@@ -70,14 +70,14 @@ def _stored_text(field: forms.BoundField) -> str:
 
 
 def refuse_and_keep_typed(request: HttpRequest, cause: Refusal | str) -> None:
-    """Before a redirect. The next page gets what was posted, as `typed`."""
+    """Show the error after a redirect. The next page gets the posted values as `typed`."""
     messages.error(request, str(cause))
     request.session["typed"] = request.POST.dict()
 
 
 @contextmanager
 def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
-    """Goes around the action that a form asks for."""
+    """Wraps a form's action, and turns its Refusal into errors on the form."""
     try:
         yield
         saved_forms.get([]).append(form)
@@ -108,7 +108,7 @@ class ManyFilesField(forms.FileField):
     widget = ManyFilesInput
 
     def __init__(self, **settings: Any) -> None:
-        # The readers have better words for an empty file.
+        # The file readers give a better error for an empty file.
         super().__init__(allow_empty_file=True, **settings)
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:

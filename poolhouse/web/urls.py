@@ -1,4 +1,4 @@
-"""Every address of the site, by tab."""
+"""Every URL of the site, by tab."""
 
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
@@ -107,7 +107,7 @@ team_tab = [
 leaderboard_tab = [
     path("", leaderboard.show_leaderboard, name="leaderboard"),
     path("chart/", leaderboard.draw_leaderboard, name="leaderboard-chart"),
-    path("queue/", leaderboard.top_up, name="queue-unjudged"),
+    path("queue/", leaderboard.queue_ticked_runs, name="queue-unjudged"),
     path("runs/<int:run_id>/", run.show_run, name="run"),
     path("runs/<int:run_id>/charts/<str:chart>/", run.draw_run, name="run-chart"),
     path("runs/<int:run_id>/report/", run.download_report, name="run-report"),
@@ -141,14 +141,14 @@ judge_tab = [
     path("review/", review.review_judgments, name="review"),
     path("revise/", review.revise_judgment, name="revise"),
     path("search/<int:topic_id>/", search.search_topic, name="topic-search"),
-    path("search/<int:topic_id>/read/", search.read_find, name="read-find"),
+    path("search/<int:topic_id>/read/", search.read_result, name="read-find"),
 ]
 
 CAMPAIGN = "c/<str:slug>/"
 urlpatterns = [
     path("", campaigns.list_campaigns, name="index"),
     path("demo/", campaigns.enter_demo, name="enter-demo"),
-    path("start/", campaigns.land, name="landing"),
+    path("start/", campaigns.redirect_after_sign_in, name="landing"),
     path("new/", campaigns.new_campaign, name="new-campaign"),
     path("health/", campaigns.check_health, name="health"),
     path("sign-in/", LoginView.as_view(template_name="home/sign_in.html"), name="sign-in"),

@@ -41,7 +41,7 @@ def test_an_organizer_settles_and_revises_by_keyboard(page, live_server, campaig
     press_and_see("u", "River number 0")
     press_and_see("2", "River number 2")
     press_and_see("0", "River number 3")
-    press_and_see("1", "Every disagreement is settled")
+    press_and_see("1", "Every disagreement is adjudicated")
     adjudications = Judgment.objects.filter(purpose="adjudication").order_by("pk")
     assert list(adjudications.values_list("document", "grade", "note")) == [
         ("d0", 1, "See line 2"),

@@ -26,7 +26,7 @@ def test_an_assessor_waits_for_the_index_then_finds_and_judges_by_key(
     expect(page.locator(".document mark")).to_have_text("Water")
     page.wait_for_load_state()
     page.keyboard.press("1")
-    expect(page.get_by_text("You said: Relevant")).to_be_visible()
+    expect(page.get_by_text("Your judgment: Relevant")).to_be_visible()
     assert (accessibility_faults(page), scrolls_sideways(page)) == ([], False)
     judgment = Judgment.objects.get()
     assert (judgment.document, judgment.grade, judgment.found_by_search) == ("dam", 1, True)

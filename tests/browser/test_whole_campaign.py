@@ -103,7 +103,7 @@ def test_from_signing_up_to_a_public_leaderboard(installation, new_page):
     expect(organizer.get_by_role("status")).to_contain_text("public")
 
     visitor.goto(f"{leaderboard}?columns=all")
-    table = visitor.locator("#board table").first
+    table = visitor.locator("#leaderboard table").first
     headings = [text.strip() for text in table.locator("thead th").all_inner_texts()]
     oracle = pytrec_eval.RelevanceEvaluator(qrels, COLUMNS.values())
     for tag, run in RUNS.items():
@@ -121,7 +121,7 @@ def test_the_demos_visitor_judges_and_the_leaderboard_moves(poolhouse, page):
     board = page.context.new_page()
     board.goto(f"{address}/c/python-docs-search/leaderboard/")
     expect(board.get_by_text("rest on model labels")).to_be_visible()
-    rows = board.locator("#board tbody").first
+    rows = board.locator("#leaderboard tbody").first
     before = rows.inner_text()
     page.locator(".pair:not([hidden])").wait_for()
     page.keyboard.press("2")

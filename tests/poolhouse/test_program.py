@@ -66,7 +66,7 @@ def test_the_server_is_safe_by_default_and_stops_when_asked(installation):
     server = installation.serve()
     assert server.address.startswith("http://127.0.0.1:")
     page = requests.get(f"{server.address}/no-such-page/")
-    assert "Nothing here" in page.text
+    assert "Page not found" in page.text
     assert "no such route" in requests.get(f"{server.address}/api/nothing").json()["detail"]
     assert "unsafe" not in page.headers["Content-Security-Policy"]
     assert requests.get(f"{server.address}/health/").json() == {"status": "ok"}

@@ -1,4 +1,4 @@
-// Keys for the adjudication page: each presses the control that names it in aria-keyshortcuts.
+// Shortcuts for the adjudication page: a key clicks the control with that aria-keyshortcuts.
 let leaving = false;
 addEventListener("pageshow", () => (leaving = false));
 
@@ -7,7 +7,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") event.target.blur();
     return;
   }
-  // A second key before the next pair shows was not meant for this one.
+  // Ignore keys while the next pair loads: they would apply to this one.
   if (leaving || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "n") {
     event.preventDefault();

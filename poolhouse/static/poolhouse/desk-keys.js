@@ -1,10 +1,10 @@
-// A key works the visible control that names it in data-key, so keys can do nothing more than
-// the page shows. Also here: jumping about in a document.
+// The desk's shortcuts, and jumping between a document's highlights. A key activates the visible
+// control with that data-key, so keys can do nothing that the page does not show.
 const pair = () => document.querySelector(".pair:not([hidden])");
 const isField = (element) => element.matches("input, textarea, select");
 
 function keyOf({ key, code }) {
-  // On layouts where digits need Shift, or letters are not Latin, go by the key's place.
+  // On layouts where digits need Shift, or letters are not Latin, use the key's physical position.
   const digit = code.match(/^Digit(\d)$/);
   if (digit && key !== "?") return digit[1];
   return /^[ -~]$/.test(key) ? key.toLowerCase() : code.replace(/^Key/, "").toLowerCase();
@@ -36,7 +36,7 @@ document.addEventListener("keydown", (event) => {
   if (!control?.dataset.key || (repeat && !control.dataset.jump)) return;
   event.preventDefault();
   if (control.name === "do") {
-    // Of two keys struck together, the second would judge a document that nobody has seen.
+    // If two keys are pressed together, the second would judge a document that nobody has seen.
     if (held && event.timeStamp - held.timeStamp < 1000) return;
     held = event;
   }
@@ -44,7 +44,7 @@ document.addEventListener("keydown", (event) => {
   else control.click();
 });
 
-// A long document's paragraphs get their true height only near the view, so aim a few times.
+// A long document's paragraphs get their true height only near the viewport, so scroll a few times.
 function reveal(element, tries = 4) {
   if (!element?.matches(".pair:not([hidden]) .current")) return;
   element.scrollIntoView({ block: "center" });

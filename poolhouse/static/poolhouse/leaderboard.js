@@ -1,11 +1,11 @@
-// Keeps the ticked runs in the address, and refreshes the leaderboard without disturbing its reader.
+// Keeps the ticked runs in the URL, and refreshes the leaderboard without disturbing its reader.
 {
-  const following = document.querySelector("#following input");
+  const autoUpdate = document.querySelector("#auto-update input");
   const byId = (id) => document.getElementById(id);
   const all = (selector) => [...document.querySelectorAll(selector)];
-  let kept;
+  let beforeSwap;
 
-  if (following) following.parentElement.hidden = false;
+  if (autoUpdate) autoUpdate.parentElement.hidden = false;
 
   const withRuns = (address, name, ids) => {
     const url = new URL(address, location);
@@ -22,7 +22,7 @@
     }
   };
 
-  const noteFit = () => {
+  const checkFit = () => {
     const scores = byId("scores");
     const fits = scores && scores.firstElementChild.offsetWidth <= scores.offsetWidth;
     document.body.classList.toggle("table-fits", Boolean(fits));
@@ -32,17 +32,17 @@
     const ids = new URLSearchParams(location.search).getAll("run");
     for (const box of all("#scores input")) box.checked = ids.includes(box.value);
     linkTicked();
-    noteFit();
+    checkFit();
   };
   prepareTable();
-  addEventListener("resize", noteFit);
+  addEventListener("resize", checkFit);
   document.addEventListener("change", ({ target }) => target.name === "run" && linkTicked());
 
   // Drawing is costly, so the chart catches up with the table only while it is in view.
   const chartWatcher = new IntersectionObserver((entries) => {
     if (!entries.at(-1).isIntersecting) return;
     chartWatcher.disconnect();
-    const { query, version } = byId("board").dataset;
+    const { query, version } = byId("leaderboard").dataset;
     for (const part of all("#chart :is(source, img, figcaption a)")) {
       const attribute = ["srcset", "src", "href"].find((name) => part.hasAttribute(name));
       const url = new URL(part.getAttribute(attribute), location);
@@ -54,7 +54,7 @@
 
   document.addEventListener("htmx:beforeRequest", (event) => {
     const inUse = !getSelection().isCollapsed || document.activeElement === byId("queue-depth");
-    if (document.hidden || !following.checked || inUse) event.preventDefault();
+    if (document.hidden || !autoUpdate.checked || inUse) event.preventDefault();
   });
 
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
@@ -63,13 +63,13 @@
 
   document.addEventListener("htmx:beforeSwap", () => {
     const { scrollLeft: left, scrollTop: top } = byId("scores") ?? {};
-    kept = { depth: byId("queue-depth")?.value, left, top };
+    beforeSwap = { depth: byId("queue-depth")?.value, left, top };
   });
 
   document.addEventListener("htmx:afterSwap", () => {
     prepareTable();
-    if (kept.depth && byId("queue-depth")) byId("queue-depth").value = kept.depth;
-    byId("scores")?.scrollTo(kept);
+    if (beforeSwap.depth && byId("queue-depth")) byId("queue-depth").value = beforeSwap.depth;
+    byId("scores")?.scrollTo(beforeSwap);
     if (byId("chart")) chartWatcher.observe(byId("chart"));
   });
 }

@@ -50,12 +50,12 @@ document.addEventListener("change", ({ target }) => {
     if (status < 400) return "The server did not answer. Check your connection.";
     // Poolhouse's error pages give the cause under their heading. A proxy's do not.
     const page = new DOMParser().parseFromString(body, "text/html");
-    const said = page.querySelector("#main > h1 + p")?.textContent;
-    return said ?? `The server answered with error ${status}.`;
+    const cause = page.querySelector("#main > h1 + p")?.textContent;
+    return cause ?? `The server answered with error ${status}.`;
   };
 
   const report = (part, message, retry) => {
-    // A part that polls fails again and again, and must not take the button from under the pointer.
+    // A part that polls fails repeatedly. Keep its notice, so that the button stays clickable.
     if (notices.get(part)?.firstChild.data === message) return;
     clear(part);
     const notice = document.createElement("p");

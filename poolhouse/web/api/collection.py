@@ -91,7 +91,7 @@ def add_documents(
     An error's line number is the item's position in the list.
     """
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    items = _with_stored_parts(campaign, body)
+    items = _with_stored_fields(campaign, body)
     file = _as_file(items, exclude={"is_html", "fields"})
 
     def completed(frame: pl.DataFrame) -> pl.DataFrame:
@@ -117,7 +117,7 @@ def get_document(
     )
 
 
-def _with_stored_parts(campaign: Campaign, items: list[DocumentIn]) -> list[DocumentIn]:
+def _with_stored_fields(campaign: Campaign, items: list[DocumentIn]) -> list[DocumentIn]:
     stored: dict[str, dict[str, Any]] = {}
     for chunk in in_chunks([item.id for item in items]):
         for key, document in documents_by_key(campaign, chunk).items():
@@ -133,6 +133,6 @@ def _with_stored_parts(campaign: Campaign, items: list[DocumentIn]) -> list[Docu
 
 
 def _as_file(items: Sequence[Body], exclude: set[str] | None = None) -> InputFile:
-    """So that the readers check these as they check any file."""
+    """JSON Lines, so that the items get the same checks as an uploaded file."""
     lines = (item.model_dump_json(exclude=exclude) for item in items)
     return InputFile.of("body.jsonl", "\n".join(lines).encode())

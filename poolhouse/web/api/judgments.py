@@ -71,7 +71,7 @@ def add_judgment(request: HttpRequest, slug: Path[str], body: JudgmentIn) -> dic
     if topic is None:
         raise Refusal(f"Topic {body.topic} is not one of yours.")
     pooled = topic.pool_entries.filter(document=body.document).exists()
-    # A pooled id without text is refused like any unknown one, which tells nothing of the pool.
+    # A pooled id without text is refused like an unknown one, so as not to reveal the pool.
     if not stored_documents(campaign).filter(key=body.document).exists():
         raise Refusal(f"The campaign has no text for document {body.document}.")
     judgment = judge(

@@ -33,11 +33,11 @@ class Qrels(Schema):
 
 
 @router.get("/qrels", response=Qrels)
-def list_qrels(request: HttpRequest, slug: Path[str], asked: Query[AtRelease]) -> dict[str, Any]:
+def list_qrels(request: HttpRequest, slug: Path[str], query: Query[AtRelease]) -> dict[str, Any]:
     """For organizers, and for everyone once the qrels are published."""
     access = authorize(request, slug, May.READ_QRELS)
-    qrels = qrels_at(access.campaign, readable_release(access, asked.release))
-    lines = qrels.sort("topic", "document").slice(min(asked.offset, qrels.height), asked.limit)
+    qrels = qrels_at(access.campaign, readable_release(access, query.release))
+    lines = qrels.sort("topic", "document").slice(min(query.offset, qrels.height), query.limit)
     return {"count": qrels.height, "items": lines.to_dicts()}
 
 

@@ -49,7 +49,7 @@ def _known_names() -> dict[tuple[str, str], tuple[set[str], set[str]]]:
 
 
 def _refuse_unknown_names(request: HttpRequest) -> None:
-    """Ninja checks a JSON body's fields, but passes over query parameters and form fields."""
+    """Ninja checks a JSON body's fields, but ignores unknown query parameters and form fields."""
     route = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", vars(request)["resolver_match"].route)
     in_query, in_form = _known_names()[f"/{route}", str(request.method).lower()]
     errors = [

@@ -70,7 +70,7 @@ def list_runs(
     name: Annotated[str, Query(description="Only the run with this name.")] = "",
 ) -> QuerySet[Run]:
     """Organizers get every run, and a team gets its own."""
-    runs = _reachable(_organizer_or_team(request, slug))
+    runs = _visible_runs(_organizer_or_team(request, slug))
     return runs.filter(name=name) if name else runs
 
 
@@ -93,7 +93,7 @@ def add_run(
         )
     else:
         _only_for("organizers", team=body.team)
-        old = _reachable(access)
+        old = _visible_runs(access)
         replacing = get_object_or_404(old, pk=body.replaces) if body.replaces else None
         run = submit_run(team=access.team, file=input_file(file), replacing=replacing, **details)
     return Status(201, run)
@@ -101,13 +101,13 @@ def add_run(
 
 @router.get("/runs/{int:run_id}", response=RunOut)
 def get_run(request: HttpRequest, slug: Path[str], run_id: int) -> Run:
-    return get_object_or_404(_reachable(_organizer_or_team(request, slug)), pk=run_id)
+    return get_object_or_404(_visible_runs(_organizer_or_team(request, slug)), pk=run_id)
 
 
 @router.patch("/runs/{int:run_id}", response=RunOut)
 def change_run(request: HttpRequest, slug: Path[str], run_id: int, body: RunChange) -> Run:
     access = _organizer_or_team(request, slug)
-    run = get_object_or_404(_reachable(access), pk=run_id)
+    run = get_object_or_404(_visible_runs(access), pk=run_id)
     if access.allows(May.ORGANIZE):
         update_run(run=run, **body.model_dump(exclude_none=True))
     else:
@@ -123,7 +123,7 @@ def change_run(request: HttpRequest, slug: Path[str], run_id: int, body: RunChan
 def withdraw_run(request: HttpRequest, slug: Path[str], run_id: int) -> Run:
     """The run is kept, but leaves the leaderboard. Every judgment stays."""
     access = _organizer_or_team(request, slug)
-    run = get_object_or_404(_reachable(access), pk=run_id)
+    run = get_object_or_404(_visible_runs(access), pk=run_id)
     if access.allows(May.ORGANIZE):
         update_run(run=run, withdrawn=True)
     else:
@@ -138,7 +138,7 @@ def _organizer_or_team(request: HttpRequest, slug: str) -> Access:
         return authorize(request, slug, May.TAKE_PART)
 
 
-def _reachable(access: Access) -> QuerySet[Run]:
+def _visible_runs(access: Access) -> QuerySet[Run]:
     runs = access.campaign.runs.select_related("team")
     return runs if access.allows(May.ORGANIZE) else runs.filter(team=access.team)
 

@@ -80,9 +80,9 @@ class ComparisonsOut(Page):
 
 
 @router.get("/scores", response=Leaderboard)
-def list_scores(request: HttpRequest, slug: Path[str], asked: Query[Scoring]) -> dict[str, Any]:
+def list_scores(request: HttpRequest, slug: Path[str], query: Query[Scoring]) -> dict[str, Any]:
     """The leaderboard, best first by the first measure."""
-    leaderboard = rank_runs(_view(request, slug, asked), Filters())
+    leaderboard = rank_runs(_scoring(request, slug, query), Filters())
     first = leaderboard.ranking
     rows = [
         {
@@ -97,14 +97,14 @@ def list_scores(request: HttpRequest, slug: Path[str], asked: Query[Scoring]) ->
         }
         for row, run in enumerate(leaderboard.runs)
     ]
-    return _page(leaderboard.scoring, rows, asked)
+    return _page(leaderboard.scoring, rows, query)
 
 
 @router.get("/runs/{int:run_id}/scores", response=PerTopic)
 def list_topic_scores(
-    request: HttpRequest, slug: Path[str], run_id: int, asked: Query[Scoring]
+    request: HttpRequest, slug: Path[str], run_id: int, query: Query[Scoring]
 ) -> dict[str, Any]:
-    scoring = _view(request, slug, asked)
+    scoring = _scoring(request, slug, query)
     scores, (place,) = scoring.scores, _places(scoring, [run_id])
     ranked = scores.runs[place].ranked
     rows = [
@@ -119,33 +119,33 @@ def list_topic_scores(
         }
         for number, topic in enumerate(scores.topics)
     ]
-    return _page(scoring, rows, asked)
+    return _page(scoring, rows, query)
 
 
 @router.get("/comparisons", response=ComparisonsOut)
-def compare(request: HttpRequest, slug: Path[str], asked: Query[Comparing]) -> dict[str, Any]:
+def compare(request: HttpRequest, slug: Path[str], query: Query[Comparing]) -> dict[str, Any]:
     """Significance tests. A difference is run_a's mean minus run_b's."""
     access = authorize(request, slug, May.READ_SCORES)
-    release = readable_release(access, asked.release)
-    measure, _ = readable_measure(access, release, asked.measure)
-    method = Method(**asked.model_dump(include={"test", "correction", "alpha", "trials", "seed"}))
-    if len(set(asked.run)) < len(asked.run):
+    release = readable_release(access, query.release)
+    measure, _ = readable_measure(access, release, query.measure)
+    method = Method(**query.model_dump(include={"test", "correction", "alpha", "trials", "seed"}))
+    if len(set(query.run)) < len(query.run):
         raise Refusal("Name each run once.")
     scoring = scores_context(access, release, [measure])
-    scoring = scoring.over(asked.topics)
-    rows = compare_scores(scoring, _places(scoring, asked.run), measure, method)
-    page = _page(scoring, list(rows), asked)
+    scoring = scoring.over(query.topics)
+    rows = compare_scores(scoring, _places(scoring, query.run), measure, method)
+    page = _page(scoring, list(rows), query)
     provisional = scoring.provisional or bool(rows.needing_judging)
     return page | {"provisional": provisional, "caveats": scoring.caveats + rows.caveats}
 
 
-def _view(request: HttpRequest, slug: str, asked: Scoring) -> ScoreContext:
+def _scoring(request: HttpRequest, slug: str, query: Scoring) -> ScoreContext:
     access = authorize(request, slug, May.READ_SCORES)
-    release = readable_release(access, asked.release)
-    measures = leaderboard_measures(access.campaign, release, asked.measure)
-    if asked.measure and len(measures) > MOST_MEASURES:
+    release = readable_release(access, query.release)
+    measures = leaderboard_measures(access.campaign, release, query.measure)
+    if query.measure and len(measures) > MOST_MEASURES:
         raise Refusal(f"Ask for at most {MOST_MEASURES} measures at a time.")
-    if asked.measure:
+    if query.measure:
         # This refuses a measure that is not published, except to an organizer.
         for measure in measures:
             readable_measure(access, release, measure.name)
@@ -159,10 +159,10 @@ def _places(scoring: ScoreContext, run_ids: Sequence[int]) -> list[int]:
     return [places[run_id] for run_id in run_ids]
 
 
-def _page(scoring: ScoreContext, rows: Sequence[object], asked: AtRelease) -> dict[str, Any]:
+def _page(scoring: ScoreContext, rows: Sequence[object], query: AtRelease) -> dict[str, Any]:
     return {
         "count": len(rows),
-        "items": rows[asked.offset : asked.offset + asked.limit],
+        "items": rows[query.offset : query.offset + query.limit],
         "release": scoring.release.name if scoring.release else None,
         "provisional": scoring.provisional,
         "caveats": scoring.caveats,

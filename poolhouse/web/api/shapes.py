@@ -1,4 +1,4 @@
-"""What every part of the API shares."""
+"""The schemas that several parts of the API share."""
 
 from typing import Any
 

@@ -23,9 +23,9 @@ from pooling.retrieval.stored_texts import is_partial
 
 PAGE_SIZE = 50
 
-BESIDE_THE_TEXT, TERMS_PER_PAGE = 15, 200
-# Merely opening a document does not start the indexing of more documents than this.
-INDEXED_UNASKED = 200_000
+TOP_TERMS, TERMS_PER_PAGE = 15, 200
+# Opening a document starts indexing only if the campaign has at most this many documents.
+AUTO_INDEX_LIMIT = 200_000
 
 
 def list_documents(request: HttpRequest, slug: str) -> HttpResponse:
@@ -52,7 +52,7 @@ def show_document(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def show_index_terms(request: HttpRequest, slug: str) -> HttpResponse:
-    """The document's page loads the heaviest terms as a fragment; the page here has all."""
+    """The document's page loads the top terms as a fragment; the full page lists them all."""
     campaign = authorize(request, slug, May.READ_TEXT).campaign
     key = request.GET.get("id", "").replace("\0", "")
     document = get_object_or_404(stored_documents(campaign), key=key)
@@ -66,17 +66,15 @@ def show_index_terms(request: HttpRequest, slug: str) -> HttpResponse:
     count = document_count(campaign)
     context: dict[str, Any] = {"key": key, "form": form, "count": count, "in_full": in_full}
     if form.is_valid():
-        unasked = not in_full and count > INDEXED_UNASKED
-        index = ready_index(campaign) if unasked else index_or_progress(campaign)
+        too_large = not in_full and count > AUTO_INDEX_LIMIT
+        index = ready_index(campaign) if too_large else index_or_progress(campaign)
         if isinstance(index, SearchIndex):
             row = {"id": key, "title": document.title, "text": document.text}
             text = texts_of(pl.DataFrame(row | {"is_html": document.is_html}))["text"][0]
             terms = index.document_terms(
                 text, TfIdf(language=campaign.language, **form.cleaned_data)
             )
-            paginator = Paginator(
-                range(terms.height), TERMS_PER_PAGE if in_full else BESIDE_THE_TEXT
-            )
+            paginator = Paginator(range(terms.height), TERMS_PER_PAGE if in_full else TOP_TERMS)
             page = paginator.get_page(request.GET.get("page"))
             context |= {"page": page, "rows": terms[list(page)].to_dicts()}
             context["is_partial"] = is_partial(campaign)

@@ -1,4 +1,4 @@
-"""Your account: password, mail address and API tokens."""
+"""Your account: password, email address and API tokens."""
 
 from typing import Any
 
@@ -79,7 +79,7 @@ class SetPassword(SuccessMessageMixin, auth.PasswordResetConfirmView):
 
     @transaction.atomic
     def form_valid(self, form: Any) -> HttpResponse:
-        # Whoever had the old password may have made some.
+        # Whoever had the old password may have made API tokens.
         form.user.tokens.all().delete()
         return super().form_valid(form)
 

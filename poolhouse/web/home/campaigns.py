@@ -1,4 +1,4 @@
-"""The pages outside any campaign: the list of them, a new one, the demo's entrance and health."""
+"""The pages outside any campaign: the campaign list, a new campaign, the demo and health."""
 
 from django.conf import settings
 from django.contrib.auth import login
@@ -17,8 +17,8 @@ from poolhouse.web.settings.settings import DetailsForm
 
 def list_campaigns(request: HttpRequest) -> HttpResponse:
     roles: dict[Campaign, list[str]] = {}
-    held = Membership.objects.filter(user_id=request.user.pk or 0).select_related("campaign")
-    for membership in held.order_by("campaign__name", "-role"):
+    memberships = Membership.objects.filter(user_id=request.user.pk or 0).select_related("campaign")
+    for membership in memberships.order_by("campaign__name", "-role"):
         roles.setdefault(membership.campaign, []).append(membership.role)
     asked = Application.objects.filter(user_id=request.user.pk or 0).select_related("campaign")
     applications = {each.campaign: each for each in asked if each.campaign not in roles}
@@ -33,16 +33,16 @@ def list_campaigns(request: HttpRequest) -> HttpResponse:
             for each in Campaign.objects.filter(open_sign_up=True)
             if each.takes_applications and each not in roles and each not in applications
         ],
-        "unclaimed": not User.objects.exists(),
+        "has_no_users": not User.objects.exists(),
     }
     return render(request, "home/campaigns.html", context)
 
 
-def land(request: HttpRequest) -> HttpResponse:
-    """After signing in, someone who only judges goes straight to their next document."""
-    held = list(signed_in_user(request).memberships.select_related("campaign"))
-    if len(held) == 1 and held[0].role != Role.ORGANIZER:
-        return redirect(held[0].campaign)
+def redirect_after_sign_in(request: HttpRequest) -> HttpResponse:
+    """An assessor or participant in one campaign goes straight to it."""
+    memberships = list(signed_in_user(request).memberships.select_related("campaign"))
+    if len(memberships) == 1 and memberships[0].role != Role.ORGANIZER:
+        return redirect(memberships[0].campaign)
     return redirect("index")
 
 
@@ -59,7 +59,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def enter_demo(request: HttpRequest) -> HttpResponse:
-    # The demo's account has no password, which no real owner's lacks.
+    # Only the demo's owner has no password, so this never signs in to a real installation.
     visitor = User.objects.filter(is_superuser=True).first()
     if not settings.DEMO or visitor is None or visitor.has_usable_password():
         raise Http404

@@ -39,7 +39,7 @@ class SignUpForm(UserCreationForm):
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = find_invitation(token)
     if invitation is None:
-        return render(request, "home/link_spent.html", status=404)
+        return render(request, "home/link_expired.html", status=404)
     destination = invitation.campaign or "index"
     if isinstance(request.user, User) and request.method == "POST":
         accept(invitation=invitation, user=request.user)

@@ -34,10 +34,10 @@ from pooling.retrieval.search import SearchIndex, as_boolean, as_plain_words
 from pooling.retrieval.stored_texts import is_partial
 
 PAGE_SIZE = 10
-DEEPEST = 10_000
+MAX_RESULTS = 10_000
 
 
-class VerdictForm(forms.Form):
+class JudgmentForm(forms.Form):
     """What the desk's buttons send."""
 
     do = forms.RegexField(r"(?s)^([0-9]{1,9}|cannot(:.*)?)$")
@@ -46,7 +46,7 @@ class VerdictForm(forms.Form):
     reason = forms.CharField(required=False)
     shown = forms.IntegerField(required=False, min_value=0, max_value=2**53)
 
-    def verdict(self) -> dict[str, Any]:
+    def judgment(self) -> dict[str, Any]:
         if not self.is_valid():
             raise Refusal("That was not saved. Choose a grade again.")
         sent = self.cleaned_data
@@ -76,12 +76,12 @@ def search_topic(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse
         if not isinstance(index, SearchIndex):
             context["building"] = index
         elif query:
-            context |= _found(access, topic, index, query, request.GET.get("page", ""))
+            context |= _results(access, topic, index, query, request.GET.get("page", ""))
     part = "#results" if "HX-Request" in request.headers else ""
     return render(request, f"judge/search.html{part}", context)
 
 
-def read_find(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
+def read_result(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
     access = authorize(request, slug, May.JUDGE)
     campaign, topic = access.campaign, get_object_or_404(searchable_topics(access), pk=topic_id)
     key, query = (request.GET.get(name, "").replace("\0", "") for name in ("id", "q"))
@@ -89,19 +89,19 @@ def read_find(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
     kept = {name: request.GET[name] for name in ("q", "page") if name in request.GET}
     results = f"{reverse('topic-search', args=[slug, topic.pk])}?{urlencode(kept)}"
     if request.method == "POST":
-        saved = _carry_out(request, access, topic, key)
+        saved = _save(request, access, topic, key)
         return redirect(results if saved else request.get_full_path())
     with writing(campaign):
         session = start_session(campaign, access.user)
     panel = topic_panels(session, [topic.pk])[topic.pk]
-    sought = words_to_mark(query, f"{document.title} {document.text[: 10 * READ]}")
-    reading = render_document(campaign, key, document, topic, f"{panel.terms} {sought}")
+    query_words = words_to_mark(query, f"{document.title} {document.text[: 10 * READ]}")
+    rendered = render_document(campaign, key, document, topic, f"{panel.terms} {query_words}")
     given = own_judgments(access.user, topic, [key]).get(key)
     note = given.note if given and given.grade is not None else ""
     context = form_context(access) | {
         "panels": [panel],
         "documents": [
-            ShownDocument(token="", topic=topic, reading=reading, training=False, note=note)
+            ShownDocument(token="", topic=topic, rendered=rendered, training=False, note=note)
         ],
         "revising": given,
         "given": given and _grade_names(access)[given.grade],
@@ -110,16 +110,16 @@ def read_find(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
     return render(request, "judge/search_read.html", context)
 
 
-def _found(
+def _results(
     access: Access, topic: Topic, index: SearchIndex, query: str, page_number: str
 ) -> dict[str, Any]:
     try:
         hits = index.search(query, PAGE_SIZE)
-        page = Paginator(range(min(hits.total, DEEPEST)), PAGE_SIZE).get_page(page_number)
+        page = Paginator(range(min(hits.total, MAX_RESULTS)), PAGE_SIZE).get_page(page_number)
         if page.number > 1:
             hits = index.search(query, PAGE_SIZE, page.start_index() - 1)
     except Refusal as refusal:
-        return {"fault": str(refusal)}
+        return {"query_error": str(refusal)}
     given, names = own_judgments(access.user, topic, hits.ids), _grade_names(access)
     rows = [
         (result, names[given[result.key].grade] if result.key in given else "")
@@ -128,15 +128,15 @@ def _found(
     return {"total": hits.total, "page": page, "rows": rows}
 
 
-def _carry_out(request: HttpRequest, access: Access, topic: Topic, key: str) -> bool:
+def _save(request: HttpRequest, access: Access, topic: Topic, key: str) -> bool:
     """Whether a judgment was saved."""
     if request.POST.get("do") == "notes":
         carry_out_form(request, access)
         return False
     try:
-        verdict = VerdictForm(request.POST).verdict()
+        judgment = JudgmentForm(request.POST).judgment()
         shown = PageVersion.of(request.POST)
-        judge_find(user=access.user, topic=topic, document=key, shown=shown, **verdict)
+        judge_find(user=access.user, topic=topic, document=key, shown=shown, **judgment)
     except Refusal as refusal:
         refuse_and_keep_typed(request, refusal)
         return False

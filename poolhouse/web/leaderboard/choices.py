@@ -1,4 +1,4 @@
-"""What a reader chose to compare, as the page's address says it."""
+"""The measure, test and runs that a page's URL chooses."""
 
 import numpy as np
 from django.http import QueryDict
@@ -58,7 +58,7 @@ def chosen_method(query: QueryDict) -> Method:
 
 
 def chosen_runs(scores: Scores, measure: Measure, query: QueryDict) -> ChosenRuns:
-    """The best of the others make up the number if fewer than two are named."""
+    """If fewer than two runs are named, the best of the others are added."""
     if len(scores.runs) < 2 or not scores.topics:
         raise Refusal("There is nothing to compare yet: it takes two runs and some judgments.")
     summary = scores.summary(measure)

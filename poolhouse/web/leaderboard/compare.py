@@ -36,14 +36,14 @@ from poolhouse_core.statistics.method import TESTS, Method
 from poolhouse_core.statistics.results import COLUMNS, Comparisons, verdict
 from poolhouse_core.tables import Table
 
-PAIRS_A_PAGE = 50
-# More than this, about a twentieth of a second, follows the page instead of holding it up.
+PAIRS_PER_PAGE = 50
+# Tests that take more work than this, about 50 ms, load after the page.
 QUICK_WORK = 6_000_000
 CORRECTIONS = {"holm": "Holm", "bonferroni": "Bonferroni", "none": "None"}
 # Its lock also makes slow tests take turns, so that they cannot crowd out other pages.
 _slow_tests: Cache[Comparisons] = Cache(size=8)
 
-RANKS_A_PAGE = 50
+RANKS_PER_PAGE = 50
 MOST_DECIDING = 10
 
 
@@ -55,7 +55,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponseBase:
     scores = scoring.scores
     context: dict[str, Any] = {"scoring": scoring, "measure": measure, "measures": offered}
     if (len(scores.runs) < 2 or not scores.topics) and "format" not in request.GET:
-        return render(request, "leaderboard/compare/nothing.html", context)
+        return render(request, "leaderboard/compare/empty_page.html", context)
     chosen = chosen_runs(scores, measure, request.GET)
     if (format := request.GET.get("format")) in ("latex", "latex-table"):
         results = _tested(scoring, measure, method, chosen)
@@ -118,11 +118,11 @@ def _chosen(request: HttpRequest, scoring: ScoreContext, measure: Measure) -> Ch
 def _tested(
     scoring: ScoreContext, measure: Measure, method: Method, chosen: ChosenRuns
 ) -> Comparisons:
-    asked = scoring, chosen.places, measure, method, chosen.baseline
-    if check_comparison(*asked) <= QUICK_WORK:
-        return compare_scores(*asked)
+    arguments = scoring, chosen.places, measure, method, chosen.baseline
+    if check_comparison(*arguments) <= QUICK_WORK:
+        return compare_scores(*arguments)
     key = scoring.access.campaign.uid, tuple(chosen.places), measure, method, chosen.baseline
-    return _slow_tests.get(key, scoring.version, lambda: compare_scores(*asked))
+    return _slow_tests.get(key, scoring.version, lambda: compare_scores(*arguments))
 
 
 def _table(
@@ -171,7 +171,7 @@ def _results(
     keys = {run.name: run.pk for run in runs}
     pair = {runs[place].name for place in chosen.pair}
     focus = next((row for row in results if {row.run_a, row.run_b} == pair), results[0])
-    page = Paginator(results, PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(results, PAIRS_PER_PAGE).get_page(request.GET.get("page"))
     return {
         "results": results,
         "focus": focus,
@@ -207,7 +207,7 @@ def compare_topic(request: HttpRequest, slug: str) -> HttpResponseBase:
     if format := request.GET.get("format"):
         return score_table(scoring, both.table(), format, scoring.file_stem("side-by-side"))
     ranks = range(max(map(len, both.rankings)))
-    page = Paginator(ranks, RANKS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(ranks, RANKS_PER_PAGE).get_page(request.GET.get("page"))
     shown = slice(max(page.start_index() - 1, 0), page.end_index())
     context = {
         "scoring": scoring,

@@ -1,4 +1,4 @@
-"""The leaderboard as its page lays it out."""
+"""The leaderboard's headers and cells as HTML, built by column: a template loop is far slower."""
 
 import math
 from collections.abc import Sequence
@@ -27,9 +27,6 @@ MARKS = {
 }
 
 FORMATS = {"csv": "CSV", "json": "JSON", "markdown": "Markdown", "latex-table": "LaTeX"}
-
-
-# The leaderboard's cells as HTML, a column at a time. A template's loop is far slower.
 
 
 def rows(columns: Sequence[Sequence[str]]) -> SafeString:
@@ -71,7 +68,7 @@ def teams(leaderboard: LeaderboardTable) -> list[str]:
 
 def scores(column: MeasureColumn, *, with_ties: bool) -> list[str]:
     cells = [figure(column.measure, value) for value in column.values.tolist()]
-    if column.is_contest:
+    if column.runs_differ:
         for row in (column.ranks == 1).nonzero()[0]:
             cells[row] = f"<b>{cells[row]}</b>"
         for row, mark in enumerate(column.marks if with_ties else ()):
@@ -108,8 +105,8 @@ class Header(NamedTuple):
 
 def page_context(leaderboard: LeaderboardTable) -> dict[str, Any]:
     ranking = leaderboard.ranking
-    marks = ranking.marks if ranking.is_contest else []
-    headers, columns = zip(*_laid_out(leaderboard), strict=True)
+    marks = ranking.marks if ranking.runs_differ else []
+    headers, columns = zip(*_columns(leaderboard), strict=True)
     return {
         "leaderboard": leaderboard,
         "scoring": leaderboard.scoring,
@@ -137,11 +134,11 @@ def interval_chart(leaderboard: LeaderboardTable) -> IntervalChart:
     return IntervalChart(
         heading(column.measure),
         [row for row in rows if not math.isnan(row.score)],
-        tested=column.is_contest and bool(column.against_best),
+        tested=column.runs_differ and bool(column.against_best),
     )
 
 
-def _laid_out(leaderboard: LeaderboardTable) -> list[tuple[Header, list[str]]]:
+def _columns(leaderboard: LeaderboardTable) -> list[tuple[Header, list[str]]]:
     """The ranking measure comes first, so that a narrow screen shows it without scrolling."""
     ranking = leaderboard.ranking
     sort = leaderboard.filters.sort or ranking.measure.name

@@ -33,10 +33,10 @@ class FilterForm(forms.Form):
 def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
     scoring = _scoring(request, slug)
     version = hashlib.sha256(repr((scoring.version, scoring.measures)).encode()).hexdigest()[:16]
-    # A page that follows the judging says what it shows, and gets only what is newer.
-    if (seen := request.headers.get("Poolhouse-Seen")) == version:
+    # A page that polls sends the version that it shows, and gets a table only if that changed.
+    if (shown_version := request.headers.get("Poolhouse-Seen")) == version:
         return HttpResponse(status=204)
-    filters, faults = _filters(request.GET)
+    filters, errors = _filters(request.GET)
     every_measure, format = scoring.measures, request.GET.get("format")
     main = main_measures(scoring.access.campaign, every_measure, filters)
     # Files for programs have every measure. A table for a paper has those on the page.
@@ -45,16 +45,16 @@ def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
     if format:
         lines = leaderboard_lines(_ticked(request, scoring), format)
         return download(lines, f"{scoring.file_stem('leaderboard')}.{SUFFIXES[format]}")
-    leaderboard, more_faults = rank_leniently(scoring, filters)
+    leaderboard, more_errors = rank_leniently(scoring, filters)
     context = {
         "version": version,
         "filters": filters,
-        "faults": faults + more_faults,
+        "filter_errors": errors + more_errors,
         "valid": _valid_query(request.GET, leaderboard.filters),
         "measure_count": len(every_measure),
         "has_more_measures": main != every_measure,
     }
-    template = "leaderboard/leaderboard.html" + ("#board" if seen else "")
+    template = "leaderboard/leaderboard.html" + ("#table" if shown_version else "")
     return render(request, template, context | page_context(leaderboard))
 
 
@@ -71,23 +71,23 @@ def _scoring(request: HttpRequest, slug: str) -> ScoreContext:
 
 
 def _filters(query: QueryDict) -> tuple[Filters, list[str]]:
-    """Those that are well formed, and what is wrong with the others."""
+    """The valid filters, and an error for each invalid one."""
     form = FilterForm(query)
-    faults = [f"{name}: {error}" for name, errors in form.errors.items() for error in errors]
+    errors = [f"{name}: {error}" for name, errors in form.errors.items() for error in errors]
     team, only = (list(filter(None, query.getlist(name))) for name in ("team", "only"))
-    return Filters(team=team, only=only, **form.cleaned_data), faults
+    return Filters(team=team, only=only, **form.cleaned_data), errors
 
 
 def _ticked(request: HttpRequest, scoring: ScoreContext) -> LeaderboardTable:
-    """For a file or a chart, which has no place to say that a filter was left out."""
-    filters, faults = _filters(request.GET)
-    if faults:
-        raise Refusal(" ".join(faults))
+    """Refuses an invalid filter, since a file or a chart cannot say that it was ignored."""
+    filters, errors = _filters(request.GET)
+    if errors:
+        raise Refusal(" ".join(errors))
     return rank_runs(scoring, filters).with_ticked(request.GET.getlist("run"))
 
 
 def _valid_query(query: QueryDict, filters: Filters) -> QueryDict:
-    """The address of what the page shows, for its chart and its downloads."""
+    """The query without its invalid filters, for the page's chart and downloads."""
     valid = query.copy()
     for name, value in vars(filters).items():
         if isinstance(value, list):
@@ -99,7 +99,7 @@ def _valid_query(query: QueryDict, filters: Filters) -> QueryDict:
 
 
 @require_POST
-def top_up(request: HttpRequest, slug: str) -> HttpResponse:
+def queue_ticked_runs(request: HttpRequest, slug: str) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
     try:
         run_ids = [int(pk) for pk in request.POST.getlist("run")]

@@ -113,7 +113,7 @@ def show_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase:
         "page": page,
         "sort": sort,
         "orders": {name: words for name, (*_, words) in ORDERS.items()},
-        "topic_rows": by_topic.written(rows),
+        "topic_rows": by_topic.formatted(rows),
         "chart_query": drawn,
         "topics_query": f"{drawn}&{urlencode({'measure': by_topic.measure.name})}",
     }
@@ -164,7 +164,7 @@ def show_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponseBase
     context |= _lists(request, topic)
     if sliding:
         return render(request, "leaderboard/run/cutoff_reply.html", context)
-    return render(request, "leaderboard/run/topic.html", context | _surroundings(topic))
+    return render(request, "leaderboard/run/topic.html", context | _topic_context(topic))
 
 
 def draw_topic(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
@@ -216,19 +216,19 @@ def _lists(request: HttpRequest, topic: TopicReport) -> dict[str, Any]:
             raise Refusal(f"The list cannot show {show}. Choose from: {', '.join(FILTERS)}.")
         page, rows = page_of(topic.ranking.filter(FILTERS[show]), request.GET.get("page"))
         context |= {"page": page, "rows": document_rows(topic, rows), "show": show}
-    # The qrels less the documents missed are the documents returned.
+    # Needs both permissions: with the qrels, the documents missed reveal the documents returned.
     if topic.shows_documents and topic.shows_grades:
         page, rows = page_of(topic.missed, request.GET.get("missed"))
         context |= {"missed_page": page, "missed_rows": document_rows(topic, rows)}
     return context | {"filters": list(FILTERS)}
 
 
-def _surroundings(topic: TopicReport) -> dict[str, Any]:
+def _topic_context(topic: TopicReport) -> dict[str, Any]:
     report = topic.report
     context: dict[str, Any] = {"title": report.scoring.titles.get(topic.key, "")}
     context["excluded"] = report.scoring.excluded.get(topic.key)
     wording = report.scoring.wording["topics"].get(topic.key, [])
-    context["need"] = dict(zip(("title", "description", "narrative"), wording, strict=False))
+    context["wording"] = dict(zip(("title", "description", "narrative"), wording, strict=False))
     if topic.number is not None:
         topics = report.scores.topics
         ordered = [None, *(topics[place] for place in natural_order(topics)), None]

@@ -1,4 +1,4 @@
-"""The page that checks the collection. The checks follow it in a request of their own."""
+"""The soundness page. Its checks are slow, so they load in a second request."""
 
 from typing import Any
 

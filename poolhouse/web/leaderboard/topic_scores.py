@@ -21,7 +21,7 @@ from poolhouse.web.forms import refuse_and_keep_typed
 from poolhouse.web.leaderboard.choices import chosen_measure
 from poolhouse_core.refusal import Refusal
 
-TOPICS_A_PAGE = 250
+TOPICS_PER_PAGE = 250
 
 
 class ExclusionForm(forms.Form):
@@ -50,7 +50,7 @@ def list_topic_scores(request: HttpRequest, slug: str) -> HttpResponseBase:
     if format := request.GET.get("format"):
         table = topic_table(scoring, measure, rows)
         return score_table(scoring, table, format, scoring.file_stem("topic-scores"))
-    page = Paginator(rows, TOPICS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(rows, TOPICS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "scoring": scoring,
         "measure": measure,

@@ -42,7 +42,7 @@ class ActionLogMiddleware:
             response = self.get_response(request)
         saved_forms.reset(token)
         as_organizer = getattr(request, "authorized_to", None) is May.ORGANIZE
-        if as_organizer and writes.seen and _went_through(request, response):
+        if as_organizer and writes.seen and _succeeded(request, response):
             access: Access = vars(request)["access"]
             action, detail = _describe(request, response, forms)
             log_action(
@@ -51,7 +51,7 @@ class ActionLogMiddleware:
         return response
 
 
-def _went_through(request: HttpRequest, response: HttpResponse) -> bool:
+def _succeeded(request: HttpRequest, response: HttpResponse) -> bool:
     if request.method in ("GET", "HEAD", "OPTIONS") or response.status_code >= 400:
         return False
     # A page answers a good form with a redirect, and a bad one with the form again.

@@ -19,7 +19,7 @@ from django.utils.deprecation import MiddlewareMixin
 from poolhouse.models import Submission
 from poolhouse.web.middleware.refusals import refused
 
-# The desk's script sends the cookie's shorter token, and has receipts of its own.
+# The desk's script sends the cookie's shorter token, and detects repeats by receipt.
 MASKED_TOKEN_LENGTH = 64
 ANSWER_KEPT, LONGEST_REQUEST = timedelta(minutes=1), timedelta(minutes=10)
 LONGEST_WAIT_SECONDS, POLL_SECONDS = 60, 0.05
@@ -57,7 +57,7 @@ class DoubleClickMiddleware(MiddlewareMixin):
         submission = vars(request).get("submission")
         # A page answers a form that it has carried out with a redirect.
         if submission is not None:
-            # The work is done whether or not it can be noted, as on a full disk.
+            # The work is done even if recording that fails, as on a full disk.
             with suppress(DatabaseError):
                 if isinstance(response, HttpResponseRedirect):
                     cookies = [cookie.OutputString() for cookie in response.cookies.values()]

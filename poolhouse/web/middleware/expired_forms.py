@@ -1,4 +1,4 @@
-"""A form that is sent after its session has ended is offered again, with all that it held."""
+"""A form that is sent after its session has ended is offered again, with its values."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Signing in again, in any tab, ends the tokens of the pages that were open."""
+    """Signing in again, in any tab, invalidates the CSRF tokens of open pages."""
     own_origin = f"{request.scheme}://{request.get_host()}"
     # A form from another site must not be one click from being carried out.
     from_here = request.headers.get("Origin") in (own_origin, settings.PUBLIC_URL or own_origin)

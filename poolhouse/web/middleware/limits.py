@@ -12,7 +12,7 @@ class LimitsMiddleware(MiddlewareMixin):
     """Refuses before any view, and before the CSRF check reads the body."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        # By account where there is one, so that a lab behind one address has a share each.
+        # By account where there is one, so that users behind one address each get the limit.
         who = request.user.pk or request.META.get("REMOTE_ADDR")
         try:
             throttle("requests per minute", who, most=settings.REQUESTS_A_MINUTE, seconds=60)

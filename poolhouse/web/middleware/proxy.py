@@ -18,7 +18,7 @@ REFUSED = (
 
 
 class RedirectLoopMiddleware(MiddlewareMixin):
-    """Stops a redirect to HTTPS that would come back the same. No header is believed here."""
+    """Stops a redirect to HTTPS that would loop. No header is trusted here."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         to_https = settings.BEHIND_TLS and response.status_code == 301 and not request.is_secure()

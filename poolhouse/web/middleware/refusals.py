@@ -41,7 +41,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Django's last resort, which also meets a disk that fills while an upload is read."""
+    """Django's 500 handler. A disk that fills while an upload is read also ends up here."""
     status, cause = 500, UNEXPECTED
     if is_full_disk(sys.exception()):
         status, cause = 507, FULL_DISK

@@ -77,8 +77,8 @@ def checklist(campaign: Campaign) -> list[ChecklistStep]:
         "The information needs that documents are judged against.",
     )
     blank = {"title": "", "description": "", "narrative": "", "excluded_because": ""}
-    if unworded := campaign.topics.filter(**blank).count():
-        state = f"{topics.state} Topics with only an id: {unworded:,}."
+    if without_text := campaign.topics.filter(**blank).count():
+        state = f"{topics.state} Topics with only an id: {without_text:,}."
         topics = ChecklistStep(
             topics.title,
             state,

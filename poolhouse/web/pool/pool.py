@@ -31,10 +31,10 @@ PER_TOPIC = "depth-per-topic"
 FIRST_DEPTH = 10
 
 
-def asked(request: HttpRequest, field: str, initial: dict[str, Any]) -> dict[str, Any]:
-    """Binds a form to what was posted, or else to an address that has this field."""
-    in_address = {"data": request.GET} if field in request.GET else {}
-    return {"initial": initial} | in_address | posted(request)
+def posted_or_queried(request: HttpRequest, field: str, initial: dict[str, Any]) -> dict[str, Any]:
+    """Binds a form to what was posted, or else to the URL's query if it has `field`."""
+    in_url = {"data": request.GET} if field in request.GET else {}
+    return {"initial": initial} | in_url | posted(request)
 
 
 def strategy_choices() -> list[tuple[str, str]]:
@@ -107,7 +107,7 @@ class BudgetForm(forms.Form):
 def plan_pool(request: HttpRequest, slug: str) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
     campaign, context = access.campaign, _status(access.campaign)
-    form = DepthForm(**asked(request, "depth", _depth_choices(context["pool"])))
+    form = DepthForm(**posted_or_queried(request, "depth", _depth_choices(context["pool"])))
     if context["ready"] and (form.is_valid() or not form.is_bound):
         with refusals_shown_on(form):
             spec = spec_for(campaign, **(form.cleaned_data if form.is_bound else form.initial))
@@ -122,7 +122,7 @@ def plan_pool(request: HttpRequest, slug: str) -> HttpResponse:
 def plan_budget(request: HttpRequest, slug: str) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
     campaign, context = access.campaign, _status(access.campaign)
-    form = BudgetForm(**asked(request, "amount", _budget_choices(context["pool"])))
+    form = BudgetForm(**posted_or_queried(request, "amount", _budget_choices(context["pool"])))
     if context["ready"] and form.is_valid():
         with refusals_shown_on(form):
             spec = spec_for(campaign, **form.cleaned_data)
@@ -135,7 +135,7 @@ def plan_budget(request: HttpRequest, slug: str) -> HttpResponse:
 def show_contributions(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     context = _status(campaign)
-    form = DepthForm(**asked(request, "depth", _depth_choices(context["pool"])))
+    form = DepthForm(**posted_or_queried(request, "depth", _depth_choices(context["pool"])))
     if context["ready"] and (form.is_valid() or not form.is_bound):
         with refusals_shown_on(form):
             chosen = form.cleaned_data if form.is_bound else form.initial

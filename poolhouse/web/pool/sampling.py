@@ -9,16 +9,16 @@ from assessments.planning.sample import current_choices, plan_notes, plan_sample
 from assessments.queue.progress import summary
 from campaigns.jobs.running import draft_job, start_job
 from campaigns.people.access import May
-from evaluation.reports.estimates import estimates_of, out_of_turn, recall_table
+from evaluation.reports.estimates import bias_warning, estimates_of, recall_table
 from evaluation.scores.context import ScoreContext, read_scores
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import refusals_shown_on
-from poolhouse.web.pool.pool import asked, runs_per_team_field
+from poolhouse.web.pool.pool import posted_or_queried, runs_per_team_field
 from pooling.models import Pool
 from pooling.pools.priority import pool_changes
 from pooling.sampling.design import MAX_SEED, Design
 
-TOPICS_A_PAGE = 100
+TOPICS_PER_PAGE = 100
 
 
 class SampleForm(forms.Form):
@@ -42,7 +42,7 @@ class SampleForm(forms.Form):
 def plan_sampling(request: HttpRequest, slug: str) -> HttpResponse:
     access = authorize(request, slug, May.ORGANIZE)
     campaign, scoring = access.campaign, read_scores(request, access, [])
-    form = SampleForm(**asked(request, "strata", current_choices(campaign)))
+    form = SampleForm(**posted_or_queried(request, "strata", current_choices(campaign)))
     ready = campaign.runs.filter(withdrawn=False).exists()
     context = {
         "ready": ready,
@@ -78,7 +78,7 @@ def _estimates(scoring: ScoreContext, page: str | None) -> dict[str, Any]:
     return {
         "estimates": estimates,
         "design": scoring.sample.design if scoring.sample and not scoring.sample.imported else None,
-        "out_of_turn": out_of_turn(scoring),
-        "page": Paginator(estimates.topics, TOPICS_A_PAGE).get_page(page),
+        "bias_warning": bias_warning(scoring),
+        "page": Paginator(estimates.topics, TOPICS_PER_PAGE).get_page(page),
         "recalls": recall_table(scoring, estimates).rows,
     }

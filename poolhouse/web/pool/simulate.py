@@ -65,14 +65,14 @@ def show_simulation(request: HttpRequest, slug: str) -> HttpResponseBase:
     form = SimulationForm(initial={"depth": depth or USUAL_DEPTH}, **posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
-            asked = form.cleaned_data
-            asked["budgets"] = parse_budgets(asked["budgets"])
+            chosen = form.cleaned_data
+            chosen["budgets"] = parse_budgets(chosen["budgets"])
             job = draft_job(
                 campaign=campaign,
                 user=access.user,
                 title="Simulate strategies",
                 action=simulate_campaign,
-                arguments=vars(SimulationSpec(**asked)),
+                arguments=vars(SimulationSpec(**chosen)),
                 next_url=request.path,
             )
             return redirect(start_job(job))
@@ -80,11 +80,11 @@ def show_simulation(request: HttpRequest, slug: str) -> HttpResponseBase:
     shown = simulations.get(request.GET.get("replay", next(iter(simulations), "")))
     if not shown and request.GET.keys() & {"replay", "format"}:
         raise Http404
-    if shown and (style := request.GET.get("format")):
+    if shown and (format := request.GET.get("format")):
         columns = [field.name for field in fields(SimulationResult)]
         table = Table(columns, map(itemgetter(*columns), shown.results))
         return table_response(
-            marked_table(table, footnotes_among(shown.notes)), style, f"{slug}-replay"
+            marked_table(table, footnotes_among(shown.notes)), format, f"{slug}-replay"
         )
     results = shown.results if shown else []
     context = {
@@ -93,7 +93,7 @@ def show_simulation(request: HttpRequest, slug: str) -> HttpResponseBase:
         and OfficialGrade.objects.filter(topic__campaign=campaign).exists(),
         "simulations": simulations.values(),
         "shown": shown,
-        "rows": list(map(_with_words, results)),
+        "rows": list(map(_table_row, results)),
         "has_bias": any(row["left_out_map_change"] is not None for row in results),
     }
     return render(request, "pool/simulate.html", context)
@@ -114,7 +114,7 @@ def draw_simulation(request: HttpRequest, slug: str, pk: int, chart: str) -> Htt
     return noted_chart(request, version, lambda: drawing, lambda: notes, f"replay-{chart}")
 
 
-def _with_words(row: dict[str, Any]) -> dict[str, Any]:
+def _table_row(row: dict[str, Any]) -> dict[str, Any]:
     change = row["left_out_map_change"]
     shown = "–" if change is None else f"{change:+.1%}".replace("-", "−")
     return row | {"title": strategy(row["strategy"]).title, "change": shown}

@@ -19,7 +19,7 @@ from poolhouse_core.report import counted
 def advise_on_stopping(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     if request.method == "POST":
-        _decide(request, campaign)
+        _stop_or_resume(request, campaign)
         return redirect(request.get_full_path())
     context: dict[str, object] = {}
     if trends := trends_of(campaign):
@@ -64,9 +64,9 @@ def _chosen(request: HttpRequest, trends: Trends) -> Trend:
     return trends.topics[key]
 
 
-def _decide(request: HttpRequest, campaign: Campaign) -> None:
+def _stop_or_resume(request: HttpRequest, campaign: Campaign) -> None:
     stopped = "resume" not in request.POST
-    # An id holds no white space, so one button can name many topics. None at all means every one.
+    # An id holds no white space, so one button can name many topics. No ids means every topic.
     keys = set(request.POST.get("stop" if stopped else "resume", "").split()) or None
     count = set_stopped(campaign=campaign, topic_keys=keys, stopped=stopped)
     done = "No more pairs will be chosen" if stopped else "Pairs will be chosen again"

@@ -18,11 +18,11 @@ from campaigns.people.access import May
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import posted, refusals_shown_on, text_area
 
-PAIRS_A_PAGE = 50
+PAIRS_PER_PAGE = 50
 
 
 class QueueForm(forms.Form):
-    """Which disagreements to go through. It rides along in the address of each."""
+    """Which disagreements to go through. Each pair's URL carries these filters."""
 
     settled = forms.BooleanField(required=False)
     within = forms.IntegerField(required=False, min_value=1, max_value=2**62)
@@ -38,8 +38,8 @@ class QueueForm(forms.Form):
             relevance_only=chosen["relevance"],
         )
 
-    def address(self, campaign: Campaign, pair: tuple[int, str] | None = None) -> str:
-        """Of a pair, or else of the list."""
+    def url(self, campaign: Campaign, pair: tuple[int, str] | None = None) -> str:
+        """The URL of a pair's page, or else of the list."""
         query = dict(zip(PAIR, pair, strict=True)) if pair else {}
         query |= {name: int(value) for name, value in self.cleaned_data.items() if value}
         page = reverse("adjudicate" if pair else "adjudication", args=[campaign.slug])
@@ -68,8 +68,8 @@ def list_disagreements(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     pairs, form = disagreements(campaign), QueueForm(request.GET)
     queue = form.queue(pairs)
-    page = Paginator(range(queue.height), PAIRS_A_PAGE).get_page(request.GET.get("page"))
-    rows = queue.slice((page.number - 1) * PAIRS_A_PAGE, PAIRS_A_PAGE).to_dicts()
+    page = Paginator(range(queue.height), PAIRS_PER_PAGE).get_page(request.GET.get("page"))
+    rows = queue.slice((page.number - 1) * PAIRS_PER_PAGE, PAIRS_PER_PAGE).to_dicts()
     history = histories(campaign, [(row["topic"], row["document"]) for row in rows])
     disputed = set(pairs["topic"].unique())
     topics = {t.pk: t for t in campaign.topics.only("campaign", "key", "title") if t.pk in disputed}
@@ -78,7 +78,7 @@ def list_disagreements(request: HttpRequest, slug: str) -> HttpResponse:
         row |= {
             "topic": topics[pair[0]],
             "history": history[pair],
-            "url": form.address(campaign, pair),
+            "url": form.url(campaign, pair),
         }
     context = {
         "page": page,
@@ -116,7 +116,7 @@ def adjudicate_pair(request: HttpRequest, slug: str) -> HttpResponse:
             done = "Withdrew the adjudication of" if grade is None else f"Gave grade {grade} to"
             messages.success(request, f"{done} document {document} in topic {topic.key}.")
             _, following = neighbours(filters.queue(disagreements(campaign)), *pair)
-            return redirect(filters.address(campaign, pair if grade is None else following))
+            return redirect(filters.url(campaign, pair if grade is None else following))
     history = histories(campaign, [pair])[pair]
     if not history.entries:
         raise Http404
@@ -126,7 +126,7 @@ def adjudicate_pair(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "topic": topic,
         "document": document,
-        "reading": render_stored(campaign, document, topic),
+        "rendered": render_stored(campaign, document, topic),
         "history": history,
         "seen": history.entries[-1].judgment.pk,
         "official": topic.official_grades.filter(document=document).first(),
@@ -134,9 +134,9 @@ def adjudicate_pair(request: HttpRequest, slug: str) -> HttpResponse:
         "form": form,
         "left": queue.height,
         "settled": filters.cleaned_data["settled"],
-        "list_url": filters.address(campaign),
-        "previous_url": previous and filters.address(campaign, previous),
-        "next_url": following and filters.address(campaign, following),
-        "last_url": last and last != pair and filters.address(campaign, last),
+        "list_url": filters.url(campaign),
+        "previous_url": previous and filters.url(campaign, previous),
+        "next_url": following and filters.url(campaign, following),
+        "last_url": last and last != pair and filters.url(campaign, last),
     }
     return render(request, "progress/adjudicate.html", context)

@@ -1,4 +1,4 @@
-"""Making a baseline run, with the choices of each kind."""
+"""Making a baseline run, with a form for each method."""
 
 import re
 from typing import Any
@@ -13,7 +13,7 @@ from campaigns.jobs.running import draft_job, start_job
 from campaigns.language.analyzer import LANGUAGE_LABELS
 from campaigns.models import Campaign
 from campaigns.people.access import May
-from evaluation.charts.lines import TERM_LABELS
+from evaluation.diagnostics.sweep import TERM_LABELS
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import posted, refusals_shown_on
 from pooling.retrieval.baselines import add_baseline, check_run_name
@@ -68,7 +68,7 @@ class RankedForm(WordsForm):
     )
 
     def clean(self) -> None:
-        # A form has its own `fields`.
+        # The setting is called `fields`, a name that Django's forms already use.
         self.cleaned_data["fields"] = self.cleaned_data.pop("topic_fields", [])
 
 
@@ -111,7 +111,7 @@ class SweepForm(WeightsForm):
 
     def clean_thresholds(self) -> Any:
         try:
-            # A comma between digits could be a decimal one, so it separates nothing.
+            # A comma between digits could be a decimal comma, so it is not a separator.
             parts = re.split(r"[,;]?\s+|;", self.cleaned_data["thresholds"])
             return [float(part) for part in parts if part]
         except ValueError:
@@ -163,12 +163,12 @@ def make_baseline(request: HttpRequest, slug: str, method: str = "bm25") -> Http
             )
             return redirect(start_job(job))
     context = {"form": form, "naming": naming, "method": method, "title": TITLES[method]}
-    context["written"] = campaign.topics.exclude(boolean_query="").count()
-    return render(request, "runs/baseline.html", context | materials(campaign))
+    context["with_query"] = campaign.topics.exclude(boolean_query="").count()
+    return render(request, "runs/baseline.html", context | baseline_context(campaign))
 
 
-def materials(campaign: Campaign) -> dict[str, object]:
-    """What there is to index and to search for."""
+def baseline_context(campaign: Campaign) -> dict[str, object]:
+    """The counts of documents and topics that every baseline page shows."""
     documents = document_count(campaign)
     return {
         "documents": documents,

@@ -43,7 +43,7 @@ def edit_boolean_queries(request: HttpRequest, slug: str) -> HttpResponse:
                 file, encoding = upload.cleaned_data["file"], upload.cleaned_data["encoding"]
                 queries = queries_in_file(campaign, input_file(file), ReadOptions(encoding))
             else:
-                # Only what was typed here, so that a colleague's edit of another topic stands.
+                # Only what was typed here, so that a colleague's edit of another topic is kept.
                 queries = {
                     topic.key: form.cleaned_data[field.name]
                     for topic, field in rows
@@ -59,7 +59,7 @@ def edit_boolean_queries(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def download_boolean_queries(request: HttpRequest, slug: str) -> HttpResponse:
-    """A sheet to fill in and upload again."""
+    """A CSV file to fill in and upload again."""
     topics = authorize(request, slug, May.ORGANIZE).campaign.topics
     rows = topics.values_list("key", "title", "description", "boolean_query")
     lines = csv_lines([("id", "title", "description", "boolean query"), *rows])

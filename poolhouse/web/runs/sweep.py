@@ -5,13 +5,20 @@ from django.utils.http import urlencode
 
 from campaigns.jobs.running import draft_job, start_job
 from campaigns.people.access import May
-from evaluation.charts.lines import CHARTS, TERM_LABELS, sweep_chart
-from evaluation.diagnostics.sweep import MEASURES, checked_thresholds, run_sweep, sweep_table
+from evaluation.diagnostics.sweep import (
+    CHARTS,
+    MEASURES,
+    TERM_LABELS,
+    checked_thresholds,
+    run_sweep,
+    sweep_chart,
+    sweep_table,
+)
 from evaluation.scores.footnotes import footnotes_among, marked_table
 from poolhouse.web.access import authorize
 from poolhouse.web.downloads import noted_chart, table_response
 from poolhouse.web.forms import posted, refusals_shown_on
-from poolhouse.web.runs.baselines import SweepForm, materials
+from poolhouse.web.runs.baselines import SweepForm, baseline_context
 from poolhouse_core.measures import parse_measure
 from poolhouse_core.tables import Table
 from pooling.models import Sweep
@@ -38,7 +45,7 @@ def show_sweep(request: HttpRequest, slug: str, sweep_id: int | None = None) -> 
                 next_url=reverse("sweep", args=[slug]),
             )
             return redirect(start_job(job))
-    context = materials(campaign) | {
+    context = baseline_context(campaign) | {
         "form": form,
         "sweep": sweep,
         "rows": _rows(sweep) if sweep else [],

@@ -11,7 +11,7 @@ from poolhouse.web.access import authorize
 from poolhouse.web.forms import posted, refusals_shown_on
 from poolhouse_core.measures import sections
 
-# Commas and spaces part names, but for those within brackets or in a list such as P.5,10.
+# Commas and spaces separate names, except within brackets or in a list such as P.5,10.
 NAME = re.compile(r"(?:\([^()]*\)|[^\s,;]|,(?=[\d.-]))+")
 
 

@@ -57,7 +57,7 @@ class RulesForm(EditForm):
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
-        # Publishing has a page of its own, which says what it opens and under which names.
+        # Publishing has a page of its own, which says what becomes public.
         offered = [
             each for each in PHASES if each != Phase.PUBLISHED or each == self.initial["phase"]
         ]

@@ -73,14 +73,14 @@ def edit_scale(request: HttpRequest, slug: str) -> HttpResponse:
                     campaign=campaign, steps=steps, threshold=threshold, regrade=regrade
                 )
             except RegradeNeeded as needed:
-                context |= _question(campaign, needed, uses, steps, threshold)
+                context |= _regrade_context(campaign, needed, uses, steps, threshold)
             else:
                 messages.success(request, done.summary)
                 return redirect(campaign)
     return render(request, "settings/scale.html", context)
 
 
-def _question(
+def _regrade_context(
     campaign: Campaign,
     needed: RegradeNeeded,
     uses: list[GradeUse],

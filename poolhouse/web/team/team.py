@@ -97,7 +97,7 @@ def show_own_run(request: HttpRequest, slug: str, run_id: int) -> HttpResponse:
 
 
 def _chosen_run(request: HttpRequest, team: Team, run: Run) -> Run | None:
-    """Once the page's own run has gone, its form is for another of the team's, or for a new one."""
+    """If the page's run was withdrawn meanwhile, the user picks another, or None for a new one."""
     if (instead := request.POST.get("instead")) == "new":
         return None
     return next((each for each in team.runs.all() if str(each.pk) == instead), run)

@@ -130,7 +130,7 @@ def test_the_desk_says_how_much_is_left_and_how_long_it_will_take(campaign, asse
     for seconds in (10, 30, 500):
         desk.press(1, seconds=seconds)
     said = " ".join(desk.progress.text_content().split())
-    assert said.startswith("3 of 20 60 left in all, about 30 min Last saved: Relevant")
+    assert said.startswith("3 of 20 60 left in total, about 30 min Last saved: Relevant")
 
 
 def test_a_pair_outside_the_pool_can_be_judged_once_by_receipt(campaign, assessor):

@@ -59,7 +59,7 @@ def test_a_ruling_lands_on_its_pair_though_the_queue_has_changed(topic, as_organ
 def test_the_queue_goes_round_and_ends_at_the_list(topic, as_organizer):
     following = [as_organizer.post(address(topic, d), {"grade": 1}).url for d in ("d3", "d0", "d2")]
     assert following == [address(topic, "d0"), address(topic, "d2"), QUEUE]
-    assert "Every disagreement is settled" in as_organizer.get(QUEUE).text
+    assert "Every disagreement is adjudicated" in as_organizer.get(QUEUE).text
 
 
 def test_a_ruling_can_be_repeated_revised_and_withdrawn(topic, as_organizer):

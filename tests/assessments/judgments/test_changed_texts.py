@@ -85,7 +85,7 @@ def test_a_replaced_text_is_kept_flagged_and_judged_again(
         "export/leaderboard/": "Rests on grades for replaced texts.",
     }.items():
         assert flag in as_organizer.get(f"/c/rivers/{page}").getvalue().decode()
-    assert "Text changed since" in as_assessor.get("/c/rivers/judge/review/").text
+    assert "Text has changed" in as_assessor.get("/c/rivers/judge/review/").text
     assert Desk(campaign, second_assessor).finish(0) == ["A"]
     assert qrels(campaign) == {"A": 0}
     assert "replaced" not in as_organizer.get("/c/rivers/leaderboard/").text

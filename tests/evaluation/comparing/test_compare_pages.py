@@ -126,11 +126,11 @@ def test_a_set_is_compared_on_set_measures_only(runs, campaign, as_organizer):
     rows = "".join(f"{topic},gold\n" for topic in TOPICS)
     import_runs(campaign=campaign, files=[file("bag.csv", f"topic,document\n{rows}")])
     bag = campaign.runs.get(ranked=False).pk
-    assert "bag is a set without an order" in words(as_organizer, "compare", run=bag)
+    assert "bag is an unranked set" in words(as_organizer, "compare", run=bag)
     assert len(download(as_organizer, "compare", run="all")) == 3
     assert len(download(as_organizer, "compare", run="all", measure="SetF")) == 6
     shown = words(as_organizer, "compare/topic", a=bag, b=runs[0].pk, measure="SetR", topic="1")
-    assert "The order of a set means nothing" in shown
+    assert "An unranked set is listed in arbitrary order" in shown
 
 
 @pytest.mark.parametrize(

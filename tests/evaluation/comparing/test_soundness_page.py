@@ -40,7 +40,7 @@ def test_runs_without_a_team_each_stand_alone(runs, campaign, as_organizer):
 
 
 def test_without_a_pool_its_depth_is_read_from_the_qrels(runs, as_organizer):
-    assert "thin out after rank 2" in words(as_organizer, "soundness", table="teams")
+    assert "become sparse after rank 2" in words(as_organizer, "soundness", table="teams")
     rows = download(as_organizer, "soundness", table="depth")
     assert [(row["depth"], row["judged"], row["new_relevant"]) for row in rows] == [
         (1, 7, 4),

@@ -71,7 +71,7 @@ def test_the_lowest_relevant_grade_can_be_raised(simulate):
 def test_a_budget_within_the_warm_up_ends_there_and_says_so(simulate):
     result = simulate("--strategy", "all", "--budget", 3, "--warm-up", 2)
     assert {(row["judged"], row["relevant_found"]) for row in rows(result)} == {("3", "1")}
-    assert "The warm-up takes 5 judgments a topic" in result.stderr
+    assert "The warm-up takes 5 judgments per topic" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -35,14 +35,14 @@ def test_stopping_is_advised_once_finds_dry_up_and_the_order_holds(campaign):
     grade_all(campaign, EARLY)
     overall, topics = advice(campaign)
     assert overall.stop
-    assert topics == dict.fromkeys("12", (True, "Little is turning up"))
+    assert topics == dict.fromkeys("12", (True, "Few new relevant documents"))
 
 
 def test_late_finds_that_reorder_the_runs_mean_going_on(campaign):
     prepare(campaign, "12")
     grade_all(campaign, ["good-1-01", "poor-1-20", *documents("weak", "1")[24:]])
     overall, topics = advice(campaign)
-    assert overall == (False, "Go on. The order of the runs is still moving.")
+    assert overall == (False, "Keep judging. The order of the runs is still changing.")
     assert topics == {
         "1": (False, "Still finding relevant documents"),
         "2": (True, "Nothing relevant found"),
@@ -52,7 +52,7 @@ def test_late_finds_that_reorder_the_runs_mean_going_on(campaign):
 def test_a_settled_order_with_finds_still_coming_leaves_the_choice_open():
     advised = advise_campaign(unfinished=0, early=0, tau=1.0, recent_yield=0.2)
     assert not advised.stop
-    assert "you can stop if comparing these is all you need" in advised.why
+    assert "you can stop if you only need to compare these runs" in advised.why
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_stopping_is_not_advised_halfway_through_a_fixed_round(campaign, assesso
     for _ in range(25):
         desk.press(0)
     overall, topics = advice(campaign)
-    assert (overall.stop, topics) == (False, {"1": (False, "Finish what is pooled")})
+    assert (overall.stop, topics) == (False, {"1": (False, "Pooled pairs are still unjudged")})
 
 
 def test_the_organizer_stops_the_topics_advised_and_may_resume(campaign, assessor, as_organizer):
@@ -74,7 +74,7 @@ def test_the_organizer_stops_the_topics_advised_and_may_resume(campaign, assesso
     desk, url = Desk(campaign, assessor), reverse("stopping", args=[campaign.slug])
     for _ in range(22):
         desk.press(0)
-    assert "Stop the 1 topic advised" in as_organizer.get(url).text
+    assert "Stop 1 topic as advised" in as_organizer.get(url).text
     as_organizer.post(url, {"stop": "1 "})
     assert len(desk.finish()) <= 4
     as_organizer.post(url, {"resume": ""})

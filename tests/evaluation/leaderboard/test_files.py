@@ -137,7 +137,7 @@ def test_the_chart_has_the_runs_and_verdicts_of_the_table(contest, as_organizer)
     def runs(**query):
         return [word for word in chart(as_organizer, **query) if word in names]
 
-    assert {"MAP", "Not told apart from the best", "Needs judging"} <= set(chart(as_organizer))
+    assert {"MAP", "No significant difference", "Needs judging"} <= set(chart(as_organizer))
     assert {"P@2", "Behind the best"} <= set(chart(as_organizer, sort="P@2"))
     assert runs(sort="-AP") == ["last", "close", "first"]
     assert runs(team="North") == ["first", "close"]

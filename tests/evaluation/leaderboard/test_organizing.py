@@ -74,7 +74,7 @@ def test_a_topic_is_left_out_only_with_a_reason_and_can_come_back(contest, as_or
     def post(**fields):
         return text_of(as_organizer.post(f"{TOPICS}exclude/", fields, follow=True))
 
-    assert "Say why topic 10 is left out" in post(topic="10", reason=" ")
+    assert "Say why topic 10 is excluded" in post(topic="10", reason=" ")
     assert "There is no topic 010" in post(topic="010", reason="Ambiguous")
     assert "Ambiguous" in post(topic="10", reason="Ambiguous")
     assert table_of(as_organizer.get(BOARD))[0][1:4] == ["close", "North", "1.0000"]

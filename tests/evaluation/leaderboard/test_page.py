@@ -17,9 +17,9 @@ from tests.samples import add_qrels, add_run, file
 
 def test_a_row_has_its_rank_interval_judged_share_and_range(contest, as_organizer):
     assert table_of(as_organizer.get(BOARD)) == [
-        ["1", "first", "North", "1.0000", "1.000–1.000", "100%", "0.5000", "100%"],
-        ["2", "close", "North", "0.8750 †", "0.477–1.000", "100%", "0.5000", "100%"],
-        ["3", "last", "South", "0.2500 ?", "0.250–0.250", "50%", "0.0000 up to 0.5000", "50%"],
+        ["1", "first", "North", "1.0000", "1.000–1.000", "100%", "0.5000", "0.5000", "100%"],
+        ["2", "close", "North", "0.8750 †", "0.477–1.000", "100%", "0.5000", "0.5000", "100%"],
+        ["3", "last", "South", "0.2500 ?", "0.250–0.250", "50%", "0.0000", "0.5000", "50%"],
     ]
 
 
@@ -183,7 +183,7 @@ def test_a_following_page_gets_a_table_only_when_something_changed(contest, as_o
         assert as_organizer.get(BOARD, headers=seen).status_code == 204
         change()
         update = as_organizer.get(BOARD, headers=seen)
-        assert update.text.lstrip().startswith('<div id="board"')
+        assert update.text.lstrip().startswith('<div id="leaderboard"')
         seen = version(update)
 
 

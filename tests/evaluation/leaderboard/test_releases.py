@@ -37,7 +37,7 @@ def test_a_release_is_made_on_its_page_with_the_checksum_of_its_file(contest, as
     qrels = as_organizer.get(QRELS, {"release": "Round 1"})
     assert "rivers-round-1-qrels.txt" in qrels["Content-Disposition"]
     assert hashlib.sha256(body_of(qrels)).hexdigest() in page.text
-    assert "8 grades in 4 topics; 4 relevant, from grade 1." in text_of(page)
+    assert "8 grades in 4 topics; 4 relevant (grade 1 or higher)." in text_of(page)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_two_releases_are_compared_by_grades_and_ranks(contest, release, as_orga
     page = as_organizer.get(f"{RELEASES}changes/", query)
     assert "3 grades added, 3 changed and 2 removed. Topics removed: 10." in text_of(page)
     assert "rankings is -0.8165" in text_of(page)
-    assert table_of(page)[0] == ["last", "0.2500", "0.5000", "+0.2500", "3 → 1"]
+    assert table_of(page)[0] == ["last", "0.2500", "0.5000", "+0.2500", "3", "1"]
     grades = as_organizer.get(f"{RELEASES}changes/", query | {"format": "json", "table": "grades"})
     assert json.loads(body_of(grades))[:2] == [
         {"topic": "1", "document": "a", "before": 1, "after": 0},

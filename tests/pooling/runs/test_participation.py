@@ -210,12 +210,12 @@ def test_an_applicant_is_told_the_answer_and_a_teams_name_has_no_case(campaign, 
     applicant = client_of(account("applicant"))
     applicant.post("/c/rivers/apply/", {"team_name": "NORTH"})
     answer = f"/c/rivers/applications/{Application.objects.get().pk}/"
-    assert "waits for an organizer" in applicant.get("/").text
+    assert "is waiting for an organizer" in applicant.get("/").text
     assert "1 request to take part is waiting" in as_organizer.get("/c/rivers/").text
     assert "would see that team's runs" in as_organizer.get("/c/rivers/people/").text
     as_organizer.post(answer)
     assert "was declined" in applicant.get("/").text
-    assert "Asking to take part" not in as_organizer.get("/c/rivers/people/").text
+    assert "Requests to take part" not in as_organizer.get("/c/rivers/people/").text
     applicant.post("/c/rivers/apply/", {"team_name": "north"})
     PageForm(as_organizer, "/c/rivers/people/", "Approve").send()
     assert campaign.teams.get().members.get().user.username == "applicant"
