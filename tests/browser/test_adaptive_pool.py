@@ -15,7 +15,7 @@ from tests.samples import add_qrels
 def plan(page, address, budget):
     sign_in(page, address, "organizer")
     page.goto(f"{address}/c/rivers/pool/budget/")
-    page.get_by_label("Budget").fill(str(budget + 5))
+    page.get_by_label("Budget", exact=True).fill(str(budget + 5))
     page.get_by_label("MaxMean").check()
     page.get_by_label("Warm-up").fill("1")
     page.get_by_role("button", name="Preview").click()
@@ -65,7 +65,7 @@ def test_two_assessors_under_maxmean_lose_no_pair_and_exceed_no_overlap(
     assert by_run(pooled)["good"] >= 14
 
 
-def test_an_organizer_replays_strategies_and_reads_the_advice_on_a_phone(
+def test_an_organizer_simulates_strategies_and_reads_the_advice_on_a_phone(
     live_server, new_page, campaign
 ):
     prepare(campaign, "12")
@@ -74,9 +74,10 @@ def test_an_organizer_replays_strategies_and_reads_the_advice_on_a_phone(
     plan(page, live_server.url, budget=24)
     page.goto(f"{live_server.url}/c/rivers/pool/simulate/")
     page.get_by_label("Budgets").fill("3, 6")
-    page.get_by_role("button", name="Simulation").click()
+    page.get_by_role("button", name="Simulate").click()
     page.get_by_role("link", name="See the result").click()
-    expect(page.get_by_role("row", name="MaxMean 6")).to_contain_text("8 (100%)")
+    cells = page.get_by_role("row", name="MaxMean 6").get_by_role("cell")
+    expect(cells).to_contain_text(["8", "100%"])
     for tab in ("Simulate", "Fixed depth", "Budget", "Runs and teams", "Contents", "When to stop"):
         page.get_by_role("navigation", name="Pool").get_by_role("link", name=tab).click()
         assert (tab, accessibility_faults(page), scrolls_sideways(page)) == (tab, [], False)

@@ -77,10 +77,12 @@ def scores(column: MeasureColumn, *, with_ties: bool) -> list[str]:
 
 
 def upper_bounds(column: MeasureColumn) -> list[str]:
-    """No cells unless unjudged documents could raise some run's score."""
+    """Filled in for the runs whose score unjudged documents could raise. No cells if none."""
     if column.at_most is None or not (column.at_most > column.values).any():
         return []
-    return [f'<td class="aside">{figure(column.measure, each)}</td>' for each in column.at_most]
+    pairs = zip(column.at_most.tolist(), column.values.tolist(), strict=True)
+    bounds = (f"{bound:.4f}" if bound > value else "" for bound, value in pairs)
+    return [f'<td class="aside">{bound}</td>' for bound in bounds]
 
 
 def intervals(column: MeasureColumn) -> list[str]:

@@ -32,7 +32,7 @@ def desk(campaign, assessor):
 
 def test_renumbering_relevant_asks_first_and_then_regrades(desk, campaign, as_organizer):
     question = " ".join(save(as_organizer, THREE, 2).text.split())
-    assert "1 judgment of 1, <bdi>Relevant</bdi>" in question
+    assert "1 judgment with grade 1, <bdi>Relevant</bdi>" in question
     assert "there will be 1; if every grade keeps its number, 0." in question
     assert '<option value="2" selected>2, Relevant (counts as relevant)' in question
     assert (campaign.grades.count(), qrels(campaign)) == (2, {"A": 1})

@@ -87,13 +87,14 @@ def test_rankings_grades_and_text_each_open_by_their_own_choice(runs, campaign, 
         publish(campaign=campaign, **opened)
         shown = words(as_outsider, "compare") + words(as_outsider, "compare/topic", topic="1")
         shown += words(as_outsider, "compare/topic", topic="1", format="csv")
-        secrets = ["silver", "grade 0", "share", 'class="relevant"', "The text of document"]
+        secrets = ["silver", "grade 0", "Contribution", "share_of_difference"]
+        secrets += ['class="relevant"', "The text of document"]
         return [secret in shown for secret in secrets]
 
-    assert seen() == [False] * 5
-    assert seen(rankings=True) == [True, False, False, False, False]
-    assert seen(rankings=True, qrels=True) == [True, True, True, True, False]
-    assert seen(rankings=True, text=True) == [True, False, False, False, True]
+    assert seen() == [False] * 6
+    assert seen(rankings=True) == [True, False, False, False, False, False]
+    assert seen(rankings=True, qrels=True) == [True, True, True, True, True, False]
+    assert seen(rankings=True, text=True) == [True, False, False, False, False, True]
 
 
 @pytest.mark.parametrize("path", PATHS)

@@ -17,8 +17,8 @@ from tests.samples import add_qrels, add_run, file
 
 def test_a_row_has_its_rank_interval_judged_share_and_range(contest, as_organizer):
     assert table_of(as_organizer.get(BOARD)) == [
-        ["1", "first", "North", "1.0000", "1.000–1.000", "100%", "0.5000", "0.5000", "100%"],
-        ["2", "close", "North", "0.8750 †", "0.477–1.000", "100%", "0.5000", "0.5000", "100%"],
+        ["1", "first", "North", "1.0000", "1.000–1.000", "100%", "0.5000", "", "100%"],
+        ["2", "close", "North", "0.8750 †", "0.477–1.000", "100%", "0.5000", "", "100%"],
         ["3", "last", "South", "0.2500 ?", "0.250–0.250", "50%", "0.0000", "0.5000", "50%"],
     ]
 

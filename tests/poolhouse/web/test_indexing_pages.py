@@ -105,7 +105,7 @@ def test_a_documents_terms_have_their_tf_idf_and_weight(campaign, as_organizer):
 
 
 def test_opening_a_document_does_not_index_a_huge_collection(campaign, as_organizer, monkeypatch):
-    monkeypatch.setattr(documents, "INDEXED_UNASKED", 3)
+    monkeypatch.setattr(documents, "AUTO_INDEX_LIMIT", 3)
     address = f"{url(stock(campaign), 'index-terms')}?id=roof"
     assert "Index the 4 documents" in as_organizer.get(address, headers=HTMX).text
     as_organizer.get(address)
