@@ -165,7 +165,7 @@ def test_bad_input_is_refused_with_its_cause(change, message):
 
 
 def test_the_examples_in_the_manual_are_true():
-    manual = (Path(__file__).parents[3] / "docs" / "python.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/python.md").read_text(encoding="utf-8")
     text = manual.replace("```", "") + poolhouse.__doc__
     outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "", "", 0))
     assert outcome.attempted > 5

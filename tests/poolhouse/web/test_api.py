@@ -161,7 +161,8 @@ def test_the_documented_ci_job_stops_a_worse_run(live_server, campaign, organize
     topics = [str(number) for number in range(12)]
     add_qrels(campaign, "".join(f"{topic} 0 good 1\n{topic} 0 bad 0\n" for topic in topics))
     add_run(campaign, "production", dict.fromkeys(topics, "good bad"))
-    script = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.S)[1]
+    guide = (ROOT / "docs/guides/search-teams.md").read_text(encoding="utf-8")
+    script = re.search(r"```python\n(.*?)```", guide, re.S)[1]
     environment = os.environ | {
         "POOLHOUSE_URL": live_server.url,
         "POOLHOUSE_CAMPAIGN": "rivers",

@@ -1,4 +1,4 @@
-"""docs/measures.md says what the catalogue says."""
+"""docs/reference/measures.md says what the catalogue says."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from poolhouse_core.measures import catalogue, parse_measure, parse_measures, sections
 from poolhouse_core.measures.parameters import PARAMETERS
 
-REFERENCE = (Path(__file__).parents[3] / "docs" / "measures.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parents[3] / "docs/reference/measures.md").read_text(encoding="utf-8")
 HEADER = "| Measure | Names | In trec_eval | Meaning |\n|---|---|---|---|\n"
 
 
