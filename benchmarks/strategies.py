@@ -2,7 +2,7 @@
 
     python -m benchmarks.strategies
 
-A replay is the whole `poolhouse simulate` process, reading included. The live figures come from
+A simulation is the whole `poolhouse simulate` process, reading included. The live figures come from
 an assessor's requests against SQLite: `choose` is the strategy's turn in a request that needs more
 documents, with reading its state and pooling its choices, and `save` is any whole request.
 """
@@ -89,7 +89,7 @@ def _spread(seconds: list[float]) -> list[str]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         track = generate(Path(folder), topics=TOPICS)
-        title = f"Replay of {BUDGET} a topic"
+        title = f"Simulating {BUDGET} per topic"
         limit = f"Times under {SIMULATION_LIMIT_SECONDS} s"
         print_table([title, "Seconds", "CPU seconds", limit, "MB"], simulations(track))
         os.environ.update(POOLHOUSE_DATA=str(Path(folder, "data")), DATABASE_URL="")

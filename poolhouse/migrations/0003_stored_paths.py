@@ -1,5 +1,7 @@
 """Format 1 stored the dotted paths of jobs' actions, of their task, and of the sessions' backend."""
 
+from typing import Any
+
 from django.conf import settings
 from django.core import signing
 from django.db import migrations
@@ -19,7 +21,7 @@ ACTIONS = {
 }
 
 
-def name_jobs(apps, schema_editor):
+def name_jobs(apps: Any, schema_editor: Any) -> None:
     jobs = apps.get_model("campaigns", "Job").objects.using(schema_editor.connection.alias)
     for path, name in ACTIONS.items():
         jobs.filter(action=path).update(action=name)
@@ -27,7 +29,7 @@ def name_jobs(apps, schema_editor):
     tasks.using(jobs.db).update(task_path="campaigns.jobs.running.run_job")
 
 
-def keep_people_signed_in(apps, schema_editor):
+def keep_people_signed_in(apps: Any, schema_editor: Any) -> None:
     alias = schema_editor.connection.alias
     shared = apps.get_model("poolhouse", "SecretKey").objects.using(alias).first()
     key = shared.key if shared and not settings.SECRET_KEY_IS_GIVEN else settings.SECRET_KEY

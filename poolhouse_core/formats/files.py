@@ -59,14 +59,15 @@ class InputFile:
     @contextmanager
     def unpacked(self, limit: Limit = limits.CORPUS_BYTES) -> Iterator[IO[bytes]]:
         """The content, decompressed but not decoded."""
-        size = 0
+        size, most = 0, limit.value
 
         def pull() -> bytes:
             nonlocal size
             with refusing_damage(self.name):
                 piece = content.read(PIECE)
             size += len(piece)
-            limit.check(size, self.name)
+            if size > most:
+                raise limit.refusal(self.name)
             return piece
 
         def check_window(size: int) -> None:

@@ -178,14 +178,16 @@ class JsonStream:
 
     def _read_on(self) -> bool:
         text, at = self._text, self._at
+        line = self._line_at(at)
+        if len(text) - at > WINDOW:
+            self._longest.check(len(text) - at, self._file.name, line)
         # Doubling what is held keeps the work linear in the size of a long value.
         if not (more := self._content.read(max(WINDOW, len(text) - at))):
             return False
-        line, last_break = self._line_at(at), text.rfind("\n", 0, at)
+        last_break = text.rfind("\n", 0, at)
         self._column = at - last_break - 1 if last_break >= 0 else self._column + at
         self._offset += at
         self._text, self._at, self._counted = text[at:] + more, 0, 0
-        self._longest.check(len(text) - at, self._file.name, line)
         # Parsed, a long record's values take far more memory than its text.
         if len(self._text) > max(WINDOW, limits.JSON_VALUES.value):
             limits.JSON_VALUES.check(sum(map(self._text.count, ",[{")), self._file.name, line)

@@ -87,11 +87,12 @@ def with_ids(table: InputTable, frame: pl.DataFrame, findings: Findings) -> pl.D
 
 def check_id_lengths(frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     for role in PAIR:
-        frame = _check_length(frame, role, findings)
+        if frame[role].str.len_bytes().to_numpy().max(initial=0) > ID_BYTES:
+            frame = _refuse_long(frame, role, findings)
     return frame
 
 
-def _check_length(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFrame:
+def _refuse_long(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFrame:
     return findings.add(
         frame,
         frame[role].str.len_bytes() > ID_BYTES,
@@ -138,7 +139,8 @@ def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     twice = repeated_hashes(frame.select(key))
     if not len(twice):
         return frame.clear()
-    candidates = frame.filter(np.isin(frame.select(key).hash_rows().to_numpy(), twice))
+    hashes = frame.select(key).hash_rows().to_numpy()
+    candidates = frame.filter(np.isin(hashes, np.unique(twice)))
     return candidates.filter(pl.struct(key).is_duplicated())
 
 
@@ -158,13 +160,14 @@ def concat_checked(
     held: list[pl.DataFrame] = []
     size, checkpoint = 0, FIRST_BYTES
     for frame in frames:
-        if size > checkpoint:
+        if not frame.height:
+            continue
+        size += _size(frame)
+        if held and size > checkpoint:
             held = [check(pl.concat(held))]
-            size = _size(held[0])
-            checkpoint = max(FIRST_BYTES, 2 * size)
-        if frame.height:
-            held.append(frame)
-            size += _size(frame)
+            size = _size(held[0]) + _size(frame)
+            checkpoint = max(FIRST_BYTES, size + _size(held[0]))
+        held.append(frame)
     return pl.concat(held) if held else pl.DataFrame()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import polars as pl
 
@@ -244,16 +245,13 @@ def _check_repeats(frame: pl.DataFrame, tags: list[str], findings: Findings) -> 
         fix = message(
             "The file has several tags: {pass --split-by-tag} if each is a run of its own."
         )
-    findings.add(
-        repeats.with_columns(first=pl.col("line").first().over(key)),
-        ~pl.struct(key).is_first_distinct(),
-        lambda row: (
-            f"Document {quoted(row['document'])} is repeated in topic "
-            f"{quoted(row['topic'])}"
-            + (f" (first on line {row['first']})." if row["first"] else ".")
-        ),
-        fix,
-    )
+
+    def cause(row: dict[str, Any]) -> str:
+        first = repeats.filter(**{name: row[name] for name in key})["line"][0]
+        text = f"Document {quoted(row['document'])} is repeated in topic {quoted(row['topic'])}"
+        return f"{text} (first on line {first})." if first else f"{text}."
+
+    findings.add(repeats, ~pl.struct(key).is_first_distinct(), cause, fix)
 
 
 def _check_depth(frame: pl.DataFrame, depth: int, findings: Findings) -> None:

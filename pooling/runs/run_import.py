@@ -159,10 +159,10 @@ class RunImport:
 
         def originals() -> Iterator[bytes]:
             results = readers.map(self._read_one, files)
-            for done, (file, result) in enumerate(zip(files, results, strict=True), 1):
+            for done, result in enumerate(results, 1):
                 progress(f"Read {done:,} of {counted(len(files), 'file')}", done / len(files))
-                if isinstance(result, Refusal):
-                    self.outcomes.append(Outcome(file.name, errors=[*result.lines]))
+                if isinstance(result, Outcome):
+                    self.outcomes.append(result)
                 elif not (self._skip_copies and self._already_stored(result[0])):
                     accepted.append(result[0])
                     yield result[1]
@@ -252,12 +252,13 @@ class RunImport:
             for name in updates
         ]
 
-    def _read_one(self, file: InputFile) -> tuple[list[ParsedRun], bytes] | Refusal:
+    def _read_one(self, file: InputFile) -> tuple[list[ParsedRun], bytes] | Outcome:
         give_way()
         try:
             return parse_runs(file, self.options, self.encoder, self._rules)
         except Refusal as refusal:
-            return refusal
+            # Not the refusal itself, whose traceback would keep the file's rows in memory.
+            return Outcome(file.name, errors=[*refusal.lines])
 
     def _already_stored(self, parsed_runs: list[ParsedRun]) -> bool:
         file, digest = parsed_runs[0].file, parsed_runs[0].digest

@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
-import fastexcel
 import polars as pl
 
 from poolhouse_core.formats import limits
@@ -24,12 +24,17 @@ from poolhouse_core.formats.grids.grid import (
 )
 from poolhouse_core.formats.limits import Limit
 
+if TYPE_CHECKING:
+    from fastexcel import ExcelReader
+
 # Excel keeps 15 digits. Written with an exponent, a longer number cannot pass for an id.
 LONG_NUMBER = 1e15
 CELL_ADDRESS = re.compile(rb"""\br=["']([A-Z]{1,9})([0-9]{1,12})["']""")
 
 
 def sheet_grids(file: InputFile, sheet: str | None) -> list[Grid]:
+    import fastexcel  # Only here, to keep start-up short.
+
     with file.unpacked(limits.FILE_BYTES) as content:
         data = content.read()
     with refusing_damage(file.name):
@@ -69,7 +74,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _cells(workbook: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
+def _cells(workbook: "ExcelReader", name: str) -> pl.DataFrame:
     load = partial(workbook.load_sheet, name, header_row=None, skip_rows=0)
     texts, numbers = load(dtypes="string").to_polars(), load(dtypes="float").to_polars()
     columns = []

@@ -185,9 +185,9 @@ def _frames(
 def _of_few_lines(blocks: Iterable[bytes], most: int) -> Iterator[bytes]:
     """A block of empty lines has a row for each byte, and every row has all its cells."""
     for block in blocks:
-        breaks = np.frombuffer(block, np.uint8) == NEWLINE
-        many = np.count_nonzero(breaks) > most
-        cuts = (np.flatnonzero(breaks)[most:-1:most] + 1).tolist() if many else []
+        codes = np.frombuffer(block, np.uint8)
+        many = np.count_nonzero(codes == NEWLINE) > most
+        cuts = (np.flatnonzero(codes == NEWLINE)[most:-1:most] + 1).tolist() if many else []
         yield from (block[start:end] for start, end in pairwise([0, *cuts, len(block)]))
 
 

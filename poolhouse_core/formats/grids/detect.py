@@ -2,7 +2,7 @@
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.grids.binary import parquet_grid
+from poolhouse_core.formats.grids.binary import parquet_grid, sheet_grids
 from poolhouse_core.formats.grids.delimited import first_lines, text_grids
 from poolhouse_core.formats.grids.from_json import is_json, json_grid
 from poolhouse_core.formats.grids.grid import Grid
@@ -26,8 +26,6 @@ def open_grids(
     if not is_binary_table(file):
         grids = _of_text(file, options, limit)
     elif file.head().startswith(WORKBOOKS):
-        from poolhouse_core.formats.grids.binary import sheet_grids
-
         grids = sheet_grids(file, options.sheet)
     else:
         grids = [parquet_grid(file, limit)]

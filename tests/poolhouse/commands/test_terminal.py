@@ -68,7 +68,10 @@ def test_a_pipe_gets_the_same_table_as_plain_text(capsys):
     ("arguments", "unwanted"),
     [
         ("--help", {"django", "numpy", "polars", "rich"}),
-        ("eval --format table qrels run", {"django", "matplotlib", "rich", "scipy", "tantivy"}),
+        (
+            "eval --format table qrels run",
+            {"django", "fastexcel", "matplotlib", "rich", "scipy", "tantivy"},
+        ),
     ],
 )
 def test_a_command_in_a_pipe_imports_only_what_it_needs(tmp_path, arguments, unwanted):
