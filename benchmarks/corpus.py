@@ -59,19 +59,21 @@ def measure(folder: Path, corpus: Path, count: int, run: Path | None = None) -> 
         arguments = ["import", "c", "documents", corpus, *(["--only", "runs"] if run else [])]
         waits = []
         path = Path(data, "poolhouse.sqlite3")
-        # It queues for its turn as a server does.
-        door, seat = (FileLock(f"{path}-{n}.lock", poll_interval=0.001) for n in ("next", "writer"))
+        # It takes the two lock files as a server does.
+        next_lock, writer_lock = (
+            FileLock(f"{path}-{name}.lock", poll_interval=0.001) for name in ("next", "writer")
+        )
         with ThreadPoolExecutor() as thread, closing(sqlite3.connect(path, timeout=120)) as other:
             importing = thread.submit(time_process, [*POOLHOUSE, *arguments], repeats=1)
             while not importing.done():
                 start = time.perf_counter()
-                with door:
-                    seat.acquire()
+                with next_lock:
+                    writer_lock.acquire()
                 other.execute("BEGIN IMMEDIATE")
                 if (wait := time.perf_counter() - start) > 0.001:
                     waits.append(1000 * wait)
                 other.rollback()
-                seat.release()
+                writer_lock.release()
                 time.sleep(0.05)
         timing = importing.result()
     assert timing.output == f"Stored {count:,} documents.\n", timing.output

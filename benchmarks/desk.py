@@ -139,7 +139,7 @@ def run() -> None:
         # By turns, so that a busy moment on the machine slows every size alike.
         times = np.array([[judge.judge() for judge in judges] for _ in range(400)]).T
         print_table(
-            ["Pooled pairs", "Pool and queue, s", "Save and deal, mean ms", "p95", "To smallest"],
+            ["Pooled pairs", "Pool and queue, s", "Save and claim, mean ms", "p95", "To smallest"],
             (
                 [
                     size,

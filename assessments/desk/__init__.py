@@ -1,1 +1,1 @@
-"""One person's desk: the pairs dealt to it, what is done with them, and what it shows."""
+"""One person's desk: the pairs that it claims, what is done with them, and what it shows."""

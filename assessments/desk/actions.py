@@ -1,14 +1,9 @@
-"""Carrying out what an assessor did, once and in order, and dealing what comes next."""
+"""Applying an assessor's actions, once and in order, and claiming their next pairs."""
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
-
-from django.db import connection
 
 from assessments.desk import claims
 from assessments.desk.next_pairs import claim_next, count_elsewhere, move_on
@@ -18,65 +13,14 @@ from assessments.models import Desk, TopicState
 from assessments.queue.adaptive import Supply, supplier
 from campaigns.models import Campaign, User
 from campaigns.storage.database import writing
+from campaigns.storage.group_commit import commit_in_group
 from poolhouse_core.refusal import Refusal
 
-T = TypeVar("T")
-Save = tuple[Callable[[], Any], Future[Any]]
-_turn = threading.Condition()
-_waiting: dict[int, list[Save]] = {}
-_committing: set[int] = set()
-
 LONGEST_TERMS = 500
-# A plain form cannot tell reading from lunch; past this it is taken for lunch.
+# Without a script, reading cannot be told from a break. A longer time is not recorded.
 LONGEST_READ_SECONDS = 600
-# The fields of one of the desk's forms: id, card and do, and whatever else that deed needs.
+# The fields of one of the desk's forms: id, pair and do, and whatever else that action needs.
 Action = Mapping[str, str]
-
-
-# Letting desks that save at the same moment share one commit.
-# Waiting for the disk takes longer than all else in a save, and only one writer can do it at a
-# time. So whoever arrives during a commit is carried out in the next, by the first of them.
-
-
-def committed(campaign: Campaign, action: Callable[[], T]) -> T:
-    """The action's result, once what it wrote is on disk.
-
-    It may run in another thread, and again after being rolled back.
-    """
-    if connection.in_atomic_block:
-        with writing(campaign):
-            return action()
-    future: Future[T] = Future()
-    with _turn:
-        _waiting.setdefault(campaign.pk, []).append((action, future))
-        _turn.wait_for(lambda: future.done() or campaign.pk not in _committing)
-        if future.done():
-            return future.result()
-        _committing.add(campaign.pk)
-        jobs = _waiting.pop(campaign.pk)
-    try:
-        _commit_together(campaign, jobs)
-    finally:
-        with _turn:
-            _committing.remove(campaign.pk)
-            _turn.notify_all()
-    return future.result()
-
-
-def _commit_together(campaign: Campaign, jobs: list[Save]) -> None:
-    try:
-        with writing(campaign):
-            results = [action() for action, _ in jobs]
-    except Exception as error:
-        # Failures are rare, so doing the others' work again is cheaper than a savepoint for each.
-        if len(jobs) == 1:
-            jobs[0][1].set_exception(error)
-        else:
-            for job in jobs:
-                _commit_together(campaign, [job])
-    else:
-        for (_, future), result in zip(jobs, results, strict=True):
-            future.set_result(result)
 
 
 @dataclass
@@ -95,32 +39,32 @@ class DeskUpdate:
 def apply_actions(
     *, campaign: Campaign, user: User, actions: Sequence[Action] = (), batch_size: int = 1
 ) -> DeskUpdate:
-    """An act that is refused does not stop those after it."""
+    """An action that is refused does not stop those after it."""
     supply = supplier(campaign) if batch_size else None
-    outcome = committed(
+    update = commit_in_group(
         campaign, partial(_apply_and_refill, campaign, user, actions, batch_size, supply)
     )
-    if actions and batch_size and not outcome.batch:
-        # Only now have the receivers of `judged` had their chance to pool more of this topic.
-        refusals = outcome.refusals
-        outcome = committed(
+    if actions and batch_size and not update.batch:
+        # The receivers of `judged` run after the commit, and may have pooled more of this topic.
+        refusals = update.refusals
+        update = commit_in_group(
             campaign, partial(_apply_and_refill, campaign, user, (), batch_size, supply)
         )
-        outcome.refusals = refusals
-    return outcome
+        update.refusals = refusals
+    return update
 
 
 def open_desk(*, campaign: Campaign, user: User) -> DeskUpdate:
     supply = supplier(campaign)
     with writing(campaign):
-        outcome = DeskUpdate(start_session(campaign, user))
-        count_elsewhere(outcome.session)
-        _refill(outcome, 1, supply, may_move=True)
-    return outcome
+        update = DeskUpdate(start_session(campaign, user))
+        count_elsewhere(update.session)
+        _refill(update, 1, supply, may_move=True)
+    return update
 
 
 def leave_desk(*, campaign: Campaign, user: User, seen: int) -> None:
-    """Let colleagues have the hand if they run out, unless a page has been in touch since."""
+    """Let colleagues take these claims if they run out, unless the desk has synced since."""
     with writing(campaign):
         Desk.objects.filter(source__campaign=campaign, source__user=user, seen=seen).update(seen=0)
 
@@ -132,48 +76,48 @@ def _apply_and_refill(
     batch_size: int,
     supply: Supply | None,
 ) -> DeskUpdate:
-    outcome = DeskUpdate(start_session(campaign, user))
+    update = DeskUpdate(start_session(campaign, user))
     for action in actions:
         try:
-            _carry_out_once(outcome.session, action)
+            _apply_once(update.session, action)
         except Refusal as refusal:
-            outcome.refusals.append(str(refusal))
-    _refill(outcome, batch_size, supply, may_move=not actions)
-    return outcome
+            update.refusals.append(str(refusal))
+    _refill(update, batch_size, supply, may_move=not actions)
+    return update
 
 
-def _refill(outcome: DeskUpdate, batch_size: int, supply: Supply | None, *, may_move: bool) -> None:
-    session = outcome.session
+def _refill(update: DeskUpdate, batch_size: int, supply: Supply | None, *, may_move: bool) -> None:
+    session = update.session
     if supply:
-        outcome.growing = True
+        update.growing = True
         supply(session)
-    outcome.claimed = claims.on_desk(session)
-    in_batch = len(outcome.batch)
-    # Dealing several pairs costs hardly more than dealing one.
+    update.claimed = claims.on_desk(session)
+    in_batch = len(update.batch)
+    # Claiming several pairs costs hardly more than claiming one.
     if batch_size and in_batch <= batch_size // 2:
         if not claim_next(session, batch_size - in_batch) and may_move and not in_batch:
             move_on(session, batch_size)
-        outcome.claimed = claims.on_desk(session)
+        update.claimed = claims.on_desk(session)
     # An empty desk asks every few seconds, and must not cost a write each time.
-    if outcome.claimed or not may_move:
+    if update.claimed or not may_move:
         session.save()
 
 
-def _carry_out_once(session: DeskSession, action: Action) -> None:
+def _apply_once(session: DeskSession, action: Action) -> None:
     kind, _, detail = action.get("do", "").partition(":")
     # One plain form may be sent again with another button, after Back.
     receipt = f"{action['id']} {kind}"[:LONGEST_RECEIPT] if action.get("id") else ""
     try:
         if session.first_time(receipt):
-            _carry_out(session, action, kind, detail)
+            _apply(session, action, kind, detail)
     except Refusal:
         session.forget(receipt)
         raise
 
 
-def _carry_out(session: DeskSession, action: Action, kind: str, detail: str) -> None:
-    """Nothing is rolled back on a refusal, so each deed refuses before it writes."""
-    # A plain form names the card on show, and its Undo button the card before.
+def _apply(session: DeskSession, action: Action, kind: str, detail: str) -> None:
+    """Nothing is rolled back on a refusal, so each action refuses before it writes."""
+    # A plain form names the pair on show, and its Undo button the pair before.
     token = detail if kind == "undo" and detail else action.get("pair", "")
     pair = PairTokens(session.campaign, session.user).read(token)
     note = action.get("note", "")

@@ -1,4 +1,4 @@
-"""The pairs on a desk. Those not put off are its hand, in the order that they will be shown."""
+"""The pairs that a desk has claimed. Those not put off are its batch, shown in order."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from campaigns.models import Campaign
 from campaigns.storage.database import insert_rows
 from campaigns.storage.sql import execute, places, select
 
-# A set pair `p` that still needs real judgments gets those, and is not dealt as a check.
+# A set pair `p` that still needs real judgments gets those, and is not shown as a check.
 NOT_WANTED = (
     "NOT EXISTS (SELECT 1 FROM assessments_queueitem q WHERE q.topic_id = p.topic_id "
     "AND q.document = p.document AND q.state IN ('open', 'taken', 'copy'))"
@@ -44,7 +44,7 @@ def on_desk(session: DeskSession) -> list[ClaimedPair]:
 
 
 def add(session: DeskSession, pairs: Sequence[tuple[int, str, str]]) -> None:
-    """Put these (topic, document, purpose) at the end of the hand."""
+    """Put these (topic, document, purpose) at the end of the batch."""
     last = max((claimed.position for claimed in on_desk(session)), default=0)
     rows = [(*pair, position) for position, pair in enumerate(pairs, last + 1)]
     columns = ["topic_id", "document", "purpose", "position"]
@@ -52,7 +52,7 @@ def add(session: DeskSession, pairs: Sequence[tuple[int, str, str]]) -> None:
 
 
 def remove_claim(session: DeskSession, pair: DeskPair) -> str | None:
-    """Take the card off the desk. Returns the purpose that it was dealt for, if it was there."""
+    """Returns the purpose that the pair was claimed for, if it was claimed."""
     mine, values = _mine(session, pair)
     for purpose in purposes(pair):
         if execute(

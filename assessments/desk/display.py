@@ -20,7 +20,7 @@ from campaigns.documents.stored import documents_by_key, stored_documents
 from campaigns.models import Campaign, Grade, Topic
 from campaigns.storage.sql import places, select
 
-# A reply stops at the card that takes it past this many characters; the page asks for the rest.
+# A reply stops at the pair that takes it past this many characters; the page asks for the rest.
 REPLY_SIZE = 300_000
 
 REASONS = [

@@ -16,7 +16,7 @@ from campaigns.storage.database import writing
 from campaigns.storage.sql import execute, select
 from poolhouse_core.refusal import Refusal
 
-# Of a set pair `p`: this source has neither judged it nor been dealt it, in training or outside.
+# Of a set pair `p`: this source has neither judged it nor claimed it, in training or outside.
 _NEW_TO = " AND ".join(
     f"NOT EXISTS (SELECT 1 FROM {table} x WHERE x.topic_id = p.topic_id "
     "AND x.document = p.document AND x.source_id + 0 = %s "
@@ -28,7 +28,7 @@ _CHECKS_TO_COME = (
     f"AND purpose = 'check' AND {claims.NOT_WANTED} AND {_NEW_TO}"
 )
 
-# The page checks its hand before it takes a key after two thirds of this.
+# The page checks its claims again when it has been idle for two thirds of this.
 IDLE_MILLISECONDS = 30 * 60 * 1000
 
 
@@ -118,9 +118,9 @@ def move_on(session: DeskSession, room: int) -> None:
     due = waiting.filter(Q(topic__in=here) | Q(purpose="training"), times_put_off=1)
     if due.update(waiting=False):
         return
-    topic_id = _least_crowded(session)
+    topic_id = _topic_with_fewest_people(session)
     if topic_id is None and _free_abandoned(session, topics_for(session.campaign, session.user)):
-        topic_id = _least_crowded(session)
+        topic_id = _topic_with_fewest_people(session)
     if topic_id is None and (first := waiting.order_by("times_put_off", "topic").first()):
         waiting.filter(topic=first.topic_id).update(waiting=False)
     elif topic_id is not None:
@@ -159,8 +159,8 @@ def _start(session: DeskSession, topic_id: int) -> None:
     count_elsewhere(session)
 
 
-def _least_crowded(session: DeskSession) -> int | None:
-    crowds = dict(
+def _topic_with_fewest_people(session: DeskSession) -> int | None:
+    people = dict(
         select(
             "SELECT topic_id, COUNT(*) FROM assessments_desk d JOIN assessments_source s "
             "ON s.id = d.source_id WHERE campaign_id = %s AND seen > %s GROUP BY topic_id",
@@ -174,9 +174,9 @@ def _least_crowded(session: DeskSession) -> int | None:
     can_wait = Case(When(Q(tally__judged=0) & Q(graded), then=1), default=0)
     topics = my_topics(session).filter(Q(available__gt=0)).order_by(can_wait, "pk")
     # Among this many, one has nobody on it, if any has.
-    candidates = topics[: len(crowds) + 1]
+    candidates = topics[: len(people) + 1]
     return min(
-        candidates.values_list("pk", flat=True), key=lambda pk: crowds.get(pk, 0), default=None
+        candidates.values_list("pk", flat=True), key=lambda pk: people.get(pk, 0), default=None
     )
 
 

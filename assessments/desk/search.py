@@ -57,7 +57,7 @@ def judge_find(
     receipt: str = "",
     shown: PageVersion = UP_TO_DATE,
 ) -> None:
-    """Changing a grade that was given at the desk does not make the document a find."""
+    """Changing a grade that was given at the desk does not mark the document as found by search."""
     campaign = topic.campaign
     with writing(campaign):
         if not stored_documents(campaign).filter(key=document).exists():

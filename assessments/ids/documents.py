@@ -8,7 +8,7 @@ import polars as pl
 from assessments.judgments.latest import latest_judgments
 from assessments.models import OfficialGrade, Source
 from campaigns.documents.stored import document_count, stored_documents
-from campaigns.jobs.pausing import give_way
+from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks
 from poolhouse_core.ids.near_misses import NearMissFilter, Speller, extended, near_misses
@@ -25,7 +25,7 @@ def retrieved_documents(runset: RunSet, runs: Sequence[int] | None = None) -> pl
     """By these runs, or by any. With repeats."""
     found = [NONE]
     for topic in runset.topics.values():
-        give_way()
+        pause_if_busy()
         best_ranks = (topic if runs is None else topic.only(runs)).best_ranks
         found.append(topic.documents.filter(best_ranks < NEVER))
     return pl.concat(found)
@@ -85,7 +85,7 @@ def _misspelling_runs(
     runset: RunSet, samples: Mapping[int, set[str]], lookup: Lookup
 ) -> tuple[list[int], dict[str, str], list[int]]:
     """The runs whose ids nearly match, their misses, and the runs whose ids do match."""
-    give_way()
+    pause_if_busy()
     sampled = set().union(*samples.values())
     known = lookup(sorted(sampled)) if sampled else set()
     misses = near_misses(known, sampled - known)
@@ -103,7 +103,7 @@ def _misspelling_runs(
 def _misses(ids: pl.Series, lookup: Lookup) -> dict[str, str]:
     if ids.is_empty():
         return {}
-    give_way()
+    pause_if_busy()
     sample = set(ids.sample(min(SAMPLE, ids.len()), seed=0))
     known = lookup(sorted(sample))
     unmatched = sample - known

@@ -1,4 +1,4 @@
-"""An organizer's ruling on a pair, which outranks every other grade."""
+"""An organizer's adjudication of a pair, which outranks every other grade."""
 
 from assessments.judgments.changed_texts import judged_digest
 from assessments.judgments.derive import derive_pairs
@@ -25,7 +25,7 @@ def adjudicate(
     seen: int | None = None,
     shown: PageVersion = UP_TO_DATE,
 ) -> None:
-    """No grade withdraws the ruling. Sending the same ruling again adds nothing.
+    """A grade of None withdraws the adjudication. Sending the same one again adds nothing.
 
     `seen` is the id of the pair's newest judgment that the adjudicator was shown.
     """
@@ -55,8 +55,8 @@ def adjudicate(
             return
         if last and seen is not None and last.pk > seen and last.source_id != source.pk:
             raise Refusal(
-                f"{last.source} ruled on this pair while you were reading it, so your ruling was "
-                "not saved. Read theirs, and choose again to replace it."
+                f"{last.source} adjudicated this pair while you were reading it, so your grade "
+                "was not saved. Read theirs, and choose again to replace it."
             )
         topic.judgments.create(
             document=document,

@@ -116,7 +116,7 @@ def _follow_pool(campaign: Campaign, scope: Scope, plan: Plan) -> None:
         return
     execute_for_each(f"DELETE FROM assessments_queueitem WHERE {THIS_PAIR}", gone)
     execute_for_each(f"DELETE FROM assessments_claim WHERE {THIS_PAIR} AND purpose = 'real'", gone)
-    recount(gone=[(pair[0], stored.pop(pair)) for pair in gone], come=[])
+    recount(removed=[(pair[0], stored.pop(pair)) for pair in gone], added=[])
     query = f"SELECT id, key FROM campaigns_topic WHERE id IN {places(scope.topic_ids)}"
     keys, items = dict(select(query, *scope.topic_ids)), dict(stored)
     for pair, digest in changed.items():
@@ -247,6 +247,6 @@ def _store_items(before: Mapping[Pair, QueueRow], after: Mapping[Pair, QueueRow]
         ((i.digest, i.state, i.owed, i.seen_by, *pair) for pair, i in changed if pair in before),
     )
     recount(
-        gone=((pair[0], before[pair]) for pair, _ in changed if pair in before),
-        come=((pair[0], item) for pair, item in changed),
+        removed=((pair[0], before[pair]) for pair, _ in changed if pair in before),
+        added=((pair[0], item) for pair, item in changed),
     )

@@ -121,7 +121,7 @@ def record(
         seconds = None
     claimed_as = claims.remove_claim(session, pair)
     before = _earlier(session, pair)
-    # A pair that was dealt is new work, whatever was said of it before.
+    # A claimed pair is new work, whatever judgments it had before.
     earlier = None if claimed_as else before
     if before:
         found_by_search = before.found_by_search

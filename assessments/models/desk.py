@@ -5,11 +5,11 @@ from campaigns.models import Topic
 
 
 class Desk(models.Model):
-    """Where one person stands in a campaign's work."""
+    """One person's state at a campaign's desk."""
 
     source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="desk")
     topic = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="desks")
-    # When the desk last spoke to the server, in Unix milliseconds; 0 once its page has closed.
+    # When the desk last synced, in Unix milliseconds; 0 once its page has closed.
     seen = models.BigIntegerField(default=0)
     # The active seconds of the latest judgments, with spaces between.
     recent_seconds = models.TextField(blank=True)
@@ -22,9 +22,9 @@ class TopicState(models.Model):
 
     source = models.ForeignKey(Source, models.CASCADE, db_index=False, related_name="topic_states")
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="topic_states")
-    # The turn of the last pair dealt, so that finding the next never passes over earlier ones.
+    # The turn of the last pair claimed, so that the search for the next one starts after it.
     last_turn = models.BigIntegerField(db_default=-1)
-    # Open items that wait for someone else, because this person has had them.
+    # Open items that wait for someone else, because this person has judged or claimed them.
     passed = models.IntegerField(db_default=0)
     judged = models.IntegerField(db_default=0)
     notes = models.TextField(blank=True, db_default="")

@@ -4,10 +4,10 @@ from campaigns.models import Topic
 
 
 class QueueItem(models.Model):
-    """Where a pooled pair stands. Only `assessments.judgments.derive` writes these."""
+    """A pooled pair's state in the queue. Only `assessments.judgments.derive` writes these."""
 
     class State(models.TextChoices):
-        # Someone more may take it.
+        # Another person may claim it.
         OPEN = "open"
         # It lacks judgments, and is on enough desks to get them.
         TAKEN = "taken"
@@ -27,7 +27,8 @@ class QueueItem(models.Model):
     extra = models.PositiveSmallIntegerField(default=0)
     state = models.CharField(max_length=12, choices=State)
     owed = models.PositiveSmallIntegerField()
-    # The sources who have judged it or hold it, as ",3,7,".
+    # The sources who have judged or claimed it, as ",3,7,". A join on judgments is no slower, but
+    # would repeat in SQL the rule for which of them count.
     seen_by = models.TextField(blank=True)
 
     class Meta:

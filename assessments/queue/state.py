@@ -77,8 +77,8 @@ def with_state(
     if opinions or claims:
         present = [each for each in opinions if not each.outdated]
         bases = [each.basis for each in present if each.is_judgment]
-        heard = bases.count(BY_PEOPLE) + (BY_IMPORT in bases)
-        owed = 0 if BY_ADJUDICATION in bases else max(owed - heard, 0)
+        given = bases.count(BY_PEOPLE) + (BY_IMPORT in bases)
+        owed = 0 if BY_ADJUDICATION in bases else max(owed - given, 0)
         graded = any(each.is_judgment and each.grade is not None for each in present)
         seen = {claim.source_id for claim in claims} | {
             each.source_id
@@ -100,11 +100,13 @@ def as_copy_of(copy: QueueRow, original: QueueRow) -> QueueRow:
     return copy._replace(state=state, owed=0, seen_by="")
 
 
-def recount(*, gone: Iterable[tuple[int, QueueRow]], come: Iterable[tuple[int, QueueRow]]) -> None:
+def recount(
+    *, removed: Iterable[tuple[int, QueueRow]], added: Iterable[tuple[int, QueueRow]]
+) -> None:
     """Each item comes with its topic's primary key."""
     tallies: defaultdict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(COLUMNS, 0))
     passed: Counter[tuple[int, int]] = Counter()
-    for sign, items in ((-1, gone), (1, come)):
+    for sign, items in ((-1, removed), (1, added)):
         for topic_id, item in items:
             tally = tallies[topic_id]
             tally[item.state] += sign

@@ -1,4 +1,7 @@
-"""Long work rests between its steps while people wait for the server that shares its machine."""
+"""Jobs pause between their steps while the server on the same machine is busy.
+
+Without this, the slowest saves take about twice as long during an import.
+"""
 
 import threading
 import time
@@ -6,28 +9,28 @@ from collections.abc import Callable
 
 from django.db import connection
 
-# However busy the server stays, work goes on at a twentieth of its speed or better.
-REST_FOR_EACH_SECOND = 19
-LONGEST_REST = 0.5
+# However busy the server stays, a job goes on at a twentieth of its speed or better.
+PAUSE_PER_SECOND_WORKED = 19
+LONGEST_PAUSE = 0.5
 POLL_SECONDS = 0.002
 
-_people_wait: Callable[[], bool] | None = None
+_is_busy: Callable[[], bool] | None = None
 _this_thread = threading.local()
 
 
-def give_way_while(people_wait: Callable[[], bool] | None) -> None:
-    """From now on, in this whole process."""
-    global _people_wait
-    _people_wait = people_wait
+def set_busy_check(is_busy: Callable[[], bool] | None) -> None:
+    """For this whole process. Without one, nothing pauses."""
+    global _is_busy
+    _is_busy = is_busy
 
 
-def give_way() -> None:
-    # Inside a transaction, the wait may be for us.
-    if _people_wait is None or connection.in_atomic_block:
+def pause_if_busy() -> None:
+    # The requests may be waiting for this very transaction.
+    if _is_busy is None or connection.in_atomic_block:
         return
     now = time.monotonic()
     worked = now - getattr(_this_thread, "since", now)
-    until = now + min(REST_FOR_EACH_SECOND * worked, LONGEST_REST)
-    while _people_wait() and time.monotonic() < until:
+    until = now + min(PAUSE_PER_SECOND_WORKED * worked, LONGEST_PAUSE)
+    while _is_busy() and time.monotonic() < until:
         time.sleep(POLL_SECONDS)
     _this_thread.since = time.monotonic()

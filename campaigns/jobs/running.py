@@ -25,7 +25,7 @@ from django.utils.module_loading import import_string
 from django_tasks import task
 from django_tasks.backends.immediate import ImmediateBackend
 
-from campaigns.jobs.pausing import give_way
+from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign, Job, User
 from campaigns.storage import blobs
 from campaigns.storage.database import writing
@@ -180,7 +180,7 @@ def _heartbeat(job: Job) -> Iterator[Progress]:
 
     def progress(step: str, share_done: float | None = None) -> None:
         latest.update(step=step, share_done=share_done)
-        give_way()
+        pause_if_busy()
 
     thread = threading.Thread(target=beat, daemon=True)
     thread.start()

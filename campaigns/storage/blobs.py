@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO, Any
 
-from campaigns.jobs.pausing import give_way
+from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import BlobPart, Campaign
 from campaigns.storage.database import in_chunks, staging
 from poolhouse_core.formats.files import InputFile
@@ -29,7 +29,7 @@ def put_streams(campaign: Campaign, streams: Iterable[IO[bytes]]) -> list[uuid.U
         pending.clear()
 
     for stream in streams:
-        give_way()
+        pause_if_busy()
         keys.append(uuid.uuid4())
         for number, data in enumerate(iter(partial(stream.read, PART_BYTES), b"")):
             pending.append(BlobPart(campaign=campaign, key=keys[-1], number=number, data=data))
@@ -51,13 +51,13 @@ def parts(key: uuid.UUID) -> Iterator[bytes]:
     # A query a part: an open cursor would keep SQLite's writers waiting.
     stored = BlobPart.objects.filter(key=key)
     for number in range(stored.count()):
-        give_way()
+        pause_if_busy()
         yield bytes(stored.values_list("data", flat=True).get(number=number))
 
 
 def get_many(keys: Iterable[uuid.UUID]) -> Iterator[bytes]:
     for chunk in in_chunks(list(keys), 20):
-        give_way()
+        pause_if_busy()
         found: dict[uuid.UUID, list[tuple[int, bytes | memoryview]]] = {key: [] for key in chunk}
         rows = BlobPart.objects.filter(key__in=chunk).values_list("key", "number", "data")
         for key, number, data in rows:

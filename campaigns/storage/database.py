@@ -12,14 +12,14 @@ from typing import Any, TypeVar
 from django.db import connection, models, transaction
 from filelock import BaseFileLock, FileLock
 
-from campaigns.jobs.pausing import give_way
+from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign
 from campaigns.storage.sql import execute_for_each, places
 
 T = TypeVar("T")
 # Up to this many, the ways of inserting in bulk cost more to start than they save.
 FEW_ROWS = 16
-TURN_SECONDS = 0.01
+TRANSACTION_SECONDS = 0.01
 
 _this_process = threading.Lock()
 _this_thread = threading.local()
@@ -35,7 +35,7 @@ def writing(campaign: Campaign) -> Iterator[None]:
     if outer == campaign.uid:
         yield
         return
-    with _turn(), transaction.atomic():
+    with _write_lock(), transaction.atomic():
         if connection.vendor == "postgresql":
             lock = "SELECT 1 FROM campaigns_campaign WHERE id = %s FOR NO KEY UPDATE"
             connection.cursor().execute(lock, [campaign.pk])
@@ -48,45 +48,45 @@ def writing(campaign: Campaign) -> Iterator[None]:
 
 @contextmanager
 def staging() -> Iterator[None]:
-    """A transaction for rows that nothing names yet. On PostgreSQL, no one waits for it."""
-    with _turn(), transaction.atomic():
+    """A transaction for rows that nothing refers to yet. On PostgreSQL, no one waits for it."""
+    with _write_lock(), transaction.atomic():
         yield
 
 
 def write_each(campaign: Campaign, items: Iterable[T], write: Callable[[T], object]) -> None:
-    """Each item whole, and as many to a transaction as an assessor would not notice."""
+    """Write the items in transactions so short that no assessor notices. No item is split."""
     remaining = deque(items)
     while remaining:
         with writing(campaign):
-            until = time.monotonic() + TURN_SECONDS
+            until = time.monotonic() + TRANSACTION_SECONDS
             write(remaining.popleft())
             while remaining and time.monotonic() < until:
                 write(remaining.popleft())
 
 
 @contextmanager
-def _turn() -> Iterator[None]:
-    """SQLite has no queue: a waiting writer sleeps ever longer, and a busy import starves it.
+def _write_lock() -> Iterator[None]:
+    """SQLite does not queue writers: one that waits sleeps ever longer, while an import goes on.
 
-    Whoever waits holds the door, so a process that has just written cannot get ahead of them.
+    Here a waiting writer holds the first lock, so one that has just written cannot overtake it.
     """
     if connection.vendor != "sqlite":
-        give_way()
+        pause_if_busy()
         yield
         return
-    door, seat = _locks(str(connection.settings_dict["NAME"]))
+    next_lock, writer_lock = _locks(str(connection.settings_dict["NAME"]))
     # This thread is writing already, or has just committed, and must not queue behind itself.
-    if connection.in_atomic_block or seat.is_locked:
+    if connection.in_atomic_block or writer_lock.is_locked:
         yield
         return
-    give_way()
+    pause_if_busy()
     with _this_process:
-        with door:
-            seat.acquire()
+        with next_lock:
+            writer_lock.acquire()
         try:
             yield
         finally:
-            seat.release()
+            writer_lock.release()
 
 
 @cache

@@ -1,12 +1,11 @@
 """Plain SQL for the statements behind every key press.
 
-The ORM takes ten times longer to build one of these than the database takes to answer it, and a
-judgment needs some twenty. Each is written to run unchanged on SQLite and PostgreSQL.
-A LIMIT is written out, because PostgreSQL plans anew each time for one that is a parameter.
+Through the ORM one of these takes four to eight times as long, and a judgment needs some twenty.
+Each runs unchanged on SQLite and PostgreSQL. A LIMIT is written out, because PostgreSQL plans a
+statement again each time if its LIMIT is a parameter.
 """
 
 from collections.abc import Collection, Iterable
-from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connection, models
@@ -21,27 +20,9 @@ def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
 
 
 def instances(model: type[M], condition: str, *values: Any) -> list[M]:
-    """The rows that meet a condition, as the ORM would give them."""
-    head, names, converters = _reader(model)
-    found = []
-    for row in map(list, select(f"{head} WHERE {condition}", *values)):
-        for place, column, convert in converters:
-            row[place] = convert(row[place], column, connection)
-        found.append(model.from_db(connection.alias, names, row))
-    return found
-
-
-@cache
-def _reader(model: type[models.Model]) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
-    fields, table = model._meta.concrete_fields, model._meta.db_table
-    converters = [
-        (place, column, convert)
-        for place, column in enumerate(field.get_col(table) for field in fields)
-        for convert in connection.ops.get_db_converters(column)
-        + column.get_db_converters(connection)
-    ]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    return f"SELECT {columns} FROM {table}", [field.attname for field in fields], converters
+    """The rows that meet a condition, as model instances."""
+    query = f"SELECT * FROM {model._meta.db_table} WHERE {condition}"
+    return list(model._default_manager.raw(query, values))
 
 
 def execute(sql: str, *values: Any) -> int:

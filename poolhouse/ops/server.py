@@ -21,22 +21,22 @@ from poolhouse_core.refusal import Refusal
 THREADS = 16
 
 
-class Counted:
-    """An application that shows the worker's process how many requests it is answering."""
+class RequestCounter:
+    """WSGI middleware that tells the worker's process how many requests are being answered."""
 
     def __init__(self, application: Callable[..., Any]) -> None:
         self._application, self._lock = application, threading.Lock()
-        # Shared without a lock, which a killed worker would never give back.
-        self.under_way = multiprocessing.RawValue(c_int)
+        # Shared without a lock, which a killed worker would never release.
+        self.active = multiprocessing.RawValue(c_int)
 
     def __call__(self, *request: Any) -> Any:
         with self._lock:
-            self.under_way.value += 1
+            self.active.value += 1
         try:
             return self._application(*request)
         finally:
             with self._lock:
-                self.under_way.value -= 1
+                self.active.value -= 1
 
 
 def serve(*, host: str, port: int, announce: Callable[[str], None]) -> None:
@@ -45,7 +45,7 @@ def serve(*, host: str, port: int, announce: Callable[[str], None]) -> None:
     if settings.TRUSTED_PROXY:
         headers = "x-forwarded-for x-forwarded-proto"
         proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": headers}
-    application = Counted(get_wsgi_application())
+    application = RequestCounter(get_wsgi_application())
     try:
         server: Any = create_server(
             application,
@@ -68,7 +68,7 @@ def serve(*, host: str, port: int, announce: Callable[[str], None]) -> None:
     bound = getattr(server, "effective_port", None) or server.effective_listen[0][1]
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    threading.Thread(target=keep_worker_alive, args=[application.under_way], daemon=True).start()
+    threading.Thread(target=keep_worker_alive, args=[application.active], daemon=True).start()
     threading.Thread(target=_warm_up, daemon=True).start()
     announce(settings.PUBLIC_URL or f"http://{f'[{shown}]' if ':' in shown else shown}:{bound}")
     server.run()

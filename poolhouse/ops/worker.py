@@ -5,13 +5,12 @@ import logging
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 import time
 from ctypes import c_int
 from itertools import count
 
-from campaigns.jobs.pausing import give_way_while
+from campaigns.jobs.pausing import set_busy_check
 from poolhouse.ops.startup import collect_cycles_rarely, start_django
 
 logger = logging.getLogger(__name__)
@@ -20,10 +19,10 @@ RECOVERY_SECONDS = 3
 ROUNDS_PER_CLEAN_UP = 1200
 
 
-def keep_worker_alive(requests_under_way: c_int) -> None:
+def keep_worker_alive(active_requests: c_int) -> None:
     while threading.main_thread().is_alive():
         worker = multiprocessing.get_context("spawn").Process(
-            target=_work_for_server, args=[requests_under_way], daemon=True
+            target=_work_for_server, args=[active_requests], daemon=True
         )
         worker.start()
         # Asked to stop, it would finish its job first. An interrupted job is started again.
@@ -49,19 +48,17 @@ def work() -> None:
             time.sleep(RECOVERY_SECONDS)
 
 
-def _work_for_server(requests_under_way: c_int) -> None:
-    def leave_with_server() -> None:
+def _work_for_server(active_requests: c_int) -> None:
+    def exit_with_server() -> None:
         if server := multiprocessing.parent_process():
             server.join()
             os._exit(0)
 
-    threading.Thread(target=leave_with_server, daemon=True).start()
+    threading.Thread(target=exit_with_server, daemon=True).start()
     # Ctrl-C reaches the whole process group, and must not print a traceback while this starts.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Assessors come before imports. One request alone, such as a slow report, has a core anyway.
-    give_way_while(lambda: requests_under_way.value > 1)
-    if sys.platform != "win32":
-        os.nice(5)
+    # One request alone, such as a slow report, has a core to itself, so jobs need not pause for it.
+    set_busy_check(lambda: active_requests.value > 1)
     collect_cycles_rarely()
     start_django()
     work()
@@ -74,13 +71,13 @@ def _maintain() -> None:
     from campaigns.jobs.running import recover_jobs
     from pooling.retrieval.index_folders import remove_outdated_indexes
 
-    for turn in count():
+    for number in count():
         try:
             close_old_connections()
             recover_jobs()
-            if turn % ROUNDS_PER_CLEAN_UP == 0:
+            if number % ROUNDS_PER_CLEAN_UP == 0:
                 clean_up()
                 remove_outdated_indexes()
         except Exception:
-            logger.exception("Could not look after interrupted work")
+            logger.exception("Could not recover interrupted jobs")
         time.sleep(RECOVERY_SECONDS)

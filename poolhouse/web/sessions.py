@@ -1,4 +1,4 @@
-"""Knowing who is signed in. Django's own queries for that were a seventh of a judgment's cost."""
+"""Loading the session and its user in plain SQL, which takes under half the time of the ORM."""
 
 from typing import Any
 

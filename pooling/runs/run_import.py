@@ -14,7 +14,7 @@ import polars as pl
 from campaigns.documents.importing import store_documents
 from campaigns.documents.stored import text_digests
 from campaigns.id_mappings import TopicMatcher
-from campaigns.jobs.pausing import give_way
+from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign
 from campaigns.people.teams import team_named
 from campaigns.storage import blobs
@@ -253,7 +253,7 @@ class RunImport:
         ]
 
     def _read_one(self, file: InputFile) -> tuple[list[ParsedRun], bytes] | Outcome:
-        give_way()
+        pause_if_busy()
         try:
             return parse_runs(file, self.options, self.encoder, self._rules)
         except Refusal as refusal:

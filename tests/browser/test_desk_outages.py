@@ -172,7 +172,7 @@ def test_no_error_page_is_taken_for_saved_and_each_is_explained(
 ):
     pool(campaign, "a", 3)
     wait_for_batch(open_desk(page, live_server.url), 3)
-    reasons = {200: "be reached", 404: "has closed", 429: "a pause", 507: "disk is full"}
+    reasons = {200: "be reached", 404: "has closed", 429: "is busy", 507: "disk is full"}
     answer = {"body": "<p>Welcome to the hotel</p>"}
     page.route("**/sync/", lambda route: route.fulfill(**answer))
     document = press(page, "1")

@@ -160,4 +160,4 @@ def test_publishing_prints_a_link_to_pass_on(tmp_path):
 
 
 def test_the_list_of_commands_has_whole_summaries(poolhouse):
-    assert "or switch an account off or on." in " ".join(poolhouse("--help").split())
+    assert "or deactivate or activate an account." in " ".join(poolhouse("--help").split())

@@ -11,7 +11,7 @@ UNDONE = "undone"
 @dataclass(eq=False)
 class ModelJudgment:
     source: str
-    # "person", "import", "model" or "ruling".
+    # "person", "import", "model" or "adjudication".
     kind: str
     topic: str
     document: str
@@ -142,8 +142,8 @@ class Model:
             elif shared or (text and not judgment and self.copies_once):
                 asked, judgment = (pair[0], text), shared[1] if shared else []
             kinds = [each.kind for each in judgment]
-            heard = kinds.count("person") + ("import" in kinds)
-            missing = 0 if "adjudication" in kinds else max(self.overlap - heard, 0)
+            given = kinds.count("person") + ("import" in kinds)
+            missing = 0 if "adjudication" in kinds else max(self.overlap - given, 0)
             if missing and (text or all(each.grade is None for each in judgment)):
                 waiting.add(pair)
                 owed[asked] = missing if text else 0

@@ -76,7 +76,7 @@ def test_a_colleagues_unseen_ruling_is_not_overwritten(topic, as_organizer):
     seen = as_organizer.get(address(topic, "d0")).context["seen"]
     colleague.post(address(topic, "d0"), {"grade": 2, "seen": seen})
     reply = as_organizer.post(address(topic, "d0"), {"grade": 1, "seen": seen, "note": "Mine"})
-    assert "colleague ruled on this pair" in reply.text
+    assert "colleague adjudicated this pair" in reply.text
     assert "Mine</textarea>" in reply.text
     assert official(topic.campaign)["1", "d0"] == 2
     as_organizer.post(address(topic, "d0"), {"grade": 1, "seen": reply.context["seen"]})

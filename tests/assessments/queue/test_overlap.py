@@ -5,9 +5,9 @@ import pytest
 from django.db import connection
 
 from assessments import models
-from assessments.desk.actions import committed
 from assessments.queue.plan import ask_someone_else, set_plan
 from assessments.queue.progress import summary
+from campaigns.storage.group_commit import commit_in_group
 from poolhouse_core.refusal import Refusal
 from tests.assessments.judging import Desk, history, label, pool, qrels
 from tests.cast import account
@@ -44,7 +44,7 @@ def test_one_failure_in_a_shared_commit_costs_the_others_nothing(transactional_d
 
     def attempt(number):
         try:
-            return committed(campaign, lambda: add_topic(number))
+            return commit_in_group(campaign, lambda: add_topic(number))
         except ZeroDivisionError:
             return None
 

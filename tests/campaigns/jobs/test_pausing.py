@@ -2,7 +2,7 @@ import pytest
 from django.db import transaction
 
 from campaigns.jobs import pausing
-from campaigns.jobs.pausing import give_way, give_way_while
+from campaigns.jobs.pausing import pause_if_busy, set_busy_check
 from campaigns.storage.database import writing
 
 
@@ -15,7 +15,7 @@ class Clock:
     def sleep(self, seconds):
         self.now += seconds
 
-    def rest_after(self, seconds_of_work, step=give_way):
+    def rest_after(self, seconds_of_work, step=pause_if_busy):
         self.now += seconds_of_work
         start = self.now
         step()
@@ -25,10 +25,10 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     monkeypatch.setattr(pausing, "time", clock := Clock())
-    give_way_while(lambda: False)
-    give_way()
+    set_busy_check(lambda: False)
+    pause_if_busy()
     yield clock
-    give_way_while(None)
+    set_busy_check(None)
 
 
 def test_work_goes_at_full_speed_while_nobody_waits(clock):
@@ -36,12 +36,12 @@ def test_work_goes_at_full_speed_while_nobody_waits(clock):
 
 
 def test_work_rests_only_until_the_wait_is_over(clock):
-    give_way_while(lambda: clock.now < 0.13)
+    set_busy_check(lambda: clock.now < 0.13)
     assert clock.rest_after(0.1) == 0.03
 
 
 def test_a_server_that_stays_busy_does_not_stop_the_work(clock):
-    give_way_while(lambda: True)
+    set_busy_check(lambda: True)
     assert clock.rest_after(0.01) == 0.19
     assert clock.rest_after(60) == 0.5
 
@@ -51,7 +51,7 @@ def test_work_rests_before_a_transaction_and_never_inside_one(transactional_db, 
         with writing(campaign):
             pass
 
-    give_way_while(lambda: True)
+    set_busy_check(lambda: True)
     assert clock.rest_after(0.01, write) == 0.19
     with transaction.atomic():
         assert clock.rest_after(0.05) == 0

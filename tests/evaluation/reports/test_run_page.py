@@ -18,8 +18,8 @@ AP_ON_TOPIC_1 = (5 + 6 / 8 + 7 / 11 + 8 / 14 + 9 / 17) / 9
 def test_each_measure_stands_beside_the_best_median_and_worst(as_organizer, run):
     rows = {row["measure"]: row for row in table(as_organizer, "run", run, "measures")}
     ours, strong = (AP_ON_TOPIC_1 + 1 / 6) / 3, (1 / 9 + 2 / 3) / 3
-    standing = [float(rows["AP"][part]) for part in ("score", "best", "median", "worst")]
-    assert standing == pytest.approx([ours, ours, strong, 0])
+    scores = [float(rows["AP"][part]) for part in ("score", "best", "median", "worst")]
+    assert scores == pytest.approx([ours, ours, strong, 0])
     # Less fallout is better.
     assert float(rows["Fallout"]["best"]) == 0
     assert rows["Fallout"]["worst"] == rows["Fallout"]["score"]
