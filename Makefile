@@ -7,7 +7,7 @@ demo: .venv/app
 	$(BIN)/poolhouse demo $(if $(PORT),--port $(PORT))
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -5,11 +6,14 @@ import pytest
 from django.core.cache import cache
 from hypothesis import settings
 
+from poolhouse.ops.startup import collect_cycles_rarely
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
 # Or each of the hundreds of processes that the tests start would compile the program again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+collect_cycles_rarely()
 
 pytest_plugins = ["tests.cast", "tests.program"]
 
@@ -21,6 +25,11 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("needs the real collections in ../shared/data")
     return SHARED_DATA
+
+
+def pytest_collection_finish():
+    # Or every full collection walks all the modules and tests.
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):

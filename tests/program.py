@@ -139,17 +139,21 @@ def postgres_url(postgres_server, postgres_template):
 
 
 @pytest.fixture(scope="session")
-def empty_installation(tmp_path_factory):
-    """A data folder to copy, since making the tables takes longer than most tests."""
+def copy_of_empty(tmp_path_factory):
+    """Gives data folders with the tables made, which takes longer than most tests."""
     program = ForkedProgram(tmp_path_factory.mktemp("empty"))
     program("list")
     (program.folder / "secret-key").unlink()
-    return program.folder
+
+    def copy(folder=None):
+        return shutil.copytree(program.folder, folder or tmp_path_factory.mktemp("copy") / "data")
+
+    return copy
 
 
 @pytest.fixture
-def poolhouse(tmp_path, empty_installation):
-    program = ForkedProgram(shutil.copytree(empty_installation, tmp_path / "data"))
+def poolhouse(tmp_path, copy_of_empty):
+    program = ForkedProgram(copy_of_empty(tmp_path / "data"))
     yield program
     program.stop()
 
@@ -161,7 +165,7 @@ def installation(tmp_path, request):
     if os.environ.get("TEST_DATABASE_URL"):
         url = request.getfixturevalue("postgres_url")
     else:
-        shutil.copytree(request.getfixturevalue("empty_installation"), folder)
+        request.getfixturevalue("copy_of_empty")(folder)
     program = ForkedProgram(folder, DATABASE_URL=url)
     yield program
     program.stop()

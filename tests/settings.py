@@ -10,6 +10,8 @@ atexit.register(shutil.rmtree, folder, ignore_errors=True)
 os.environ["POOLHOUSE_DATA"] = folder
 # Never the developer's own database: only one named for the tests.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+# Idle BLAS threads spin, and take the cores from the other tests.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from poolhouse.settings import *  # noqa: E402, F403
 from poolhouse.settings import DATA_DIR, DATABASES, JOB_ACTIONS  # noqa: E402

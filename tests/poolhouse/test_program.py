@@ -76,9 +76,9 @@ def test_the_server_is_safe_by_default_and_stops_when_asked(installation):
     assert server.process.wait() == 0
 
 
-def test_behind_a_tls_proxy_the_deployment_check_is_clean(tmp_path):
-    program = Program(tmp_path, POOLHOUSE_URL="https://judging.example.org")
-    assert "no issues (0 silenced)" in program(
+def test_behind_a_tls_proxy_the_deployment_check_is_clean(poolhouse):
+    poolhouse.environment["POOLHOUSE_URL"] = "https://judging.example.org"
+    assert "no issues (0 silenced)" in poolhouse(
         "manage", "check", "--deploy", "--fail-level", "WARNING"
     )
 
@@ -153,8 +153,8 @@ def test_a_mistyped_command_gets_a_suggestion(poolhouse):
     assert result.stderr.endswith("No such command 'improt'. Did you mean 'import'?\n")
 
 
-def test_publishing_prints_a_link_to_pass_on(tmp_path):
-    poolhouse = Program(tmp_path, POOLHOUSE_URL="https://judging.example.org")
+def test_publishing_prints_a_link_to_pass_on(poolhouse):
+    poolhouse.environment["POOLHOUSE_URL"] = "https://judging.example.org"
     poolhouse("create", "rivers")
     assert poolhouse("publish", "rivers").endswith(" https://judging.example.org/c/rivers/\n")
 

@@ -32,9 +32,9 @@ def exports(program):
 
 
 @pytest.fixture(scope="module")
-def backed_up(tmp_path_factory):
+def backed_up(tmp_path_factory, copy_of_empty):
     folder = tmp_path_factory.mktemp("backup")
-    program = ForkedProgram(folder / "data")
+    program = ForkedProgram(copy_of_empty())
     fill(program, folder)
     program("backup", folder / "backup")
     return program, folder / "backup", exports(program)

@@ -43,8 +43,8 @@ def databases_in(folder):
 
 
 @pytest.fixture(scope="module")
-def source(tmp_path_factory):
-    program = ForkedProgram(tmp_path_factory.mktemp("source"))
+def source(copy_of_empty):
+    program = ForkedProgram(copy_of_empty())
     program("create", "rivers")
     return program
 

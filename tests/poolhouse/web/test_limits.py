@@ -51,10 +51,8 @@ HOSTILE = {
 
 
 @pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    program = Program(
-        tmp_path_factory.mktemp("limits"), POLARS_MAX_THREADS="2", OPENBLAS_NUM_THREADS="1"
-    )
+def program(copy_of_empty):
+    program = Program(copy_of_empty(), POLARS_MAX_THREADS="2")
     program("create", "rivers")
     return program
 

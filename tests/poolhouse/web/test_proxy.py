@@ -7,18 +7,18 @@ import sys
 import pytest
 import requests
 
-from tests.program import ROOT, Program
+from tests.program import ROOT
 
 URL = "https://judging.example.org"
 FORWARDED = {"X-Forwarded-For": "192.0.2.7"}
 
 
-def answers_and_log(folder, proxy, *requests_sent):
+def answers_and_log(program, proxy, *requests_sent):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with subprocess.Popen(
         [sys.executable, "-m", "poolhouse", "serve", "--port", str(port)],
-        env=Program(folder, POOLHOUSE_URL=URL, POOLHOUSE_PROXY=proxy).environment,
+        env=program.environment | {"POOLHOUSE_URL": URL, "POOLHOUSE_PROXY": proxy},
         cwd=ROOT,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -39,10 +39,10 @@ def answers_and_log(folder, proxy, *requests_sent):
         return answers, process.communicate()[1]
 
 
-def test_a_proxy_at_another_address_is_refused_and_named_once_in_the_log(tmp_path):
+def test_a_proxy_at_another_address_is_refused_and_named_once_in_the_log(poolhouse):
     headers = FORWARDED | {"X-Forwarded-Proto": "https"}
     answers, log = answers_and_log(
-        tmp_path, "127.0.0.2", ("/sign-in/", headers), ("/", headers), ("/health/", headers)
+        poolhouse, "127.0.0.2", ("/sign-in/", headers), ("/", headers), ("/health/", headers)
     )
     assert [answer.status_code for answer in answers] == [400, 400, 200]
     assert "POOLHOUSE_PROXY" in answers[0].text
@@ -50,15 +50,15 @@ def test_a_proxy_at_another_address_is_refused_and_named_once_in_the_log(tmp_pat
     assert log.count("set POOLHOUSE_PROXY=127.0.0.1") == 1
 
 
-def test_the_trusted_proxy_is_served_and_its_plain_http_is_redirected(tmp_path):
+def test_the_trusted_proxy_is_served_and_its_plain_http_is_redirected(poolhouse):
     sent = [("/sign-in/", FORWARDED | {"X-Forwarded-Proto": each}) for each in ("https", "http")]
-    (secure, plain), log = answers_and_log(tmp_path, "127.0.0.1", *sent)
+    (secure, plain), log = answers_and_log(poolhouse, "127.0.0.1", *sent)
     assert (secure.status_code, plain.headers["Location"], log) == (200, f"{URL}/sign-in/", "")
 
 
 @pytest.mark.parametrize(("headers", "status"), [(FORWARDED, 400), ({}, 301)])
-def test_a_request_that_names_no_scheme_is_logged(tmp_path, headers, status):
-    (answer,), log = answers_and_log(tmp_path, "127.0.0.1", ("/", headers))
+def test_a_request_that_names_no_scheme_is_logged(poolhouse, headers, status):
+    (answer,), log = answers_and_log(poolhouse, "127.0.0.1", ("/", headers))
     assert answer.status_code == status
     assert "no X-Forwarded-Proto" in log
     assert "192.0.2.7" not in log
