@@ -27,3 +27,17 @@ def resolves(page, link):
 def test_every_relative_link_resolves(page):
     links = re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page))
     assert [link for link in links if not resolves(page, link)] == []
+
+
+def test_the_architecture_names_real_files():
+    paths = []
+    for line in prose(ROOT / "docs" / "architecture.md").splitlines():
+        first, *others = re.findall(r"`([\w./-]+(?:/|\.py|\.js))`", line) or ["."]
+        if (ROOT / first).exists() and line.startswith(f"| `{first}`"):
+            paths += [Path(first, other) for other in others]
+        elif (tab := ROOT / "poolhouse" / "web" / first).is_dir() and first != ".":
+            paths += [tab / other for other in others]
+        elif not first.startswith(".."):
+            paths += [first, *others]
+    assert len(paths) > 100
+    assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -1,6 +1,6 @@
 """Jobs pause between their steps while the server on the same machine is busy.
 
-Without this, the slowest saves take about twice as long during an import.
+A lower priority is no substitute: it does not reach the database's own processes.
 """
 
 import threading

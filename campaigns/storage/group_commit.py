@@ -1,7 +1,6 @@
 """Group commit: writes that arrive during one commit share the next.
 
-Only one writer at a time can wait for the disk. Where a sync takes 2 ms, sharing that wait raises
-the saves per second from 55 to 95.
+Only one writer at a time can wait for the disk, so on a slow one that wait limits the saves.
 """
 
 import threading

@@ -1,3 +1,5 @@
+"""The judging desk: its page, and the endpoint with which it syncs."""
+
 import json
 import secrets
 from collections.abc import Collection
@@ -36,8 +38,8 @@ def show_desk(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         carry_out_form(request, access)
         return redirect("desk", slug)
-    outcome = open_desk(campaign=access.campaign, user=access.user)
-    context = _fragments(outcome, max_documents=1) | form_context(access)
+    update = open_desk(campaign=access.campaign, user=access.user)
+    context = _fragments(update, max_documents=1) | form_context(access)
     return render(request, "judge/desk.html", context)
 
 
@@ -56,11 +58,11 @@ def sync_desk(request: HttpRequest, slug: str) -> HttpResponse:
         if seen.isdecimal() and len(seen) < 18:
             leave_desk(campaign=access.campaign, user=access.user, seen=int(seen))
         return HttpResponse(status=204)
-    outcome = apply_actions(
+    update = apply_actions(
         campaign=access.campaign, user=access.user, actions=actions, batch_size=size
     )
     context = _fragments(
-        outcome,
+        update,
         max_documents=size,
         pairs_loaded=sent.get("pairs", "").split(),
         panels_loaded=sent.get("panels", "").split(),
@@ -75,12 +77,12 @@ def sync_desk(request: HttpRequest, slug: str) -> HttpResponse:
 def carry_out_form(request: HttpRequest, access: Access) -> bool:
     """Whether the action of a plain form was saved. If not, a message says why."""
     action = _cleaned({name: request.POST[name] for name in request.POST})
-    outcome = apply_actions(
+    update = apply_actions(
         campaign=access.campaign, user=access.user, actions=[action], batch_size=0
     )
-    for refusal in outcome.refusals:
+    for refusal in update.refusals:
         refuse_and_keep_typed(request, refusal)
-    return not outcome.refusals
+    return not update.refusals
 
 
 def form_context(access: Access) -> dict[str, Any]:
@@ -96,16 +98,16 @@ def form_context(access: Access) -> dict[str, Any]:
 
 
 def _fragments(
-    outcome: DeskUpdate,
+    update: DeskUpdate,
     *,
     max_documents: int,
     pairs_loaded: Collection[str] = (),
     panels_loaded: Collection[str] = (),
     undo_steps: int = 1,
 ) -> dict[str, Any]:
-    session = outcome.session
+    session = update.session
     tokens = PairTokens(session.campaign, session.user)
-    batch = {tokens.issue(claimed.pair): claimed for claimed in outcome.batch}
+    batch = {tokens.issue(claimed.pair): claimed for claimed in update.batch}
     lacking = [claimed for token, claimed in batch.items() if token not in pairs_loaded][
         :max_documents
     ]
@@ -116,11 +118,11 @@ def _fragments(
         "batch": " ".join(batch),
         "documents": shown_documents(session, lacking, panels) if lacking else [],
         "panels": [panel for panel in panels.values() if panel.version not in panels_loaded],
-        "progress": desk_progress(session, outcome.claimed),
+        "progress": desk_progress(session, update.claimed),
         "saved": last_saved(session, undo_steps),
-        "growing": outcome.growing,
+        "growing": update.growing,
         "seen": session.seen,
-        "refusals": outcome.refusals,
+        "refusals": update.refusals,
         "summary": None if batch else tallied(session.campaign),
     }
 

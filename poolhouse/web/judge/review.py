@@ -1,3 +1,5 @@
+"""My topics and My judgments, where an assessor revises a grade."""
+
 from collections import Counter
 
 from django.contrib import messages

@@ -1,3 +1,5 @@
+"""Searching within a topic, and reading a result."""
+
 from typing import Any
 
 from django import forms

@@ -1,3 +1,5 @@
+"""The leaderboard, its chart and downloads, and queueing unjudged documents."""
+
 import hashlib
 from dataclasses import replace
 

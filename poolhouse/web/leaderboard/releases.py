@@ -1,3 +1,5 @@
+"""The list of releases, and the changes between two."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase

@@ -1,3 +1,5 @@
+"""Scores by topic, and excluding a topic."""
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator

@@ -1,3 +1,5 @@
+"""Ids that do not match, and the answers to proposed mappings."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse

@@ -1,3 +1,5 @@
+"""Members, invitations and requests to take part."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

@@ -1,3 +1,5 @@
+"""Planning and drawing a sample of the pool."""
+
 from typing import Any
 
 from django import forms

@@ -1,3 +1,5 @@
+"""Simulating pooling strategies on the campaign's judgments."""
+
 from dataclasses import fields
 from itertools import groupby
 from operator import itemgetter

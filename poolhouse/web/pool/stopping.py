@@ -1,3 +1,5 @@
+"""The When to stop page and its charts."""
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse

@@ -1,3 +1,5 @@
+"""The list of disagreements, and adjudicating one pair."""
+
 from urllib.parse import urlencode
 
 import polars as pl

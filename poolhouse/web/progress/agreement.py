@@ -1,3 +1,5 @@
+"""Agreement between assessors."""
+
 from typing import Any
 
 from django.core.paginator import Paginator

@@ -1,3 +1,5 @@
+"""The judging plan, and who has which topics."""
+
 import re
 from collections import defaultdict
 

@@ -1,3 +1,5 @@
+"""Choosing the training round and the check items."""
+
 import tempfile
 from pathlib import Path
 

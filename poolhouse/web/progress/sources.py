@@ -1,3 +1,5 @@
+"""The sources of judgments: people, imported files and models."""
+
 from collections.abc import Callable
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Editing each topic's Boolean query."""
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator

@@ -1,3 +1,5 @@
+"""The list of runs, and editing or withdrawing one."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

@@ -1,3 +1,5 @@
+"""A sweep over a baseline's parameters, with its charts."""
+
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse

@@ -1,3 +1,5 @@
+"""Choosing the leaderboard's measures."""
+
 import re
 
 from django import forms

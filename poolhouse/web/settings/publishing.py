@@ -1,3 +1,5 @@
+"""Choosing what the public sees."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

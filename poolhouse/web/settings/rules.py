@@ -1,3 +1,5 @@
+"""The Shared task page: phases, deadline and limits."""
+
 from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones

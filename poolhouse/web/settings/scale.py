@@ -1,3 +1,5 @@
+"""Editing the grades and the threshold."""
+
 import re
 import zlib
 from collections.abc import Mapping

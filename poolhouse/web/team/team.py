@@ -1,3 +1,5 @@
+"""A participant's pages: submitting, reading and withdrawing the team's runs."""
+
 from itertools import count
 
 from django import forms

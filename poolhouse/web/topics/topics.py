@@ -1,3 +1,5 @@
+"""The list of topics, and editing one."""
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
