@@ -152,7 +152,7 @@ def run() -> None:
             ),
         )
         crowd = [Judge(port, huge.slug, new_assessor(huge)) for _ in range(CROWD)]
-        # People are not in step, so neither are the moments when their hands run low.
+        # People are not in step, so neither are the moments when their batches run low.
         for number, judge in enumerate(crowd):
             for _ in range(number % 6):
                 judge.judge()
