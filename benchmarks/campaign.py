@@ -2,21 +2,19 @@
 
     python -m benchmarks.campaign
 
-It uses a generated campaign of TREC-8's size, and covid-round1 where ../shared/data has it.
+It uses the real campaigns in ../shared/data, and a generated one of TREC-8's size.
 """
 
-import gzip
 import statistics
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
+from benchmarks import real
 from benchmarks.generate import Track, generate
 from benchmarks.site import Person, scratch_installation
 from benchmarks.timing import print_table, time_process
 
-COVID = Path(__file__).parents[2] / "shared" / "data" / "covid-round1"
 POOLHOUSE = [sys.executable, "-m", "poolhouse"]
 TRECTOOLS = """
 import sys
@@ -97,7 +95,7 @@ def rescore(port: int, name: str, track: Track) -> list[object]:
 
     runs = []
     for path in track.runs:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as lines:
+        with path.open() as lines:
             runs.append(pytrec_eval.parse_run(lines))
     qrels = pytrec_eval.parse_qrel(track.qrels.read_text().splitlines())
 
@@ -122,10 +120,8 @@ def rescore(port: int, name: str, track: Track) -> list[object]:
 
 def main() -> None:
     with scratch_installation() as program:
-        tracks = {"trec8-size": generate(program.folder / "track")}
-        if COVID.is_dir():
-            runs = sorted((COVID / "runs").iterdir())
-            tracks["covid-round1"] = Track(COVID / "qrels.txt", runs, COVID / "runs.csv")
+        tracks = {name: real.real_track(name, program.folder) for name in real.NAMES}
+        tracks["trec8-size"] = generate(program.folder / "track")
         print_table(
             ["Campaign", "Import + pool", "Peak memory", "trectools: read and pool", "Ratio"],
             (import_and_pool(program, *each) for each in tracks.items()),

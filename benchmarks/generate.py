@@ -5,6 +5,8 @@
 Each topic has candidate documents of falling appeal. A run sees that appeal through noise, part
 of it shared within its team, so runs overlap at the top as real ones do. The defaults give
 TREC-8's size: a depth-100 pool near 87,000 pairs, all judged, about 5% of them relevant.
+
+The files are as untidy as submitted ones: see `write_run`.
 """
 
 import argparse
@@ -15,7 +17,8 @@ import numpy as np
 import polars as pl
 
 COLLECTION_SIZE = 528_155
-SOURCES = ("FBIS3-", "FBIS4-", "FR940104-0-", "FT921-", "FT934-", "LA010189-")
+# Each source of documents, and the digits to which it pads its numbers.
+SOURCES = {"FBIS3-": 0, "FBIS4-": 0, "FR940104-0-": 5, "FT921-": 0, "FT934-": 0, "LA010189-": 6}
 RUNS_PER_TEAM = 3
 RELEVANT_SHARE = 0.054
 
@@ -35,6 +38,7 @@ def generate(
     topics: int = 50,
     depth: int = 1000,
     pool_depth: int = 100,
+    unjudged_topics: int = 0,
     collection_size: int = COLLECTION_SIZE,
     seed: int = 8,
 ) -> Track:
@@ -61,22 +65,17 @@ def generate(
         best = np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1)
         np.put_along_axis(pooled, best[:, :pool_depth], True, axis=1)
         topic, rank = np.indices(best.shape).reshape(2, -1)
-        pl.DataFrame({"topic": topic + 401, "rank": rank + 1}).select(
+        lines = pl.DataFrame({"topic": topic + 401, "rank": rank + 1}).select(
             "topic",
             pl.lit("Q0").alias("iteration"),
             document_ids(candidates[topic, best.ravel()]),
             "rank",
             pl.Series("score", scores[topic, best.ravel()] * 4.0 + 40.0, pl.Float64),
             pl.lit(name).alias("tag"),
-        ).write_csv(
-            folder / "runs" / f"{name}.txt",
-            separator=" ",
-            include_header=False,
-            # Few decimals make ties, which real runs are full of.
-            float_precision=(4, 6, 3, 6, 2)[number % 5],
         )
+        write_run(lines, folder / "runs" / f"{name}.txt", number)
 
-    topic, column = np.nonzero(pooled)
+    topic, column = np.nonzero(pooled[: topics - unjudged_topics])
     merit = appeal[column] + random.normal(0, 1.1, len(topic))
     merit += random.normal(0, 0.5, topics)[topic]
     grade = np.searchsorted(np.quantile(merit, [1 - RELEVANT_SHARE, 0.985]), merit)
@@ -90,10 +89,27 @@ def generate(
     return Track(folder / "qrels.txt", [folder / "runs" / f for f in files], folder / "runs.csv")
 
 
+def write_run(lines: pl.DataFrame, path: Path, number: int) -> None:
+    """Some runs have tabs, trailing spaces, unsorted lines, exponents or 30-digit scores."""
+    if number % 11 == 3:
+        lines = lines.sort("topic", "document")
+    lines.write_csv(
+        path,
+        separator="\t" if number % 3 == 1 else " ",
+        line_terminator=" \n" if number % 8 == 5 else "\n",
+        include_header=False,
+        # Few decimals make ties, which real runs are full of.
+        float_precision=28 if number % 20 == 9 else (4, 6, 3, 15, 2)[number % 5],
+        float_scientific=number % 10 == 6,
+    )
+
+
 def document_ids(numbers: np.ndarray) -> pl.Series:
     """The id of each document of the collection, counted from 0."""
-    source = pl.Series(SOURCES).gather(numbers % len(SOURCES))
-    return (source + pl.Series(numbers // len(SOURCES)).cast(pl.String)).alias("document")
+    source = numbers % len(SOURCES)
+    number = pl.Series(numbers // len(SOURCES)).cast(pl.String)
+    padded = number.str.zfill(pl.Series(list(SOURCES.values())).gather(source))
+    return (pl.Series(list(SOURCES)).gather(source) + padded).alias("document")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks import scoring_dicts
+from benchmarks import real, scoring_dicts
 from benchmarks.generate import Track, generate
 from benchmarks.scoring_peers import NAMES, TREC_NAMES
 from benchmarks.timing import Timing, print_table, time_process
@@ -49,7 +49,13 @@ class Jobs:
 
     @cached_property
     def track(self) -> Track:
-        return generate(self.folder / "track")
+        return generate(self.folder / "track", unjudged_topics=2)
+
+    def job(self, name: str) -> Job:
+        if name not in real.NAMES:
+            return getattr(self, name)()
+        track = real.real_track(name, self.folder)
+        return Job(name, track.qrels, track.runs, PEERS[:3])
 
     def many(self) -> Job:
         return Job("129 runs x 50,000 lines", self.track.qrels, self.track.runs, PEERS)
@@ -73,18 +79,12 @@ class Jobs:
             copy.write_bytes(gzip.compress(run.read_bytes(), compresslevel=4))
         return Job("129 runs, gzipped", self.track.qrels, runs)
 
-    def padded(self) -> Job:
-        runs = [self.folder / run.name for run in self.track.runs]
-        for run, copy in zip(self.track.runs, runs, strict=True):
-            spaced = run.read_bytes().replace(b" ", b"  ").replace(b"  Q0  ", b"\tQ0 \t")
-            copy.write_bytes(spaced.replace(b"\n", b" \n"))
-        return Job("129 runs, spaces and tabs", self.track.qrels, runs)
-
 
 def command(tool: str, job: Job) -> list[object]:
     flags = [f"-m{name}" for name in (TREC_NAMES if job.measures == "usual" else ["all_trec"])]
     if tool == "poolhouse":
-        return [SCRIPTS / "poolhouse", "eval", *flags, job.qrels, *job.runs]
+        # Like the Python peers, this leaves out the topics that a run skips.
+        return [SCRIPTS / "poolhouse", "eval", "--compat=9", *flags, job.qrels, *job.runs]
     if tool == "trec_eval":
         return ["sh", "-c", LOOP.format(flags=" ".join(flags)), job.qrels, *job.runs]
     if tool == "ir_measures" and len(job.runs) == 1:
@@ -117,7 +117,7 @@ def _is_installed(peer: str) -> bool:
 
 
 def main() -> None:
-    names = ["many", "large", "one", "all_trec", "gzipped", "padded"]
+    names = [*real.NAMES, "many", "large", "one", "all_trec", "gzipped"]
     parser = argparse.ArgumentParser(description="Time scoring against its peers.")
     parser.add_argument("--only", action="append", choices=[*names, "dicts"])
     parser.add_argument("--without", action="append", choices=PEERS, default=[])
@@ -130,7 +130,7 @@ def main() -> None:
         jobs = Jobs(Path(folder))
         print_table(
             ["Files to scores", "Tool", "Seconds", "CPU seconds", "Peak MB", "Time over ours"],
-            (row for name in names if name in chosen for row in rows(getattr(jobs, name)(), peers)),
+            (row for name in names if name in chosen for row in rows(jobs.job(name), peers)),
             labels=2,
         )
         if "dicts" in chosen and "pytrec_eval" in peers:
