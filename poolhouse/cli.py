@@ -9,7 +9,7 @@ import click
 
 from campaigns.storage.errors import FULL_DISK, is_full_disk
 from poolhouse import commands
-from poolhouse.ops.startup import collect_cycles_rarely
+from poolhouse.ops.startup import tune_memory
 from poolhouse_core.refusal import Refusal
 
 
@@ -40,7 +40,7 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        collect_cycles_rarely()
+        tune_memory()
         try:
             return super().invoke(ctx)
         except Refusal as refusal:

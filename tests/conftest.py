@@ -6,14 +6,14 @@ import pytest
 from django.core.cache import cache
 from hypothesis import settings
 
-from poolhouse.ops.startup import collect_cycles_rarely
+from poolhouse.ops.startup import tune_memory
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
 # Or each of the hundreds of processes that the tests start would compile the program again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-collect_cycles_rarely()
+tune_memory()
 
 pytest_plugins = ["tests.cast", "tests.program"]
 

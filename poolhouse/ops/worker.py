@@ -11,7 +11,7 @@ from ctypes import c_int
 from itertools import count
 
 from campaigns.jobs.pausing import set_busy_check
-from poolhouse.ops.startup import collect_cycles_rarely, start_django
+from poolhouse.ops.startup import start_django, tune_memory
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def _work_for_server(active_requests: c_int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # One request alone, such as a slow report, has a core to itself, so jobs need not pause for it.
     set_busy_check(lambda: active_requests.value > 1)
-    collect_cycles_rarely()
+    tune_memory()
     start_django()
     work()
 

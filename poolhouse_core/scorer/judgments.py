@@ -138,4 +138,5 @@ class Judgments:
 
 
 def looks_padded(ids: pl.Series) -> bool:
-    return ids.head(SAMPLE).str.contains(r"(^|[^0-9])0[0-9]").any()
+    # Sorted ids come source by source, and only some sources may pad theirs.
+    return ids.gather_every(len(ids) // SAMPLE + 1).str.contains(r"(^|[^0-9])0[0-9]").any()

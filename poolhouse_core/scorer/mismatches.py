@@ -42,9 +42,9 @@ def of_topics(
 
 def of_documents(run: RunInput, judgments: Judgments, has_hits: bool) -> list[str]:
     """Comparing spellings is slow, so it is done on a sample, and only where there is a sign."""
-    theirs = run.pairs.document.head(SAMPLE)
-    if has_hits and looks_padded(theirs) == judgments.looks_padded:
+    if has_hits and looks_padded(run.pairs.document) == judgments.looks_padded:
         return []
+    theirs = run.pairs.document.head(SAMPLE)
     topic = judgments.topic_numbers(run.pairs.topics)[run.pairs.topic]
     ours = judgments.document.filter(np.isin(judgments.topic, topic[:SAMPLE]))
     hint = _hint("document", near_misses(ours.to_list(), theirs.to_list()))

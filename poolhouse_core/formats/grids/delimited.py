@@ -41,16 +41,16 @@ def split(block: bytes, separator: str, width: int, first_line: int) -> pl.DataF
         block, separator = _singly_separated(block)
     # polars takes the width from the first line, and skips empty lines before it.
     first_row = separator.join(["-"] * width).encode() + b"\n"
-    return pl.read_csv(
+    cells = pl.read_csv(
         first_row + block,
         has_header=False,
         separator=separator,
         quote_char=None,
         schema=cell_schema(width),
         truncate_ragged_lines=True,
-        row_index_name="line",
-        row_index_offset=first_line - 1,
-    )[1:]
+    )
+    # The reader's own row index would nearly double its cost.
+    return cells[1:].with_row_index("line", first_line)
 
 
 def _singly_separated(block: bytes) -> tuple[bytes, str]:

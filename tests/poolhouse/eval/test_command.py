@@ -171,6 +171,15 @@ def test_documents_spelled_differently_are_pointed_out(run_eval, judged, returne
     assert hint in result.stderr
 
 
+def test_a_collection_that_pads_some_ids_costs_no_search_for_near_misses(run_eval, monkeypatch):
+    monkeypatch.delattr("poolhouse_core.scorer.mismatches.near_misses")
+    ids = [f"FBIS3-{number}" for number in range(1, 2000)]
+    ids += [f"LA010189-{number:04}" for number in range(1, 200)]
+    qrels = "".join(f"1 0 {document} 1\n" for document in ids)
+    result = run_eval("-m P.2 qrels run", qrels=qrels, run="1 Q0 LA010189-0001 1 1 r\n")
+    assert (rows(result), result.stderr) == (["P_2 all 0.5000"], "")
+
+
 def test_a_run_that_finds_only_non_relevant_documents_gets_no_note(run_eval):
     result = run_eval("-m map qrels -", "1 Q0 b 1 1 r\n2 Q0 x 1 1 r\n")
     assert (rows(result), result.stderr) == (["map all 0.0000"], "")
