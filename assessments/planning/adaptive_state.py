@@ -104,7 +104,7 @@ class AdaptiveState:
         return state
 
 
-_states: Cache[AdaptiveState] = Cache()
+_states: Cache[AdaptiveState] = Cache(size=4)
 
 
 def current_state(campaign: Campaign) -> AdaptiveState | None:

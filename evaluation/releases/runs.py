@@ -17,8 +17,8 @@ from pooling.runs.runset import RunSet
 from pooling.runs.store import active_runs, load_runs, runset_of
 from pooling.sampling.store import frame_of
 
-_runsets: Cache[RunSet] = Cache()
-_spellings: Cache[tuple[set[str], dict[str, str]]] = Cache()
+_runsets: Cache[RunSet] = Cache(bytes_of=lambda runset: runset.nbytes)
+_spellings: Cache[tuple[set[str], dict[str, str]]] = Cache(size=4)
 
 
 def runs_at(campaign: Campaign, release: Release | None) -> tuple[list[Run], RunSet]:

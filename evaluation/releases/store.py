@@ -28,7 +28,7 @@ LONGEST_NAME = 60
 LONGEST_NOTE = 2000
 
 
-_wordings: Cache["Wording"] = Cache()
+_wordings: Cache["Wording"] = Cache(size=4)
 
 
 class Wording(TypedDict):

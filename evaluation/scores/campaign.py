@@ -101,8 +101,8 @@ class _CampaignScores:
         self.lock = threading.Lock()
 
 
-_live: Cache[_CampaignScores] = Cache()
-_released: Cache[_CampaignScores] = Cache()
+_live: Cache[_CampaignScores] = Cache(bytes_of=lambda kept: kept.cache.runset.nbytes)
+_released: Cache[_CampaignScores] = Cache(bytes_of=lambda kept: kept.cache.runset.nbytes)
 
 
 def live_scores(campaign: Campaign, measures: Sequence[Measure]) -> Scores:

@@ -16,6 +16,7 @@ from pooling.runs.encoding import Codes, Dictionary, EncodedRun, Encoder
 UNLISTED = np.iinfo(np.int32).min
 NEVER = np.iinfo(np.int32).max
 NOTHING = np.empty(0, np.int32)
+BYTES_PER_DOCUMENT = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,14 @@ class RunSet:
     def __getitem__(self, topic: str) -> TopicRuns:
         """A topic that every run skipped has empty rankings."""
         return self.topics.get(topic, self._absent)
+
+    @cached_property
+    def nbytes(self) -> int:
+        """Roughly, with what scoring keeps for each document."""
+        return sum(
+            topic.codes.nbytes + topic.bounds.nbytes + BYTES_PER_DOCUMENT * len(topic.documents)
+            for topic in self.topics.values()
+        )
 
     def top(self, depth: int) -> "RunSet":
         """Each ranking cut at this depth. The last few are kept."""

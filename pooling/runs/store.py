@@ -17,7 +17,7 @@ from pooling.runs.runset import RunSet
 
 T = TypeVar("T")
 
-_runsets: Cache[RunSet] = Cache()
+_runsets: Cache[RunSet] = Cache(bytes_of=lambda runset: runset.nbytes)
 
 
 def active_runs(campaign: Campaign) -> list[Run]:

@@ -19,7 +19,7 @@ from pooling.sampling.design import PAIR
 
 MAX_IMPORTED_STRATA = 100
 
-_frames: Cache[pl.DataFrame] = Cache()
+_frames: Cache[pl.DataFrame] = Cache(bytes_of=pl.DataFrame.estimated_size)
 
 
 def current_sample(campaign: Campaign) -> Sample | None:
