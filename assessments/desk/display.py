@@ -100,7 +100,7 @@ def shown_documents(
     wanted, size = [], 0
     for pair, *_ in batch:
         panel, document = panels[pair.topic_id], documents.get(pair.document)
-        wanted.append(DocumentToRender(pair.document, document, panel.topic, panel.terms))
+        wanted.append(DocumentToRender(pair.document, document, panel.topic, panel.terms, part=1))
         if document and (size := size + len(document.text)) > REPLY_SIZE:
             break
     return [

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import nh3
@@ -26,11 +27,29 @@ _TAG = re.compile(r"<(/?)(\w+)([^<>]*)>")
 # A browser skips the layout of paragraphs out of view, so very long ones are split.
 _CHUNK = re.compile(r".{1,6000}\Z|.{1,6000}\n|.{1,6000}[.。!?]|.{1,6000}\s|.{1,6000}", re.DOTALL)
 
+# In characters. A longer body is shown in parts.
+LONGEST_WHOLE, PART = 2_500_000, 500_000
+# Before a tag, or at a space outside one.
+_PART_END = re.compile(r"<|\s(?![^<>]*>)")
+
 
 class Piece(NamedTuple):
     text: str
     markup_before: str = ""
     starts_block: bool = True
+
+
+def split_into_parts(body: str, is_html: bool) -> list[str]:
+    if is_html and len(body) > LONGEST_WHOLE:
+        # Most of a huge page may be scripts and pictures, and a part must not start inside one.
+        body = _CLEANER.clean(body)
+    if len(body) <= LONGEST_WHOLE:
+        return [body]
+    cuts = [
+        end.start() if (end := _PART_END.search(body, at, at + 1000)) else at
+        for at in range(PART, len(body), PART)
+    ]
+    return [body[start:end] for start, end in pairwise([0, *cuts, len(body)])]
 
 
 def plain_pieces(text: str) -> list[Piece]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaigns.documents.highlighting import HighlightTerms, Parts, mark, terms_to_mark
-from campaigns.documents.pieces import Piece, html_pieces, plain_pieces
+from campaigns.documents.pieces import Piece, html_pieces, plain_pieces, split_into_parts
 from campaigns.documents.stored import documents_by_key
 from campaigns.models import Campaign, Document, DocumentContent, Topic
 
@@ -25,6 +25,9 @@ class RenderedDocument:
     hits: int = 0
     has_passage: bool = False
     digest: str = ""
+    # Which part of the body this is, from 1, and how many there are.
+    part: int = 1
+    parts: int = 1
 
     @property
     def is_empty(self) -> bool:
@@ -47,6 +50,8 @@ class DocumentToRender(NamedTuple):
     document: DocumentContent | None
     topic: Topic | None
     own_terms: str
+    # Of a very long body. None is the whole of it.
+    part: int | None = None
 
 
 def render_stored(campaign: Campaign, key: str, topic: Topic | None = None) -> RenderedDocument:
@@ -59,8 +64,9 @@ def render_document(
     document: DocumentContent | None,
     topic: Topic | None = None,
     own_terms: str = "",
+    part: int | None = None,
 ) -> RenderedDocument:
-    return render_documents(campaign, [DocumentToRender(key, document, topic, own_terms)])[0]
+    return render_documents(campaign, [DocumentToRender(key, document, topic, own_terms, part)])[0]
 
 
 def render_documents(
@@ -71,7 +77,8 @@ def render_documents(
         {name: value for name, value in document.titled_fields.items() if value.strip()}
         for document in documents
     ]
-    parts = map(_parts, documents, fields)
+    bodies = [_body(document, each.part) for document, each in zip(documents, wanted, strict=True)]
+    parts = map(_parts, documents, fields, (body.text for body in bodies))
     terms = (_terms(campaign, each) for each in wanted)
     marks = mark(list(zip(parts, terms, strict=True)))
     return [
@@ -85,16 +92,32 @@ def render_documents(
             hits=marked.hits,
             has_passage=marked.has_passage,
             digest=document.digest,
+            part=body.part,
+            parts=body.parts,
         )
-        for each, document, names, marked in zip(wanted, documents, fields, marks, strict=True)
+        for each, document, names, body, marked in zip(
+            wanted, documents, fields, bodies, marks, strict=True
+        )
     ]
 
 
-def _parts(document: DocumentContent, fields: dict[str, str]) -> Parts:
-    body = (html_pieces if document.is_html else plain_pieces)(document.text)
+class _Body(NamedTuple):
+    text: str
+    part: int
+    parts: int
+
+
+def _body(document: DocumentContent, part: int | None) -> _Body:
+    texts = split_into_parts(document.text, document.is_html) if part else [document.text]
+    part = min(part or 1, len(texts))
+    return _Body(texts[part - 1], part, len(texts))
+
+
+def _parts(document: DocumentContent, fields: dict[str, str], text: str) -> Parts:
+    body = (html_pieces if document.is_html else plain_pieces)(text)
     if not any(piece.text.strip() for piece in body):
         body = []
-    return [*([Piece(text.strip())] for text in (document.title, *fields.values())), body]
+    return [*([Piece(each.strip())] for each in (document.title, *fields.values())), body]
 
 
 def _terms(campaign: Campaign, wanted: DocumentToRender) -> HighlightTerms:

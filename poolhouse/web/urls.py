@@ -142,6 +142,7 @@ judge_tab = [
     path("revise/", review.revise_judgment, name="revise"),
     path("search/<int:topic_id>/", search.search_topic, name="topic-search"),
     path("search/<int:topic_id>/read/", search.read_result, name="read-find"),
+    path("part/<int:topic_id>/<int:part>/", search.read_part, name="read-part"),
 ]
 
 CAMPAIGN = "c/<str:slug>/"

@@ -140,6 +140,28 @@ def test_a_2_mb_document_opens_at_its_top_and_keys_jump_about_it(
     wait_until_saved(page)
 
 
+def test_a_longer_document_comes_in_parts(live_server, page, campaign, assessor, monkeypatch):
+    monkeypatch.setattr("campaigns.documents.pieces.LONGEST_WHOLE", 20)
+    monkeypatch.setattr("campaigns.documents.pieces.PART", 15)
+    store(campaign, {"one": "Start of the text and a middle river at the end."})
+    pool(campaign, "a", ["one"], with_text=False)
+    wait_for_batch(open_desk(page, live_server.url), 1)
+    parts = page.locator(f"{PAIR} .plain")
+    expect(parts).to_have_text(["Start of the text"])
+    page.keyboard.press("r")
+    expect(parts).to_have_text(["Start of the text", "and a middle"])
+    page.context.set_offline(True)
+    page.get_by_role("link", name="Read part 3 of 4").click()
+    retry = page.get_by_role("link", name="Try again")
+    expect(retry).to_be_visible()
+    page.context.set_offline(False)
+    retry.click()
+    expect(parts.nth(2).locator("mark")).to_have_text("river")
+    press(page, "1")
+    wait_until_saved(page)
+    assert qrels(campaign) == {"one": 1}
+
+
 def test_it_works_by_touch_on_a_phone(live_server, new_page, campaign, assessor):
     pool(campaign, "a", 3, narrative="Any flood counts. " * 10)
     page = new_page(viewport={"width": 375, "height": 667}, has_touch=True, is_mobile=True)

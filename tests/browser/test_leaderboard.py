@@ -127,3 +127,17 @@ def test_the_pages_are_accessible_and_fit(new_page, live_server, campaign, board
     ):
         assert page.goto(board + end).ok
         assert (accessibility_faults(page), scrolls_sideways(page)) == ([], False), end
+
+
+def test_runs_ticked_on_different_pages_are_compared(page, live_server, board, monkeypatch):
+    monkeypatch.setattr("poolhouse.web.leaderboard.layout.RUNS_PER_PAGE", 1)
+    sign_in(page, live_server.url, "organizer")
+    page.goto(board)
+    expect(page.locator("#scores tbody th")).to_have_text(["ahead"])
+    page.get_by_label("Choose ahead").check()
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator("#scores tbody .rank")).to_have_text(["2"])
+    page.get_by_label("Choose behind").check()
+    page.get_by_role("button", name="Compare").click()
+    page.wait_for_url("**/compare/**")
+    assert page.url.count("run=") == 2

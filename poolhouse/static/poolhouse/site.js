@@ -14,6 +14,17 @@ document.addEventListener("click", async ({ target }) => {
   target.textContent = "Copied";
 });
 
+// The next part of a very long document takes the place of its link.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-next-part]");
+  if (!link) return;
+  event.preventDefault();
+  const reply = await fetch(link.href).then((answer) => answer.text()).catch(() => "");
+  const part = new DOMParser().parseFromString(reply, "text/html").getElementById("part");
+  if (part) link.parentElement.replaceWith(...part.children);
+  else link.textContent = "The next part did not load. Try again";
+});
+
 document.addEventListener("change", ({ target }) => {
   if (target.files) {
     // The server would cut the connection, which a browser reports as a network fault.

@@ -97,7 +97,7 @@ def read_result(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
         session = start_session(campaign, access.user)
     panel = topic_panels(session, [topic.pk])[topic.pk]
     query_words = words_to_mark(query, f"{document.title} {document.text[: 10 * READ]}")
-    rendered = render_document(campaign, key, document, topic, f"{panel.terms} {query_words}")
+    rendered = render_document(campaign, key, document, topic, f"{panel.terms} {query_words}", 1)
     given = own_judgments(access.user, topic, [key]).get(key)
     note = given.note if given and given.grade is not None else ""
     context = form_context(access) | {
@@ -110,6 +110,17 @@ def read_result(request: HttpRequest, slug: str, topic_id: int) -> HttpResponse:
         "results": results,
     }
     return render(request, "judge/search_read.html", context)
+
+
+def read_part(request: HttpRequest, slug: str, topic_id: int, part: int) -> HttpResponse:
+    """More of a very long document, which the desk adds to what it shows."""
+    access = authorize(request, slug, May.JUDGE)
+    campaign, key = access.campaign, request.GET.get("id", "").replace("\0", "")
+    topic = get_object_or_404(campaign.topics, pk=topic_id)
+    document = get_object_or_404(stored_documents(campaign), key=key)
+    own = topic.topic_states.filter(source__user=access.user).values_list("terms", flat=True)
+    rendered = render_document(campaign, key, document, topic, own.first() or "", max(part, 1))
+    return render(request, "judge/part.html", {"rendered": rendered, "topic": topic})
 
 
 def _results(

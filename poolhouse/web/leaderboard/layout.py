@@ -3,8 +3,11 @@
 import math
 from collections.abc import Sequence
 from html import escape
+from itertools import islice
 from typing import Any, NamedTuple
 
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
@@ -26,11 +29,13 @@ MARKS = {
     NEEDS_JUDGING: '<abbr title="Needs judging: it may or may not be behind the best">?</abbr>',
 }
 
+RUNS_PER_PAGE = 250
 FORMATS = {"csv": "CSV", "json": "JSON", "markdown": "Markdown", "latex-table": "LaTeX"}
 
 
-def rows(columns: Sequence[Sequence[str]]) -> SafeString:
-    return SafeString("".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*columns, strict=True)))
+def rows(columns: Sequence[Sequence[str]], page: Page) -> SafeString:
+    shown = islice(zip(*columns, strict=True), max(page.start_index() - 1, 0), page.end_index())
+    return SafeString("".join(f"<tr>{''.join(row)}</tr>\n" for row in shown))
 
 
 def ranks(column: MeasureColumn) -> list[str]:
@@ -105,7 +110,9 @@ class Header(NamedTuple):
     direction: str = ""
 
 
-def page_context(leaderboard: LeaderboardTable) -> dict[str, Any]:
+def page_context(leaderboard: LeaderboardTable, query: QueryDict) -> dict[str, Any]:
+    page = Paginator(leaderboard.runs, RUNS_PER_PAGE).get_page(query.get("page"))
+    elsewhere = {str(run.pk) for run in leaderboard.runs} - {str(run.pk) for run in page}
     ranking = leaderboard.ranking
     marks = ranking.marks if ranking.runs_differ else []
     headers, columns = zip(*_columns(leaderboard), strict=True)
@@ -113,7 +120,9 @@ def page_context(leaderboard: LeaderboardTable) -> dict[str, Any]:
         "leaderboard": leaderboard,
         "scoring": leaderboard.scoring,
         "headers": headers,
-        "rows": rows([ranks(ranking), *columns]),
+        "rows": rows([ranks(ranking), *columns], page),
+        "page": page,
+        "ticked_elsewhere": [pk for pk in query.getlist("run") if pk in elsewhere],
         "deepest_coverage": DEEPEST_COVERAGE,
         "has_ranges": any(column.at_most is not None for column in leaderboard.columns),
         "tested": bool(marks and ranking.against_best),

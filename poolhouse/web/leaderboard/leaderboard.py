@@ -57,7 +57,7 @@ def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
         "has_more_measures": main != every_measure,
     }
     template = "leaderboard/leaderboard.html" + ("#table" if shown_version else "")
-    return render(request, template, context | page_context(leaderboard))
+    return render(request, template, context | page_context(leaderboard, request.GET))
 
 
 def draw_leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
@@ -97,6 +97,7 @@ def _valid_query(query: QueryDict, filters: Filters) -> QueryDict:
         elif value in ("", None):
             valid.pop(name, None)
     valid.pop("run", None)
+    valid.pop("page", None)
     return valid
 
 

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,6 +15,8 @@ from campaigns.people.teams import approve, decline, find_team, waiting_applicat
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import full_url, posted, refusals_shown_on
 from poolhouse_core.refusal import Refusal
+
+MEMBERS_PER_PAGE = 100
 
 
 class InviteForm(forms.Form):
@@ -42,10 +45,11 @@ def list_people(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, "Made an invitation link.")
             return _show_link_once(request, slug, path)
     teams = list(campaign.teams.all())
+    members = campaign.memberships.select_related("user", "team").order_by("role", "pk")
     context = {
         "form": form,
         "new_link": request.session.pop("new_link", None),
-        "members": campaign.memberships.select_related("user", "team").order_by("role", "pk"),
+        "page": Paginator(members, MEMBERS_PER_PAGE).get_page(request.GET.get("page")),
         "invitations": open_invitations()
         .filter(campaign=campaign)
         .select_related("team")

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campaigns.documents.pieces import split_into_parts
 from campaigns.documents.rendering import render_document
 from campaigns.models import Campaign, Document, Topic
 
@@ -113,3 +114,12 @@ def test_marking_html_changes_no_text_and_adds_no_stray_tag(text):
 def test_an_endless_paragraph_is_shown_whole_in_stretches():
     body = parsed(read("word " * 3000 + "x" * 7000))
     assert [len(paragraph.text_content()) for paragraph in body] == [6000, 6000, 3000, 6000, 1000]
+
+
+def test_a_huge_body_is_split_between_words_and_outside_scripts():
+    text = "several words " * 200_000
+    parts = split_into_parts(text, is_html=False)
+    assert (len(parts), "".join(parts)) == (6, text)
+    assert {word for part in parts for word in part.split()} == {"several", "words"}
+    page = f"<p>Short.</p><script>{text}</script>"
+    assert split_into_parts(page, is_html=True) == ["<p>Short.</p>"]

@@ -71,6 +71,7 @@ review              judges      ~judge/review/
 revise              judges      ~judge/revise/
 topic-search        judges      ~judge/search/{topic}/
 read-find           judges      ~judge/search/{topic}/read/?id=first-document
+read-part           judges      ~judge/part/{topic}/2/?id=first-document
 
 leaderboard         scores      ~leaderboard/
 leaderboard-chart   scores      ~leaderboard/chart/
