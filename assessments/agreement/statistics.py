@@ -6,13 +6,17 @@ least two in all. Grades are in ascending order; binary ones are not relevant an
 """
 
 from dataclasses import dataclass
+from itertools import product
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.float64]
+Rows = slice | list[int] | NDArray[np.integer]
 MATRIX = (-2, -1)
+ALL = slice(None)
 
 
 def observed_agreement(confusion: Numbers) -> Numbers:
@@ -70,12 +74,34 @@ def _ratio(part: Numbers, whole: Numbers) -> Numbers:
 
 @dataclass(frozen=True)
 class SourcePairs:
-    """Every two sources that share a pair. Row n of `figures` goes with `confusions[n]`."""
+    """Every two sources that share a pair. A class of 1,000 has half a million such rows."""
 
-    figures: pl.DataFrame
+    # The two sources `a` and `b`, and how many `pairs` they share. Row n has `confusions[n]`.
+    sources: pl.DataFrame
     grades: list[int]
-    confusions: Numbers
-    binary_confusions: Numbers
+    confusions: NDArray[np.int32]
+    threshold: int
+
+    def binary_confusions(self, rows: Rows = ALL) -> Numbers:
+        sides = _sides(np.array(self.grades), self.threshold)
+        return np.asarray(sides.T @ self.confusions[rows] @ sides)
+
+    def figures(self, rows: Rows = ALL) -> pl.DataFrame:
+        graded, binary = self.confusions[rows].astype(float), self.binary_confusions(rows)
+        coincidence = graded + graded.swapaxes(1, 2)
+        figures = {
+            "cohen_kappa": cohen_kappa(graded),
+            "cohen_kappa_binary": cohen_kappa(binary),
+            "weighted_kappa": weighted_kappa(graded, np.array(self.grades, float)),
+            "alpha_ordinal": krippendorff_alpha(coincidence, ordinal=True),
+            "alpha_nominal": krippendorff_alpha(coincidence, ordinal=False),
+            "same_grade": observed_agreement(graded),
+            "same_side": observed_agreement(binary),
+            "relevant_to_both": binary[:, 1, 1].astype(int),
+            "relevant_to_either": (graded.sum(MATRIX) - binary[:, 0, 0]).astype(int),
+        }
+        overlap = pl.col("relevant_to_both") / pl.col("relevant_to_either")
+        return self.sources[rows].with_columns(**figures).with_columns(overlap=overlap)
 
 
 def compare_source_pairs(grades: pl.DataFrame, threshold: int) -> SourcePairs:
@@ -83,45 +109,22 @@ def compare_source_pairs(grades: pl.DataFrame, threshold: int) -> SourcePairs:
     from scipy import sparse
 
     shared, values = _shared(grades)
-    size = max(len(values), 1)
-    # A column for each source and grade: its products with the others are all the confusions.
-    column = shared["source"].to_numpy() * size + shared["step"].to_numpy()
-    indicators = sparse.csr_array(
-        (np.ones(shared.height), (shared["pair"].to_numpy(), column)),
-        shape=(shared.height, column.max(initial=0) + 1),
-    )
-    cooccurrences = (indicators.T @ indicators).tocoo()
-    (a, a_step), (b, b_step) = (
-        np.divmod(cooccurrences.row, size),
-        np.divmod(cooccurrences.col, size),
-    )
-    keep = a < b
-    source_pairs, source_pair = np.unique(
-        np.stack([a[keep], b[keep]], 1), axis=0, return_inverse=True
-    )
-    graded = np.zeros((len(source_pairs), len(values), len(values)))
-    graded[source_pair.ravel(), a_step[keep], b_step[keep]] = cooccurrences.data[keep]
-    sides = _sides(values, threshold)
-    binary = sides.T @ graded @ sides
-    coincidence = graded + graded.swapaxes(1, 2)
-    pairs = graded.sum((1, 2))
-    figures = pl.DataFrame(
-        {
-            "a": source_pairs[:, 0],
-            "b": source_pairs[:, 1],
-            "pairs": pairs.astype(int),
-            "cohen_kappa": cohen_kappa(graded),
-            "cohen_kappa_binary": cohen_kappa(binary),
-            "weighted_kappa": weighted_kappa(graded, values),
-            "alpha_ordinal": krippendorff_alpha(coincidence, ordinal=True),
-            "alpha_nominal": krippendorff_alpha(coincidence, ordinal=False),
-            "same_grade": observed_agreement(graded),
-            "same_side": observed_agreement(binary),
-            "relevant_to_both": binary[:, 1, 1].astype(int),
-            "relevant_to_either": (pairs - binary[:, 0, 0]).astype(int),
-        }
-    ).with_columns(overlap=pl.col("relevant_to_both") / pl.col("relevant_to_either"))
-    return SourcePairs(figures, values.astype(int).tolist(), graded, binary)
+    pair, source, step = (shared[name].to_numpy() for name in ("pair", "source", "step"))
+    shape = shared.height, source.max(initial=0) + 1
+
+    def graded(chosen: Any) -> Any:
+        """[pair, source] is 1 where the source gave one of the chosen grades."""
+        where = pair[chosen], source[chosen]
+        return sparse.csc_array((np.ones(len(where[0]), np.int32), where), shape=shape)
+
+    in_common = sparse.triu(graded(ALL).T @ graded(ALL), k=1, format="csr").sorted_indices().tocoo()
+    a, b = in_common.row, in_common.col
+    confusions = np.zeros((len(a), len(values), len(values)), np.int32)
+    by_grade = [graded(step == number) for number in range(len(values))] if len(a) else []
+    for (row, first), (column, second) in product(enumerate(by_grade), repeat=2):
+        confusions[:, row, column] = (first.T @ second).sorted_indices()[a, b]
+    sources = pl.DataFrame({"a": a, "b": b, "pairs": in_common.data.astype(int)})
+    return SourcePairs(sources, values.astype(int).tolist(), confusions, threshold)
 
 
 def compare_group(grades: pl.DataFrame, threshold: int) -> dict[str, float]:

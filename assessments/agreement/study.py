@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from assessments.agreement.statistics import (
-    Numbers,
     SourcePairs,
     compare_group,
     compare_source_pairs,
@@ -27,9 +27,28 @@ ALL_PEOPLE = {"id": 0, "name": "People's official grade", "kind": "people"}
 class AgreementStudy:
     group: dict[str, float]
     source_pairs: SourcePairs
-    # The source pairs' figures with each source's id, name and kind; `row` indexes the confusions.
-    table: pl.DataFrame
+    # Each source's id, name and kind, at the place that `a` and `b` give.
+    sources: pl.DataFrame
+    # The rows of `source_pairs` to show, in order.
+    rows: NDArray[np.intp]
     people_grades: pl.DataFrame
+
+    def table(self, rows: NDArray[np.intp]) -> pl.DataFrame:
+        """These rows' figures, with each side's id, name and kind."""
+        figures = self.source_pairs.figures(rows)
+        return figures.with_columns(
+            column.gather(figures[side]).alias(f"{column.name}_{side}")
+            for side in "ab"
+            for column in self.sources
+        )
+
+    def row_for(self, id_a: str, id_b: str) -> int | None:
+        """Of the sources with these ids, or else of the two that share the most pairs."""
+        shown = self.source_pairs.sources[self.rows]
+        places = {str(id): place for place, id in enumerate(self.sources["id"])}
+        asked = (shown["a"] == places.get(id_a, -1)) & (shown["b"] == places.get(id_b, -1))
+        place = (asked if asked.any() else shown["pairs"]).arg_max()
+        return None if place is None else int(self.rows[place])
 
 
 def own_grades(campaign: Campaign, kind: str, purpose: str = REAL) -> pl.DataFrame:
@@ -50,16 +69,13 @@ def study_agreement(campaign: Campaign, purpose: str = REAL) -> AgreementStudy:
     places = {source["id"]: place for place, source in enumerate(sources)}
     numbered = pl.concat(grades).with_columns(pl.col("source").replace_strict(places))
     source_pairs = compare_source_pairs(numbered, campaign.threshold)
-    named = pl.DataFrame(sources)
-    table = source_pairs.figures.with_row_index("row").with_columns(
-        named[column].gather(source_pairs.figures[side]).alias(f"{column}_{side}")
-        for side in "ab"
-        for column in named.columns
-    )
+    is_person = np.array([source["kind"] == Kind.PERSON for source in sources])
+    a, b = (source_pairs.sources[side].to_numpy() for side in "ab")
     # A person is part of the people's grade, so the two would agree with themselves.
-    table = table.filter((pl.col("kind_a") != ALL_PEOPLE["kind"]) | (pl.col("kind_b") != "person"))
-    table = table.sort(pl.col("kind_b") != "person", maintain_order=True)
-    return AgreementStudy(compare_group(people, campaign.threshold), source_pairs, table, people)
+    among_people = is_person[b] & (a != places[ALL_PEOPLE["id"]])
+    rows = np.concatenate([np.flatnonzero(among_people), np.flatnonzero(~is_person[b])])
+    group = compare_group(people, campaign.threshold)
+    return AgreementStudy(group, source_pairs, pl.DataFrame(sources), rows, people)
 
 
 def _sorted_sources(campaign: Campaign) -> list[dict[str, Any]]:
@@ -102,7 +118,7 @@ def confusion_tables(campaign: Campaign, source_pairs: SourcePairs, row: int) ->
     tables = [_table("By grade", list(map(str, grades)), labels, counts[np.ix_(used, used)])]
     if len(names) > 2 or len(grades) > 2:
         sides = ["Not relevant", "Relevant"]
-        tables.append(_table("Binary", sides, sides, source_pairs.binary_confusions[row]))
+        tables.append(_table("Binary", sides, sides, source_pairs.binary_confusions([row])[0]))
     return tables
 
 
@@ -111,7 +127,7 @@ def grade_label(grade: int, names: dict[int, str]) -> str:
     return name if name == f"Grade {grade}" else f"{grade} {name}"
 
 
-def _table(title: str, headings: list[str], labels: list[str], counts: Numbers) -> Confusion:
+def _table(title: str, headings: list[str], labels: list[str], counts: NDArray[Any]) -> Confusion:
     whole = counts.astype(int)
     rows = list(zip(labels, whole.tolist(), whole.sum(1).tolist(), strict=True))
     return Confusion(title, headings, rows, [*whole.sum(0).tolist(), int(whole.sum())])

@@ -12,7 +12,7 @@ from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks
 from poolhouse_core.ids.near_misses import NearMissFilter, Speller, extended, near_misses
-from pooling.runs.runset import NEVER, RunSet
+from pooling.runs.runset import NEVER, NOTHING, RunSet
 
 SAMPLE = 1000
 RUN_SAMPLE, TOPICS_SAMPLED = 100, 10
@@ -70,14 +70,17 @@ def stored_misses(
 
 def _samples(runset: RunSet) -> list[set[str]]:
     """For each run, the top of a few topics, which is the likeliest to be stored or judged."""
-    samples: list[set[str]] = [set() for _ in range(len(runset))]
-    topics = list(runset.topics.values())
-    lengths = np.array([topic.lengths for topic in topics]).reshape(len(topics), len(runset))
-    for run, sample in enumerate(samples):
+    if not (topics := list(runset.topics.values())):
+        return [set() for _ in range(len(runset))]
+    lengths = np.array([topic.lengths for topic in topics])
+    starts = np.cumsum([0, *(len(topic.documents) for topic in topics)])
+    documents = pl.concat((topic.documents for topic in topics), rechunk=True)
+    samples = []
+    for run in range(len(runset)):
         answered = np.flatnonzero(lengths[:, run])
         some = answered[:: max(1, len(answered) // TOPICS_SAMPLED)]
-        for topic in (topics[number] for number in some):
-            sample.update(topic.documents.gather(topic.ranking(run)[: RUN_SAMPLE // len(some)]))
+        places = [starts[n] + topics[n].ranking(run)[: RUN_SAMPLE // len(some)] for n in some]
+        samples.append(set(documents.gather(np.concatenate([NOTHING, *places])).to_list()))
     return samples
 
 

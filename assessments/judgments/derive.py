@@ -14,9 +14,10 @@ from assessments.judgments.derive_inputs import (
     items_and_copies,
     opinions_claims_and_grades,
     pooled_texts,
+    topics_with_new_texts,
 )
 from assessments.judgments.official import Official, Opinion, PairOpinions
-from assessments.models import Copy, OfficialGrade, PendingDerivation, Plan, QueueItem, Tally
+from assessments.models import Copy, OfficialGrade, PendingDerivation, Plan, QueueItem
 from assessments.queue.state import (
     ClaimRow,
     QueueRow,
@@ -69,8 +70,8 @@ def follow_pool(campaign: Campaign, pairs: Mapping[int, Collection[str] | None])
 
 def follow_texts(campaign: Campaign) -> None:
     """Take in documents that have arrived, in short transactions."""
-    pooled = Tally.objects.filter(topic__campaign=campaign).values_list("pk", flat=True)
-    write_each(campaign, [{pk: None} for pk in sorted(pooled)], partial(follow_pool, campaign))
+    topics = [{pk: None} for pk in topics_with_new_texts(campaign)]
+    write_each(campaign, topics, partial(follow_pool, campaign))
 
 
 def derive_pending() -> None:

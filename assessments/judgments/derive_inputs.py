@@ -63,6 +63,18 @@ def pooled_texts(campaign: Campaign, scope: Scope) -> dict[Pair, str]:
     return {(topic, document): digest or "" for topic, document, digest in rows}
 
 
+def topics_with_new_texts(campaign: Campaign) -> list[int]:
+    """Those in which a pooled pair's text is not the one that the queue knows."""
+    rows = select(
+        "SELECT DISTINCT topic_id FROM assessments_queueitem q JOIN campaigns_topic t "
+        "ON t.id = topic_id WHERE t.campaign_id = %s AND q.digest <> COALESCE((SELECT d.digest "
+        "FROM campaigns_document d WHERE d.campaign_id = t.campaign_id AND d.key = q.document "
+        f"AND {IS_STORED}), '')",
+        campaign.pk,
+    )
+    return sorted(topic_id for (topic_id,) in rows)
+
+
 def items_and_copies(
     scope: Scope, more_digests: Collection[str] = ()
 ) -> tuple[dict[Pair, QueueRow], dict[Pair, CopyRow]]:

@@ -62,10 +62,11 @@ def agreement_rows(campaign: Campaign) -> Iterator[Sequence[object]]:
 def _agreement(campaign: Campaign, purpose: str) -> pl.DataFrame:
     study = study_agreement(campaign, purpose)
     among_people = pl.col("kind_b") == "person"
-    return study.table.select(
+    table = study.table(study.rows)
+    return table.select(
         pl.col("name_a").alias("assessor_a"),
         pl.col("name_b").alias("assessor_b"),
-        *study.source_pairs.figures.drop("a", "b").columns,
+        pl.exclude("^(.*_)?[ab]$"),
         "kind_a",
         "kind_b",
         pl.lit(purpose).alias("round"),

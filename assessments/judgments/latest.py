@@ -33,14 +33,16 @@ SCHEMA = pl.Schema(
 # Of a row of assessments_judgment: its source has said nothing later of the pair for this purpose.
 # Any organizer's adjudication replaces another's. The arithmetic keeps both databases on the pair's
 # index. NOT EXISTS would be planned as a join, which is quadratic where statistics are out of date.
-IS_LATEST = """
-    assessments_judgment.id = (
-        SELECT MAX(same.id + 0) FROM assessments_judgment same
-        WHERE same.topic_id = assessments_judgment.topic_id
-        AND same.document = assessments_judgment.document
-        AND same.purpose = assessments_judgment.purpose AND same.copied_from = ''
-        AND (same.source_id + 0 = assessments_judgment.source_id OR same.purpose = 'adjudication')
-    )"""
+_LAST_ON_PAIR = """
+    SELECT MAX(same.id + 0) FROM assessments_judgment same
+    WHERE same.topic_id = assessments_judgment.topic_id
+    AND same.document = assessments_judgment.document
+    AND same.purpose = assessments_judgment.purpose AND same.copied_from = ''"""
+IS_LATEST = f"""
+    assessments_judgment.id = CASE
+        WHEN assessments_judgment.purpose = 'adjudication' THEN ({_LAST_ON_PAIR})
+        ELSE ({_LAST_ON_PAIR} AND same.source_id + 0 = assessments_judgment.source_id + 0)
+    END"""
 IS_CURRENT = f"assessments_judgment.verdict <> 'undone' AND {IS_LATEST}"
 # It is of a text that has been replaced, and no organizer has said that it still holds.
 IS_OUTDATED = """(

@@ -9,6 +9,7 @@ from django.db.models import Count
 from assessments.models import OfficialGrade
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks
+from campaigns.storage.sql import places, select
 
 SCHEMA = {
     "topic": pl.Int64,
@@ -27,12 +28,16 @@ def official_qrels(campaign: Campaign, topics: Mapping[int, str] | None = None) 
     """The fields of SCHEMA, for `topics` (primary key to id), or all not excluded."""
     if topics is None:
         topics = dict(campaign.topics.filter(excluded_because="").values_list("pk", "key"))
-    rows = [
-        row
-        for chunk in in_chunks(list(topics))
-        for row in OfficialGrade.objects.filter(topic__in=chunk).values_list(*SCHEMA)
-    ]
+    query = "SELECT topic_id, document, grade, basis, outdated FROM assessments_officialgrade"
+    rows = []
+    for chunk in in_chunks(list(topics)):
+        rows += select(f"{query} WHERE topic_id IN {places(chunk)}", *chunk)
     return qrels_frame(rows, topics)
+
+
+def firm_grades(campaign: Campaign) -> pl.DataFrame:
+    """The lines of the qrels whose pairs need no more judging."""
+    return official_qrels(campaign).filter(IS_FIRM, pl.col("grade") >= 0)
 
 
 def qrels_frame(rows: Sequence[tuple[Any, ...]], topics: Mapping[int, str]) -> pl.DataFrame:

@@ -68,7 +68,8 @@ class Judgment(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["topic", "document"], name="judgments_of_a_pair"),
+            # Queries write `source_id + 0` too, so that they cannot use the next index instead.
+            models.Index("topic", "document", models.F("source") + 0, name="judgments_of_a_pair"),
             models.Index(fields=["source", "id"], name="judgments_of_a_source"),
             models.Index(
                 fields=["topic", "digest"],

@@ -10,7 +10,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from assessments.judgments.official import BY_IMPORT
-from assessments.judgments.qrels import IS_FIRM, official_qrels
 from assessments.models import QueueItem
 from assessments.planning.adaptive_state import judgments_per_pair
 from assessments.queue.progress import summary
@@ -26,48 +25,67 @@ from pooling.runs.encoding import Codes
 from pooling.runs.store import load_runs
 from pooling.strategies import BY_DEPTH, strategy
 
+Places = NDArray[np.int64]
+
 NO_TEXT = -1
 PAIR_VALUES = pl.Schema({"topic": pl.String, "document": pl.String, "grade": pl.Int32})
-_texts: Cache[Mapping[str, Codes]] = Cache()
+_texts: Cache[Mapping[str, Codes]] = Cache(
+    bytes_of=lambda texts: sum(each.nbytes for each in texts.values())
+)
 
 
 class Costs:
-    def __init__(self, campaign: Campaign, topics: list[str], depth: int) -> None:
+    """Its arrays hold all the topics' documents end to end. A `place` is an index into them."""
+
+    def __init__(
+        self, campaign: Campaign, topics: list[str], depth: int, graded: pl.DataFrame
+    ) -> None:
         _, runset = load_runs(campaign)
-        self._plan, self._texts = plan_of(campaign), _text_numbers(campaign, depth)
+        self._plan, texts = plan_of(campaign), _text_numbers(campaign, depth)
+        sizes = [len(texts[key]) for key in topics]
+        self._starts = dict(zip(topics, np.cumsum([0, *sizes[:-1]]).tolist(), strict=True))
+        self._texts = np.concatenate([texts[key] for key in topics])
         # Before any document is stored, the plan is for when they all are.
         self._holds_back = not self._plan.queue_without_text and document_count(campaign) > 0
         each = judgments_per_pair(self._plan)
-        firm = official_qrels(campaign).filter(IS_FIRM, pl.col("grade") >= 0)
         # 1 for a grade that was given here, which an identical text would share.
-        given = runset.grades(firm.with_columns(grade=pl.col("basis") != BY_IMPORT), topics)
-        owed = [np.where(marks < 0, each, int(each) - 1) for marks in given]
+        marks = graded.with_columns(grade=pl.col("basis") != BY_IMPORT)
+        self._given = np.concatenate(runset.grades(marks, topics))
+        self._owed = np.where(self._given < 0, each, int(each) - 1)
         if each > 1:
             # The queue knows how many judgments a pair that is already pooled has had.
             waiting = QueueItem.State.HELD_BACK, QueueItem.State.COPY
             items = QueueItem.objects.filter(topic__campaign=campaign).exclude(state__in=waiting)
             rows = list(items.values_list("topic__key", "document", "owed"))
-            queued = runset.grades(pl.DataFrame(rows, PAIR_VALUES, orient="row"), topics)
-            owed = [np.where(q < 0, guess, q) for guess, q in zip(owed, queued, strict=True)]
-        self._owed, self._given = (dict(zip(topics, x, strict=True)) for x in (owed, given))
+            queue = pl.DataFrame(rows, PAIR_VALUES, orient="row")
+            queued = np.concatenate(runset.grades(queue, topics))
+            self._owed = np.where(queued < 0, self._owed, queued)
 
-    def owed(self, topic: str, codes: Codes) -> NDArray[np.float64]:
+    def places(self, codes: Mapping[str, Codes]) -> Places:
+        starts = np.repeat([self._starts[key] for key in codes], list(map(len, codes.values())))
+        return np.asarray(starts + np.concatenate(list(codes.values())))
+
+    def places_of_rows(self, pairs: pl.DataFrame) -> Places:
+        """From the columns topic and code."""
+        starts = pairs["topic"].replace_strict(self._starts, return_dtype=pl.Int64)
+        return (starts + pairs["code"]).to_numpy()
+
+    def owed(self, places: Places) -> NDArray[np.float64]:
         """The judgments that each document needs: none if it has no text or is a copy."""
-        texts, given = self._texts[topic], self._given[topic]
-        queued = ~self.without_text(topic, codes)
+        texts, given = self._texts[places], self._given[places]
+        queued = ~self._without_text(places)
         if self._plan.judge_copies_once:
-            unjudged = np.flatnonzero((texts[codes] != NO_TEXT) & (given[codes] < 0))
-            distinct, first = np.unique(texts[codes[unjudged]], return_index=True)
+            unjudged = np.flatnonzero((texts != NO_TEXT) & (given < 0))
+            distinct, first = np.unique(texts[unjudged], return_index=True)
             queued[unjudged] = False
-            queued[unjudged[first[~np.isin(distinct, texts[given == 1])]]] = True
-        return np.where(queued, self._owed[topic][codes], 0.0)
+            queued[unjudged[first[~np.isin(distinct, self._texts[self._given == 1])]]] = True
+        return np.where(queued, self._owed[places], 0.0)
 
-    def without_text(self, topic: str, codes: Codes) -> NDArray[np.bool_]:
-        """Which of these documents the queue would hold back."""
-        return np.asarray((self._texts[topic][codes] == NO_TEXT) & self._holds_back)
+    def waiting_for_text(self, places: Places) -> int:
+        return int((self._without_text(places) & (self._given[places] < 0)).sum())
 
-    def waiting_for_text(self, topic: str, codes: Codes) -> int:
-        return int((self.without_text(topic, codes) & (self._given[topic][codes] < 0)).sum())
+    def _without_text(self, places: Places) -> NDArray[np.bool_]:
+        return np.asarray((self._texts[places] == NO_TEXT) & self._holds_back)
 
 
 def readable_codes(campaign: Campaign, depth: int) -> dict[str, NDArray[np.bool_]]:
@@ -76,18 +94,30 @@ def readable_codes(campaign: Campaign, depth: int) -> dict[str, NDArray[np.bool_
 
 
 def _text_numbers(campaign: Campaign, depth: int) -> Mapping[str, Codes]:
-    """Per topic and document code, a number for its text; NO_TEXT too below this depth."""
+    """Per topic and document code, a number that only identical texts of one topic share.
+
+    Below this depth it is NO_TEXT.
+    """
     runs, runset = load_runs(campaign)
 
     def look_up() -> dict[str, Codes]:
-        within = {key: topic.best_ranks <= depth for key, topic in runset.topics.items()}
-        ids = {key: runset[key].documents.filter(mask).to_list() for key, mask in within.items()}
-        digests = text_digests(campaign, (key for each in ids.values() for key in each))
-        numbers = {digest: number for number, digest in enumerate(set(digests.values()))}
-        texts = {key: np.full(len(mask), NO_TEXT, np.int32) for key, mask in within.items()}
-        for key, mask in within.items() if digests else ():
-            texts[key][mask] = [numbers.get(digests.get(each, ""), NO_TEXT) for each in ids[key]]
-        return texts
+        if not (topics := runset.topics.values()):
+            return {}
+        sizes = [len(topic.documents) for topic in topics]
+        within = np.concatenate([topic.best_ranks for topic in topics]) <= depth
+        ids = pl.concat(topic.documents for topic in topics).filter(within).to_list()
+        digests = text_digests(campaign, ids)
+        texts = pl.DataFrame(
+            {
+                "topic": np.repeat(np.arange(len(sizes)), sizes)[within],
+                "digest": pl.Series(list(map(digests.get, ids)), dtype=pl.String),
+            }
+        )
+        first_row = pl.col("index").min().over("topic", "digest").cast(pl.Int32)
+        number = pl.when(pl.col("digest").is_null()).then(NO_TEXT).otherwise(first_row)
+        numbers = np.full(len(within), NO_TEXT, np.int32)
+        numbers[within] = texts.with_row_index().select(number).to_series()
+        return dict(zip(runset.topics, np.split(numbers, np.cumsum(sizes)[:-1]), strict=True))
 
     batches = campaign.document_batches.filter(complete=True).values_list("pk", flat=True)
     version = depth, *(run.rankings_blob for run in runs), *batches.order_by("pk")

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
+from assessments.judgments.qrels import firm_grades
 from assessments.models import Judgment
 from assessments.planning.adaptive_state import budget_use, current_state
 from assessments.planning.cost import PAIR_VALUES, Costs, pace_of, readable_codes
@@ -71,17 +72,16 @@ def preview(campaign: Campaign, specs: Sequence[PoolSpec]) -> list[PoolPreview]:
     """The specs must agree on the runs to pool."""
     topics = pooled_runs(campaign, specs[0].runs_per_team).topics
     selections = [select(spec, topics, partial(readable_codes, campaign)) for spec in specs]
-    costs = Costs(campaign, list(topics), max(chosen.depth for chosen in selections))
+    deepest = max(chosen.depth for chosen in selections)
+    costs = Costs(campaign, list(topics), deepest, firm_grades(campaign))
     previews, pace = [], pace_of(campaign)
     for spec, chosen in zip(specs, selections, strict=True):
         known = chosen.codes
         if strategy(spec.strategy).adaptive:
             known = _with_spent(campaign, known)
         to_come = max(chosen.final_size - sum(map(len, known.values())), 0)
-        to_make = round(
-            sum(costs.owed(key, codes).sum() for key, codes in known.items())
-            + to_come * pace.judgments_per_pair
-        )
+        places = costs.places(known)
+        to_make = round(costs.owed(places).sum() + to_come * pace.judgments_per_pair)
         previews.append(
             PoolPreview(
                 describe(spec, chosen),
@@ -90,7 +90,7 @@ def preview(campaign: Campaign, specs: Sequence[PoolSpec]) -> list[PoolPreview]:
                 round(chosen.final_size / len(topics)),
                 to_make,
                 pace.hours(to_make),
-                sum(costs.waiting_for_text(key, codes) for key, codes in known.items()),
+                costs.waiting_for_text(places),
                 [(key, chosen.whole_depths[key], len(chosen.codes[key])) for key in topics],
             )
         )

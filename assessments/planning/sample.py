@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from assessments.judgments.qrels import IS_FIRM, official_qrels
+from assessments.judgments.qrels import firm_grades
 from assessments.planning.cost import Costs, Pace, pace_of
 from campaigns.documents.stored import text_digests
 from campaigns.models import Campaign
@@ -64,11 +64,9 @@ class SamplePlan:
     @cached_property
     def costs(self) -> list[StratumCost]:
         """Each stratum's, then the total."""
-        costs = Costs(self.campaign, list(self.sources.topics), self.design.depth)
-        sampled = pl.concat(
-            part.with_columns(owed=costs.owed(str(key), part["code"].to_numpy()))
-            for (key,), part in self.pairs.filter("drawn").group_by("topic")
-        )
+        costs = Costs(self.campaign, list(self.sources.topics), self.design.depth, self.graded)
+        sampled = self.pairs.filter("drawn")
+        sampled = sampled.with_columns(owed=costs.owed(costs.places_of_rows(sampled)))
         pairs = pl.concat([sampled, self.pairs.filter(drawn=False)], how="diagonal")
 
         def cost(ranks: str, percent: float | None, part: pl.DataFrame) -> StratumCost:
@@ -95,7 +93,7 @@ def plan_sample(campaign: Campaign, design: Design, uses_earlier_grades: bool) -
     it the rest of the stratum would not be a random sample.
     """
     sources = pooled_runs(campaign, design.runs_per_team)
-    graded = official_qrels(campaign).filter(pl.col("grade") >= 0, IS_FIRM)
+    graded = firm_grades(campaign)
     earlier, before = NO_PAIRS, current_sample(campaign)
     if before and not before.imported and before.seed == design.seed:
         earlier = frame_of(before).filter(pl.col("stratum").ne_missing(KNOWN)).select(PAIR)

@@ -6,9 +6,10 @@ from django.db.models import QuerySet, Sum
 
 from campaigns.models import Campaign, Document
 from campaigns.storage.database import in_chunks
-from campaigns.storage.sql import instances, places
+from campaigns.storage.sql import instances, places, select
 
 IS_STORED = "(SELECT complete FROM campaigns_documentbatch b WHERE b.id = batch_id)"
+HAS_TEXT = f"digest <> '' AND {IS_STORED}"
 
 
 def stored_documents(campaign: Campaign) -> QuerySet[Document]:
@@ -30,9 +31,8 @@ def text_digests(campaign: Campaign, keys: Iterable[str]) -> dict[str, str]:
     """The content digest of each of these documents that has any text."""
     if not document_count(campaign):
         return {}
-    with_text = stored_documents(campaign).exclude(digest="")
-    return {
-        key: digest
-        for chunk in in_chunks(sorted(set(keys)))
-        for key, digest in with_text.filter(key__in=chunk).values_list("key", "digest")
-    }
+    query = "SELECT key, digest FROM campaigns_document WHERE campaign_id = %s AND key IN"
+    digests: dict[str, str] = {}
+    for chunk in in_chunks(sorted(set(keys))):
+        digests.update(select(f"{query} {places(chunk)} AND {HAS_TEXT}", campaign.pk, *chunk))
+    return digests

@@ -1,5 +1,6 @@
 """Scoring the same runs again: without a team's documents, on other topics, under other labels."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
@@ -139,6 +140,9 @@ def leave_one_team_out(
     scores = rescorer.scores(measure)
     ranks = _ranks(measure, scores)
     scored = [int(run) for run in np.argsort(ranks, kind="stable") if not np.isnan(scores[run])]
+    runs_of = defaultdict(list)
+    for run in scored:
+        runs_of[teams[run]].append(run)
     results = []
     for team, number in numbers.items():
         unique = finder == number
@@ -148,8 +152,7 @@ def leave_one_team_out(
             LeftOutRun(
                 run, float(scores[run]), float(without[run]), int(ranks[run]), int(after[run])
             )
-            for run in scored
-            if team_of[run] == number
+            for run in runs_of[team]
         ]
         results.append(LeftOutTeam(team, int(unique.sum()), runs))
     return results

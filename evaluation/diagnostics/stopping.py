@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 
 from assessments.judgments.qrels import IS_FIRM
 from assessments.models import QueueItem, Tally
@@ -111,26 +112,49 @@ def in_pooling_order(campaign: Campaign, scores: Scores) -> tuple[Rescorer, pl.D
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Point:
     judged: int
     relevant: int
-    # Between the order of the runs by AP then and now. Tau is NaN where every run ties.
-    tau: float
-    largest_move: int
+    # Each run's AP at this point, and with every judgment.
+    then: Floats
+    now: Floats
+
+    @cached_property
+    def tau(self) -> float:
+        """NaN where every run ties."""
+        return kendall_tau(self.now, self.then)
+
+    @property
+    def largest_move(self) -> int:
+        return int(np.abs(ranks(self.then) - ranks(self.now)).max(initial=0))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trend:
-    points: list[Point]
+    """Of thousands of topics a page shows a few, so points are made when they are read."""
 
-    @property
+    # Each by point, and `scores` then by run.
+    judged: list[int]
+    relevant: list[int]
+    scores: Floats
+
+    def point(self, number: int) -> Point:
+        return Point(
+            self.judged[number], self.relevant[number], self.scores[number], self.scores[-1]
+        )
+
+    @cached_property
+    def points(self) -> list[Point]:
+        return list(map(self.point, range(POINTS)))
+
+    @cached_property
     def now(self) -> Point:
-        return self.points[-1]
+        return self.point(-1)
 
-    @property
+    @cached_property
     def before(self) -> Point:
-        return self.points[-1 - RECENT_POINTS]
+        return self.point(-1 - RECENT_POINTS)
 
     @property
     def recent_judged(self) -> int:
@@ -152,7 +176,7 @@ class Trends:
     topics: dict[str, Trend]
 
 
-_trends: Cache[Trends | None] = Cache()
+_trends: Cache[Trends | None] = Cache(size=4)
 
 
 def trends_of(campaign: Campaign) -> Trends | None:
@@ -176,29 +200,22 @@ def _measure(campaign: Campaign, version: Hashable) -> Trends | None:
         return None
     keys = sorted(lines["topic"].unique())
     topic = topic_numbers(lines, keys).to_numpy()
-    final = rescorer.per_topic(AP)[scores.runset.ranked]
-    overall, by_topic = [], {key: Trend([]) for key in keys}
-    for point in range(1, POINTS + 1):
-        kept = (lines["step"] * POINTS <= lines["steps"] * point).to_numpy()
-        then = rescorer.per_topic(AP, kept)[scores.runset.ranked]
-        judged, relevant = (
-            np.bincount(topic[each], minlength=len(keys))
-            for each in (kept, kept & rescorer.relevant)
-        )
-        overall.append(_point(judged.sum(), relevant.sum(), then.sum(axis=1), final.sum(axis=1)))
-        for trend, *figures in zip(
-            by_topic.values(), judged, relevant, then.T, final.T, strict=True
-        ):
-            trend.points.append(_point(*figures))
-    return Trends(version, Trend(overall), by_topic)
+    stages = [
+        (lines["step"] * POINTS <= lines["steps"] * point).to_numpy()
+        for point in range(1, POINTS + 1)
+    ]
+    # Each by topic and point.
+    ap = np.stack([rescorer.per_topic(AP, kept)[scores.runset.ranked].T for kept in stages], 1)
+    judged, relevant = (
+        np.stack([np.bincount(topic[kept & counted], minlength=len(keys)) for kept in stages], 1)
+        for counted in (True, rescorer.relevant)
+    )
+    overall = Trend(judged.sum(0).tolist(), relevant.sum(0).tolist(), ap.sum(0))
+    by_topic = map(Trend, judged.tolist(), relevant.tolist(), ap)
+    return Trends(version, overall, dict(zip(keys, by_topic, strict=True)))
 
 
-def _point(judged: int, relevant: int, then: Floats, now: Floats) -> Point:
-    moves = np.abs(ranks(then) - ranks(now))
-    return Point(int(judged), int(relevant), kendall_tau(now, then), int(moves.max(initial=0)))
-
-
-NOTHING_YET = Trend([Point(0, 0, float("nan"), 0)] * POINTS)
+NOTHING_YET = Trend([0] * POINTS, [0] * POINTS, np.empty((POINTS, 0)))
 
 
 @dataclass(frozen=True)
@@ -227,12 +244,12 @@ def review(campaign: Campaign, trends: Trends) -> StoppingReview:
     state = current_state(campaign)
     to_come = budget_use(state).to_come if state else {}
     stopped = stopped_topics(campaign) if state else set()
-    tallies = {each.pk: each for each in Tally.objects.filter(topic__campaign=campaign)}
+    tallies = Tally.objects.filter(topic__campaign=campaign)
+    to_judge = dict(tallies.values_list("pk", F("open") + F("taken") + F("held_back")))
     warming_up = _with_warm_up_unjudged(campaign) if state else set()
     topics = []
     for topic in campaign.topics.filter(excluded_because=""):
-        tally = tallies.get(topic.pk, Tally())
-        waiting = tally.open + tally.taken + tally.held_back
+        waiting = to_judge.get(topic.pk, 0)
         if waiting or topic.key in trends.topics:
             unfinished = topic.pk in warming_up if state else bool(waiting)
             trend = trends.topics.get(topic.key, NOTHING_YET)

@@ -1,12 +1,14 @@
 """Per-topic scores of fixed runs under changing qrels. Only what a change touches is redone."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from evaluation.scores.gather import gather, gather_sampled, per_run_and_topic
 from poolhouse_core.measures import Measure, Rankings
@@ -30,22 +32,40 @@ class _Input(NamedTuple):
     sample: UUID | None
 
 
+class _Values:
+    """One measure's values, with a row for each topic and a column for each run."""
+
+    def __init__(self, runs: int) -> None:
+        self.rows = np.empty((0, runs))
+        self.is_current = np.empty(0, bool)
+
+    def grow_to(self, topics: int) -> None:
+        if more := topics - len(self.is_current):
+            self.rows = np.pad(self.rows, [(0, more), (0, 0)])
+            self.is_current = np.pad(self.is_current, (0, more))
+
+
 class ScoreCache:
     def __init__(self, runset: RunSet, threshold: int, collection_size: int | None) -> None:
         self.runset, self.threshold, self.collection_size = runset, threshold, collection_size
         self._grades: dict[str, Codes] = {}
-        # By a measure's meaning and input, then by topic: one value per run.
-        self._scores: dict[tuple[Hashable, _Input], dict[str, Floats]] = {}
+        # By a measure's meaning and input.
+        self._scores: dict[tuple[Hashable, _Input], _Values] = {}
+        self._row_of: dict[str, int] = {}
+
+    def _rows(self, topics: Iterable[str]) -> NDArray[np.intp]:
+        row_of = self._row_of
+        return np.array([row_of.setdefault(topic, len(row_of)) for topic in topics], np.intp)
 
     def invalidate(self, changes: pl.DataFrame) -> None:
         """Forget what rests on these lines: topic, document, grade and `before`."""
         topics = set(changes["topic"].unique())
         # Most judgments say "not relevant", which moves few measures.
         positive = changes.filter((pl.col("grade") > 0) | (pl.col("before") > 0))
-        moved = set(positive["topic"].unique())
-        for (_, reads), columns in self._scores.items():
-            for topic in topics if reads.every_grade else moved:
-                columns.pop(topic, None)
+        touched, moved = self._rows(topics), self._rows(positive["topic"].unique())
+        for (_, reads), values in self._scores.items():
+            values.grow_to(len(self._row_of))
+            values.is_current[touched if reads.every_grade else moved] = False
         earlier = {topic: self._grades.pop(topic) for topic in topics & self._grades.keys()}
         if changes.height <= FEW_CHANGES:
             # Copies, because readers still hold the earlier arrays.
@@ -70,7 +90,7 @@ class ScoreCache:
         """Runs by topics for each measure, and why any of them is all NaN."""
         if len(self._scores) > MEASURES_KEPT:
             self._scores.clear()
-        columns = {}
+        kept, rows = {}, self._rows(topics)
         # Each group is scored from one gathering of the rankings.
         groups: dict[tuple[_Input, bool], list[Measure]] = defaultdict(list)
         for measure in dict.fromkeys(measures):
@@ -78,12 +98,15 @@ class ScoreCache:
                 reads = _Input(True, sample.frame_blob)
             else:
                 reads = _Input(measure.reads_every_grade, None)
-            columns[measure] = self._scores.setdefault((measure.meaning, reads), {})
+            key = measure.meaning, reads
+            kept[measure] = self._scores.setdefault(key, _Values(len(self.runset)))
+            kept[measure].grow_to(len(self._row_of))
             groups[reads, _depth(measure) is None].append(measure)
-        wanted, unavailable = set(topics), {}
+        unavailable = {}
         for (reads, _), group in groups.items():
-            due = {measure: wanted - columns[measure].keys() for measure in group}
-            if not (stale := sorted(set().union(*due.values()))):
+            due = {measure: ~kept[measure].is_current[rows] for measure in group}
+            is_stale = np.logical_or.reduce(list(due.values()))
+            if not (stale := list(compress(topics, is_stale.tolist()))):
                 continue
             if sample and reads.sample:
                 inside = pl.col("topic").is_in(stale)
@@ -91,19 +114,16 @@ class ScoreCache:
                 rankings = gather_sampled(self.runset, sampled, stale, self.threshold)
             else:
                 rankings = self._gather(qrels, stale, group)
-            for measure in filter(due.get, group):
+            redone = rows[is_stale]
+            for measure in (each for each in group if due[each].any()):
                 try:
-                    values = per_run_and_topic(measure, rankings, self.runset)
-                    columns[measure].update(zip(stale, map(np.copy, values.T), strict=True))
+                    kept[measure].rows[redone] = per_run_and_topic(measure, rankings, self.runset).T
+                    kept[measure].is_current[redone] = True
                 except Refusal as refusal:
                     unavailable[measure] = str(refusal)
-        shape = len(topics), len(self.runset)
-        per_topic = {
-            measure: np.full(shape, np.nan).T
-            if measure in unavailable
-            else np.array([kept[topic] for topic in topics]).reshape(shape).T
-            for measure, kept in columns.items()
-        }
+        per_topic = {measure: values.rows[rows].T for measure, values in kept.items()}
+        for measure in unavailable:
+            per_topic[measure].fill(np.nan)
         return per_topic, unavailable
 
     def _gather(self, qrels: pl.DataFrame, topics: list[str], group: list[Measure]) -> Rankings:

@@ -9,10 +9,12 @@ from poolhouse_core.statistics.samples import tolerance
 
 def kendall_tau(reference: Floats, tested: Floats) -> float:
     """Tau-b, which allows for ties. NaN if either side ties every run."""
-    first, second = _above(reference), _above(tested)
-    untied = int(first.sum()) * int(second.sum())
-    agreed = int((first & second).sum()) - int((first & second.T).sum())
-    return agreed / untied**0.5 if untied else float("nan")
+    first, second = _ranks_of_both(reference, tested)
+    # A run's rank is one more than the number above it.
+    untied = int((first - 1).sum(dtype=int)) * int((second - 1).sum(dtype=int))
+    above = _above(first)
+    agreed = np.count_nonzero(above & _above(second)) - np.count_nonzero(above & _above(-second))
+    return float(agreed / untied**0.5) if untied else float("nan")
 
 
 def tau_ap(reference: Floats, tested: Floats) -> float:
@@ -20,7 +22,7 @@ def tau_ap(reference: Floats, tested: Floats) -> float:
 
     Only runs strictly above count as above, and a pair that the reference ties counts half.
     """
-    truth, above = _above(reference), _above(tested)
+    truth, above = map(_above, _ranks_of_both(reference, tested))
     count = above.sum(axis=1)
     if not count.any() or not truth.any():
         return float("nan")
@@ -30,9 +32,17 @@ def tau_ap(reference: Floats, tested: Floats) -> float:
 
 def ranks(scores: Floats) -> NDArray[np.int64]:
     """1 for the highest. Tied runs share the better rank."""
-    return np.asarray(_above(scores).sum(axis=1) + 1)
+    ordered = np.sort(scores[~np.isnan(scores)])
+    return len(ordered) + 1 - np.searchsorted(ordered, scores + tolerance(ordered), side="right")
 
 
-def _above(scores: Floats) -> NDArray[np.bool_]:
+def _ranks_of_both(reference: Floats, tested: Floats) -> list[NDArray[np.signedinteger]]:
+    """Of the runs that both score, in the smallest type, which compares fastest."""
+    scored = ~(np.isnan(reference) | np.isnan(tested))
+    smallest = np.min_scalar_type(-len(scored) - 1)
+    return [ranks(scores[scored]).astype(smallest) for scores in (reference, tested)]
+
+
+def _above(ranks: NDArray[np.signedinteger]) -> NDArray[np.bool_]:
     """[i, j] says that run j is above run i."""
-    return np.asarray(scores[None, :] - scores[:, None] > tolerance(np.nan_to_num(scores)))
+    return np.asarray(ranks[None, :] < ranks[:, None])

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from campaigns.documents.stored import text_digests
+from campaigns.documents.stored import HAS_TEXT
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks, insert_rows, writing
-from campaigns.storage.sql import execute_for_each
+from campaigns.storage.sql import execute_for_each, select
 from poolhouse_core.tables import csv_lines
 from pooling.models import PoolEntry
 from pooling.signals import pool_changed
+
+TOPICS_AT_ONCE = 100
 
 
 class NewEntry(NamedTuple):
@@ -53,10 +55,20 @@ def _pooled_among(entries: Sequence[NewEntry]) -> set[tuple[int, str]]:
     return {pair for chunk in in_chunks(topic_ids) for pair in pooled.filter(topic__in=chunk)}
 
 
+def _entries_by_topic(campaign: Campaign, *fields: str) -> Iterator[tuple[str, list[Any]]]:
+    """Each topic's id and entries, oldest first. No cursor stays open, so no writer waits."""
+    topics = list(campaign.topics.filter(excluded_because="").values_list("pk", "key"))
+    for chunk in in_chunks(topics, TOPICS_AT_ONCE):
+        entries = PoolEntry.objects.filter(topic__in=[pk for pk, _ in chunk]).order_by("pk")
+        by_topic = defaultdict(list)
+        for row in entries.values_list("topic", *fields):
+            by_topic[row[0]].append(row[1:])
+        yield from ((key, by_topic[pk]) for pk, key in chunk)
+
+
 def pool_by_topic(campaign: Campaign) -> Iterator[tuple[str, list[str]]]:
-    for topic_id, key in campaign.topics.filter(excluded_because="").values_list("pk", "key"):
-        entries = PoolEntry.objects.filter(topic_id=topic_id)
-        yield key, sorted(entries.values_list("document", flat=True))
+    for key, rows in _entries_by_topic(campaign, "document"):
+        yield key, sorted(document for (document,) in rows)
 
 
 def pool_lines(campaign: Campaign) -> Iterator[str]:
@@ -67,12 +79,16 @@ def pool_lines(campaign: Campaign) -> Iterator[str]:
 def reason_lines(campaign: Campaign) -> Iterator[str]:
     """CSV of why each pair was pooled."""
     yield from csv_lines([("topic", "document", "reason", "best_rank", "offered_by")])
-    for topic_id, key in campaign.topics.filter(excluded_because="").values_list("pk", "key"):
-        entries = PoolEntry.objects.filter(topic_id=topic_id).order_by("pk")
-        rows = entries.values_list("document", "reason", "best_rank", "offered_by__name")
+    fields = "document", "reason", "best_rank", "offered_by__name"
+    for key, rows in _entries_by_topic(campaign, *fields):
         yield "".join(csv_lines((key, *row) for row in rows))
 
 
 def documents_without_text(campaign: Campaign) -> list[str]:
-    pooled = {document for _, documents in pool_by_topic(campaign) for document in documents}
-    return sorted(pooled - text_digests(campaign, pooled).keys())
+    rows = select(
+        "SELECT document FROM pooling_poolentry JOIN campaigns_topic t ON t.id = topic_id "
+        "WHERE t.campaign_id = %s AND excluded_because = '' AND (SELECT 1 FROM campaigns_document "
+        f"WHERE campaign_id = t.campaign_id AND key = document AND {HAS_TEXT}) IS NULL",
+        campaign.pk,
+    )
+    return sorted({document for (document,) in rows})

@@ -102,20 +102,18 @@ NO_PAIRS = pl.DataFrame(schema={"topic": pl.String, "document": pl.String})
 
 def population(topics: Mapping[str, TopicRuns], depth: int) -> pl.DataFrame:
     """topic, document, code, best_rank and a hash of the pair, for the pool to this depth."""
-    pairs = pl.concat(
-        pl.DataFrame(
-            {
-                "document": topic.documents.gather(codes),
-                "code": codes,
-                "best_rank": topic.best_ranks[codes],
-            }
-        ).select(pl.lit(key).alias("topic"), pl.all())
-        for key, topic in topics.items()
-        for codes in [np.flatnonzero(topic.best_ranks <= depth)]
-    )
+    sizes = [len(topic.documents) for topic in topics.values()]
+    pairs = pl.DataFrame(
+        {
+            "topic": pl.Series(list(topics)).gather(np.repeat(np.arange(len(topics)), sizes)),
+            "document": pl.concat(topic.documents for topic in topics.values()),
+            "code": np.concatenate(list(map(np.arange, sizes))),
+            "best_rank": np.concatenate([topic.best_ranks for topic in topics.values()]),
+        }
+    ).filter(pl.col("best_rank") <= depth)
     # polars' own hash may change between versions, and a stored seed must not change its meaning.
     names = pairs.select(pl.concat_str(PAIR, separator="\0").cast(pl.Binary)).to_series()
-    digests = b"".join(blake2b(name, digest_size=8).digest() for name in names)
+    digests = b"".join(blake2b(name, digest_size=8).digest() for name in names.to_list())
     return pairs.with_columns(hash=np.frombuffer(digests, "<u8"))
 
 

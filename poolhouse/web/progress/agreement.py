@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
@@ -23,14 +24,9 @@ def show_agreement(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = authorize(request, slug, May.ORGANIZE).campaign
     training = request.GET.get("round") == TRAINING
     study = study_agreement(campaign, TRAINING if training else REAL)
-    source_pairs = study.table.to_dicts()
-    asked = request.GET.get("a"), request.GET.get("b")
-    chosen = max(
-        source_pairs,
-        key=lambda each: ((str(each["id_a"]), str(each["id_b"])) == asked, each["pairs"]),
-        default=None,
-    )
-    page = Paginator(source_pairs, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    row = study.row_for(request.GET.get("a", ""), request.GET.get("b", ""))
+    page = Paginator(range(len(study.rows)), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    shown = study.table(study.rows[list(page)]).to_dicts()
     topics = by_topic(study.people_grades, campaign.threshold).head(TOPICS_SHOWN).to_dicts()
     named = campaign.topics.in_bulk([row["topic"] for row in topics])
     context: dict[str, Any] = {
@@ -38,12 +34,13 @@ def show_agreement(request: HttpRequest, slug: str) -> HttpResponse:
         "has_training": latest_grades(campaign, Source.Kind.PERSON, TRAINING).height > 0,
         "group": study.group,
         "page": page,
-        "among_people": [each for each in page if each["kind_b"] == Source.Kind.PERSON],
-        "with_others": [each for each in page if each["kind_b"] != Source.Kind.PERSON],
-        "chosen": chosen,
-        "confusions": chosen and confusion_tables(campaign, study.source_pairs, chosen["row"]),
+        "among_people": [each for each in shown if each["kind_b"] == Source.Kind.PERSON],
+        "with_others": [each for each in shown if each["kind_b"] != Source.Kind.PERSON],
         "topics": [row | {"topic": named[row["topic"]]} for row in topics],
     }
+    if row is not None:
+        context["chosen"] = study.table(np.array([row])).row(0, named=True)
+        context["confusions"] = confusion_tables(campaign, study.source_pairs, row)
     return render(request, "progress/agreement.html", context)
 
 

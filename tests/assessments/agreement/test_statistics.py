@@ -54,7 +54,7 @@ def test_a_groups_alpha_is_the_krippendorff_librarys(table):
 
 @given(TABLES)
 def test_each_couples_figures_follow_their_definitions(table):
-    figures = compare_source_pairs(grades_of(table), threshold=2).figures
+    figures = compare_source_pairs(grades_of(table), threshold=2).figures()
     found = figures.rows_by_key(["a", "b"], named=True, unique=True)
     for a, b in combinations(range(4), 2):
         both = [(row[a], row[b]) for row in table if None not in (row[a], row[b])]
