@@ -1,6 +1,6 @@
 """Saving judgments under load, on loopback.
 
-    python -m benchmarks.load [--postgres URL] [--servers 1] [--seconds 30]
+    python -m benchmarks.load [--postgres URL] [--processes 1] [--seconds 30]
 
 100 assessors each judge once a second in a campaign of TREC-8's size. Ten organizers each load the
 whole leaderboard every five seconds, as an open page does. Meanwhile the background worker imports
@@ -93,16 +93,18 @@ def import_until(until: float) -> None:
             time.sleep(0.25)
 
 
-def measure(program, *, servers: int, seconds: int, assessors: int) -> None:
+def measure(program, *, processes: int, seconds: int, assessors: int) -> None:
     from django.db import connection
 
     from campaigns.lifecycle import find_campaign
     from campaigns.models import Job
 
     campaign = find_campaign("load")
-    ports = [program.serve().port for _ in range(servers)]
-    team = [Assessor(campaign, f"assessor-{n}", ports[n % servers]) for n in range(assessors)]
-    readers = [Person(campaign, f"reader-{n}", "organizer", ports[n % servers]) for n in range(10)]
+    port = program.serve(options=["--processes", str(processes)]).port
+    # Or the first process would take every connection while the others start.
+    time.sleep(3 * (processes > 1))
+    team = [Assessor(campaign, f"assessor-{n}", port) for n in range(assessors)]
+    readers = [Person(campaign, f"reader-{n}", "organizer", port) for n in range(10)]
     for number, assessor in enumerate(team):
         # A desk gets six new documents at every sixth save, and real desks are not in step.
         for _ in range(1 + number % 6):
@@ -126,7 +128,7 @@ def measure(program, *, servers: int, seconds: int, assessors: int) -> None:
     saving = " / ".join(f"{1000 * each:.0f}" for each in np.quantile(saves, [0.5, 0.95, 0.99]))
     figures = {
         "Database": connection.display_name,
-        "Servers": servers,
+        "Processes": processes,
         "Imports finished": Job.objects.filter(state="done").count(),
         "Judgments": f"{len(saves):,}",
         "Errors / lost / doubled": f"{len(errors)} / {lost} / {doubled}",
@@ -139,17 +141,17 @@ def measure(program, *, servers: int, seconds: int, assessors: int) -> None:
 
 
 def main(
-    postgres: str | None, servers: int, seconds: int, assessors: int, quiet: bool, **imports: bool
+    postgres: str | None, processes: int, seconds: int, assessors: int, quiet: bool, **imports: bool
 ) -> None:
     with scratch_installation(postgres) as program:
         prepare(program, import_rounds=0 if quiet else 1 + seconds // 6, **imports)
-        measure(program, servers=servers, seconds=seconds, assessors=assessors)
+        measure(program, processes=processes, seconds=seconds, assessors=assessors)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgres", metavar="URL", help="a server on which to make a database")
-    parser.add_argument("--servers", type=int, default=1)
+    parser.add_argument("--processes", type=int, default=1)
     parser.add_argument("--seconds", type=int, default=30)
     parser.add_argument("--assessors", type=int, default=100)
     parser.add_argument("--quiet", action="store_true", help="with no import under way")

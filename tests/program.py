@@ -49,9 +49,9 @@ class Program:
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    def serve(self, port=0, command="serve"):
+    def serve(self, port=0, command="serve", options=()):
         """A running server: its `process`, `address` and `port`."""
-        server = Server(self, command, port)
+        server = Server(self, command, port, options)
         self.servers.append(server)
         return server
 
@@ -84,9 +84,9 @@ def _run(arguments, environment, outputs):
 
 
 class Server:
-    def __init__(self, program, command, port):
+    def __init__(self, program, command, port, options):
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "poolhouse", command, "--port", str(port)],
+            [sys.executable, "-m", "poolhouse", command, "--port", str(port), *options],
             env=program.environment,
             cwd=program.cwd,
             stdout=subprocess.PIPE,

@@ -1,34 +1,18 @@
-"""The process that runs background jobs, which the server restarts if it dies."""
+"""Running background jobs."""
 
-import atexit
 import logging
-import multiprocessing
-import os
-import signal
 import threading
 import time
-from ctypes import c_int
+from collections.abc import Sequence
 from itertools import count
 
 from campaigns.jobs.pausing import set_busy_check
-from poolhouse.ops.startup import start_django, tune_memory
+from poolhouse.ops.startup import start_django
 
 logger = logging.getLogger(__name__)
 
 RECOVERY_SECONDS = 3
 ROUNDS_PER_CLEAN_UP = 1200
-
-
-def keep_worker_alive(active_requests: c_int) -> None:
-    while threading.main_thread().is_alive():
-        worker = multiprocessing.get_context("spawn").Process(
-            target=_work_for_server, args=[active_requests], daemon=True
-        )
-        worker.start()
-        # Asked to stop, it would finish its job first. An interrupted job is started again.
-        atexit.register(worker.kill)
-        worker.join()
-        time.sleep(1)
 
 
 def work() -> None:
@@ -48,18 +32,10 @@ def work() -> None:
             time.sleep(RECOVERY_SECONDS)
 
 
-def _work_for_server(active_requests: c_int) -> None:
-    def exit_with_server() -> None:
-        if server := multiprocessing.parent_process():
-            server.join()
-            os._exit(0)
-
-    threading.Thread(target=exit_with_server, daemon=True).start()
-    # Ctrl-C reaches the whole process group, and must not print a traceback while this starts.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def work_for_server(active_requests: Sequence[int]) -> None:
+    """`active_requests` has a live count for each of the server's processes."""
     # One request alone, such as a slow report, has a core to itself, so jobs need not pause for it.
-    set_busy_check(lambda: active_requests.value > 1)
-    tune_memory()
+    set_busy_check(lambda: sum(active_requests) > 1)
     start_django()
     work()
 
