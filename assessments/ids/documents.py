@@ -12,7 +12,8 @@ from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks
 from poolhouse_core.ids.near_misses import NearMissFilter, Speller, extended, near_misses
-from pooling.runs.runset import NEVER, NOTHING, RunSet
+from pooling.runs.runset import RunSet
+from pooling.runs.segments import bounds_of, ranges
 
 SAMPLE = 1000
 RUN_SAMPLE, TOPICS_SAMPLED = 100, 10
@@ -23,12 +24,13 @@ Lookup = Callable[[list[str]], set[str]]
 
 def retrieved_documents(runset: RunSet, runs: Sequence[int] | None = None) -> pl.Series:
     """By these runs, or by any. With repeats."""
-    found = [NONE]
-    for topic in runset.topics.values():
-        pause_if_busy()
-        best_ranks = (topic if runs is None else topic.only(runs)).best_ranks
-        found.append(topic.documents.filter(best_ranks < NEVER))
-    return pl.concat(found)
+    pause_if_busy()
+    topics = runset.topics
+    starts, _ = topics.dictionary.spans(topics)
+    is_retrieved = np.zeros(len(topics.dictionary.documents), bool)
+    for start, topic in zip(starts.tolist(), topics.values(), strict=True):
+        is_retrieved[start:][(topic if runs is None else topic.only(runs)).codes] = True
+    return topics.dictionary.documents.filter(is_retrieved)
 
 
 def judged_documents(campaign: Campaign) -> pl.Series:
@@ -70,17 +72,17 @@ def stored_misses(
 
 def _samples(runset: RunSet) -> list[set[str]]:
     """For each run, the top of a few topics, which is the likeliest to be stored or judged."""
-    if not (topics := list(runset.topics.values())):
-        return [set() for _ in range(len(runset))]
-    lengths = np.array([topic.lengths for topic in topics])
-    starts = np.cumsum([0, *(len(topic.documents) for topic in topics)])
-    documents = pl.concat((topic.documents for topic in topics), rechunk=True)
+    topics, lengths = runset.topics, runset.topics.lengths
+    # Where each ranking starts among the codes, and each topic among the documents.
+    firsts = bounds_of(lengths.ravel())[:-1].reshape(lengths.shape)
+    starts, _ = topics.dictionary.spans(topics)
     samples = []
     for run in range(len(runset)):
         answered = np.flatnonzero(lengths[:, run])
         some = answered[:: max(1, len(answered) // TOPICS_SAMPLED)]
-        places = [starts[n] + topics[n].ranking(run)[: RUN_SAMPLE // len(some)] for n in some]
-        samples.append(set(documents.gather(np.concatenate([NOTHING, *places])).to_list()))
+        sizes = np.minimum(lengths[some, run], RUN_SAMPLE // max(len(some), 1))
+        places = topics.codes[ranges(firsts[some, run], sizes)] + np.repeat(starts[some], sizes)
+        samples.append(set(topics.dictionary.documents.gather(places).to_list()))
     return samples
 
 

@@ -102,7 +102,7 @@ def propose_for_stored(campaign: Campaign) -> Iterator[tuple[IdMappingProposal, 
 def answered_topics(runset: RunSet) -> list[frozenset[str]]:
     """For each run."""
     keys = np.array(list(runset.topics), dtype=object)
-    lengths = np.array([topic.lengths for topic in runset.topics.values()])
+    lengths = runset.topics.lengths
     return [frozenset(keys[lengths[:, run] > 0]) for run in range(len(runset))]
 
 

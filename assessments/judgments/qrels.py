@@ -1,6 +1,7 @@
 """Reading the official qrels, and keeping them current in memory."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -22,16 +23,16 @@ SCHEMA = {
 IS_FIRM = (pl.col("basis") != OfficialGrade.Basis.MODEL.value) & ~pl.col("outdated")
 
 PAIR = ["topic", "document"]
+_GRADES = "SELECT topic_id, document, grade, basis, outdated, id FROM assessments_officialgrade"
 
 
 def official_qrels(campaign: Campaign, topics: Mapping[int, str] | None = None) -> pl.DataFrame:
     """The fields of SCHEMA, for `topics` (primary key to id), or all not excluded."""
     if topics is None:
         topics = dict(campaign.topics.filter(excluded_because="").values_list("pk", "key"))
-    query = "SELECT topic_id, document, grade, basis, outdated FROM assessments_officialgrade"
     rows = []
     for chunk in in_chunks(list(topics)):
-        rows += select(f"{query} WHERE topic_id IN {places(chunk)}", *chunk)
+        rows += select(f"{_GRADES} WHERE topic_id IN {places(chunk)}", *chunk)
     return qrels_frame(rows, topics)
 
 
@@ -44,7 +45,7 @@ def qrels_frame(rows: Sequence[tuple[Any, ...]], topics: Mapping[int, str]) -> p
     """From database rows that start with SCHEMA's fields."""
     if not rows:
         return pl.DataFrame(schema=pl.Schema(SCHEMA | {"topic": pl.String}))
-    columns = list(zip(*rows, strict=True))[: len(SCHEMA)]
+    columns = [list(map(itemgetter(place), rows)) for place in range(len(SCHEMA))]
     frame = pl.DataFrame(columns, schema=pl.Schema(SCHEMA), orient="col")
     return frame.with_columns(pl.col("topic").replace_strict(topics, return_dtype=pl.String))
 
@@ -77,17 +78,20 @@ class LiveQrels:
             return None
         # Revisions are read before grades, so what is kept is never older than it claims.
         latest = dict(campaign.topics.values_list("pk", "revision"))
-        grades = OfficialGrade.objects.filter(topic__campaign=campaign, pk__gt=self._last_id)
-        rows = list(grades.values_list(*SCHEMA, "pk"))
+        rows = select(
+            f"{_GRADES} WHERE topic_id IN (SELECT id FROM campaigns_topic WHERE campaign_id = %s) "
+            "AND id > %s",
+            *(campaign.pk, self._last_id),
+        )
         keys = dict(campaign.topics.values_list("pk", "key"))
         last_id = max((row[-1] for row in rows), default=self._last_id)
-        come = qrels_frame(rows, keys)
-        near = _sharing_a_document(self.qrels, come)
-        kept = self.qrels.filter(near).join(come, PAIR, "anti")
-        qrels = pl.concat([self.qrels.filter(~near), kept, come])
+        added = qrels_frame(rows, keys)
+        near = _sharing_a_document(self.qrels, added)
+        kept = self.qrels.filter(near).join(added, PAIR, "anti")
+        qrels = pl.concat([self.qrels.filter(~near), kept, added])
         risen = {pk: keys[pk] for pk in latest if latest[pk] > self._revisions.get(pk, 0)}
-        touched = come.select(PAIR)
-        if shrunk := _miscounted(qrels, risen, last_id):
+        touched = added.select(PAIR)
+        if self._last_id and (shrunk := _miscounted(qrels, risen, last_id)):
             inside = pl.col("topic").is_in(list(shrunk.values()))
             cached, stored = qrels.filter(inside), official_qrels(campaign, shrunk)
             qrels = pl.concat([qrels.filter(~inside), stored])

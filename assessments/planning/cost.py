@@ -22,6 +22,7 @@ from pooling.models import Pool
 from pooling.pools.build import pooled_runs
 from pooling.pools.selection import PoolSpec
 from pooling.runs.encoding import Codes
+from pooling.runs.segments import split
 from pooling.runs.store import load_runs
 from pooling.strategies import BY_DEPTH, strategy
 
@@ -103,9 +104,9 @@ def _text_numbers(campaign: Campaign, depth: int) -> Mapping[str, Codes]:
     def look_up() -> dict[str, Codes]:
         if not (topics := runset.topics.values()):
             return {}
-        sizes = [len(topic.documents) for topic in topics]
+        documents, sizes = runset.documents(list(runset.topics))
         within = np.concatenate([topic.best_ranks for topic in topics]) <= depth
-        ids = pl.concat(topic.documents for topic in topics).filter(within).to_list()
+        ids = documents.filter(within).to_list()
         digests = text_digests(campaign, ids)
         texts = pl.DataFrame(
             {
@@ -117,7 +118,7 @@ def _text_numbers(campaign: Campaign, depth: int) -> Mapping[str, Codes]:
         number = pl.when(pl.col("digest").is_null()).then(NO_TEXT).otherwise(first_row)
         numbers = np.full(len(within), NO_TEXT, np.int32)
         numbers[within] = texts.with_row_index().select(number).to_series()
-        return dict(zip(runset.topics, np.split(numbers, np.cumsum(sizes)[:-1]), strict=True))
+        return dict(zip(runset.topics, split(numbers, sizes), strict=True))
 
     batches = campaign.document_batches.filter(complete=True).values_list("pk", flat=True)
     version = depth, *(run.rankings_blob for run in runs), *batches.order_by("pk")

@@ -303,7 +303,7 @@ def read_inputs(
         "grade": judgments.grade,
     }
     return SimulationInputs(
-        RunSet(*encoder.encode(drafts, {}), ranked),
+        RunSet.of(*encoder.encode(drafts), ranked),
         pl.DataFrame(graded),
         [team or place for place, team in enumerate(named)],
         [*judgments.notes, *(note for each in notes for note in each)],

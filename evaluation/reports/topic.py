@@ -18,6 +18,7 @@ from evaluation.scores.gather import gather
 from poolhouse_core.measures import Rankings
 from poolhouse_core.measures.families.interpolated import ELEVEN_LEVELS
 from poolhouse_core.measures.hits import Floats, ratio
+from pooling.runs.encoding import Dictionary
 from pooling.runs.runset import RunSet
 
 OPENING = 300
@@ -83,7 +84,8 @@ class TopicReport:
         """What the measures read: this one ranking."""
         scores, place = self.report.scores, self.report.place
         runs = scores.runset[self.key]
-        alone = RunSet([{self.key: runs.ranking(place)}], {self.key: runs.documents}, [True])
+        dictionary = Dictionary({self.key: len(runs.documents)}, runs.documents)
+        alone = RunSet.of([{self.key: runs.ranking(place)}], dictionary, [True])
         size = scores.collection_size
         return gather(
             alone, self.qrels, [self.key], threshold=scores.threshold, collection_size=size

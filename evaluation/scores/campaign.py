@@ -62,7 +62,7 @@ class Scores:
     def top_results(self, undrawn: pl.DataFrame | None, has_pool: bool) -> TopResults:
         """`undrawn` are the pairs that a sample left out, which its estimates allow for."""
         runset, qrels = self.runset.top(DEEPEST_COVERAGE), self.qrels.select(*PAIR, "grade")
-        retrieved = np.concatenate([self.runset[topic].lengths for topic in self.topics])
+        retrieved = self.runset.lengths(self.topics).ravel()
 
         def rankings(lines: pl.DataFrame) -> Rankings:
             grades = self.grades if lines is qrels else runset.grades(lines, self.topics)

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, starmap
 
 import numpy as np
 import polars as pl
 
 from poolhouse_core.measures import Measure, Rankings
 from poolhouse_core.measures.hits import Floats
-from pooling.runs.encoding import Codes
-from pooling.runs.runset import NOTHING, UNLISTED, RunSet, topic_numbers
+from pooling.runs.encoding import NOTHING, Codes
+from pooling.runs.runset import UNLISTED, RunSet, topic_numbers
+from pooling.runs.segments import bounds_of
+
+# Whole topics are looked up about this many lines at a time, which stay in the processor's cache.
+BATCH = 2**16
 
 
 def gather(
@@ -20,23 +25,30 @@ def gather(
     threshold: int = 1,
     collection_size: int | None = None,
     grades: Sequence[Codes] | None = None,
+    positive_only: bool = False,
 ) -> Rankings:
     """Every run's ranking for each topic in turn. `grades` is `runset.grades`, if at hand."""
     if grades is None:
         grades = runset.grades(qrels, topics)
-    ranks, found, counts, retrieved = [NOTHING], [NOTHING], [NOTHING], [NOTHING]
-    for key, grade_of in zip(topics, grades, strict=True):
-        topic = runset[key]
-        lines = np.flatnonzero((grade_of != UNLISTED).take(topic.codes))
-        per_run = np.diff(np.searchsorted(lines, topic.bounds)).astype(np.int32)
-        ranks.append((lines - np.repeat(topic.bounds[:-1] - 1, per_run)).astype(np.int32))
-        found.append(grade_of.take(topic.codes.take(lines)))
-        counts.append(per_run)
-        retrieved.append(topic.lengths.astype(np.int32))
+    ranks, found, counts = [NOTHING], [NOTHING], [NOTHING]
+    lengths = runset.lengths(topics)
+    sizes = lengths.sum(axis=1)
+    firsts = np.flatnonzero(np.diff(bounds_of(sizes)[:-1] // BATCH, prepend=-1))
+    for batch in starmap(slice, pairwise([*firsts.tolist(), len(topics)])):
+        codes, grade_of = runset.codes(topics[batch]), np.concatenate(grades[batch])
+        if len(grades[batch]) > 1:
+            starts = bounds_of(np.array(list(map(len, grades[batch]))))[:-1]
+            codes = codes + np.repeat(starts.astype(np.int32), sizes[batch])
+        lines = np.flatnonzero((grade_of > (0 if positive_only else UNLISTED)).take(codes))
+        bounds = bounds_of(lengths[batch].ravel())
+        per_ranking = np.diff(np.searchsorted(lines, bounds)).astype(np.int32)
+        ranks.append((lines - np.repeat(bounds[:-1] - 1, per_ranking)).astype(np.int32))
+        found.append(grade_of.take(codes.take(lines)))
+        counts.append(per_ranking)
     numbers = topic_numbers(qrels, topics)
     return Rankings(
         topic=np.repeat(np.arange(len(topics)), len(runset)),
-        retrieved=np.concatenate(retrieved),
+        retrieved=lengths.ravel(),
         ranking=np.repeat(np.arange(len(topics) * len(runset)), np.concatenate(counts)),
         rank=np.concatenate(ranks),
         grade=np.concatenate(found),

@@ -128,18 +128,15 @@ class ScoreCache:
 
     def _gather(self, qrels: pl.DataFrame, topics: list[str], group: list[Measure]) -> Rankings:
         """No more of the rankings than these measures read."""
-        runset, grades = self.runset, self.grades(qrels, topics)
-        if not group[0].reads_every_grade:
-            grades = [np.where(each > 0, each, UNLISTED) for each in grades]
-        elif depth := max(_depth(measure) or 0 for measure in group):
-            runset = runset.top(depth)
+        depth = max(_depth(measure) or 0 for measure in group)
         return gather(
-            runset,
+            self.runset.top(depth) if depth else self.runset,
             qrels.filter(pl.col("topic").is_in(topics)),
             topics,
             threshold=self.threshold,
             collection_size=self.collection_size,
-            grades=grades,
+            grades=self.grades(qrels, topics),
+            positive_only=not group[0].reads_every_grade,
         )
 
 

@@ -115,7 +115,7 @@ def resolve_ids(campaign: Campaign, ids: str, progress: Progress, review: bool =
 
 
 def _longest_list(runset: RunSet) -> int:
-    return max((int(topic.lengths.max()) for topic in runset.topics.values()), default=0)
+    return int(runset.topics.lengths.max(initial=0))
 
 
 def _pool_takes_every_result(campaign: Campaign) -> bool:

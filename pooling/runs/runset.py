@@ -1,7 +1,6 @@
 """Many encoded runs, laid out topic by topic for pooling and scoring."""
 
-from collections.abc import Iterable, Sequence
-from copy import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,11 +10,11 @@ from numpy.typing import NDArray
 
 from campaigns.storage.cache import Cache
 from poolhouse_core.ranking import rank
-from pooling.runs.encoding import Codes, Dictionary, EncodedRun, Encoder
+from pooling.runs.encoding import NOTHING, Codes, Dictionary, EncodedRun, Encoder
+from pooling.runs.segments import bounds_of, ranges, split
 
 UNLISTED = np.iinfo(np.int32).min
 NEVER = np.iinfo(np.int32).max
-NOTHING = np.empty(0, np.int32)
 BYTES_PER_DOCUMENT = 48
 
 
@@ -43,12 +42,6 @@ class TopicRuns:
         bounds = np.cumsum([0, *self.lengths[chosen]])
         return TopicRuns(self.documents, codes, bounds, self.ranked[chosen])
 
-    def top(self, depth: int) -> "TopicRuns":
-        lengths = np.minimum(self.lengths, depth)
-        bounds = np.cumsum([0, *lengths])
-        lines = np.arange(bounds[-1]) + np.repeat(self.bounds[:-1] - bounds[:-1], lengths)
-        return TopicRuns(self.documents, self.codes[lines], bounds, self.ranked)
-
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
         return self.bounds[1:] - self.bounds[:-1]
@@ -66,78 +59,130 @@ class TopicRuns:
         return best
 
 
-class RunSet:
+class Topics(Mapping[str, TopicRuns]):
+    """Every ranking of every topic, end to end. A topic's view is made when it is first read."""
+
     def __init__(
-        self, runs: Sequence[EncodedRun], dictionary: Dictionary, ranked: Sequence[bool]
+        self,
+        keys: Iterable[str],
+        dictionary: Dictionary,
+        codes: Codes,
+        lengths: Codes,
+        ranked: NDArray[np.bool_],
     ) -> None:
-        self.ranked = np.array(ranked, dtype=bool)
+        self.dictionary, self.codes, self.ranked = dictionary, codes, ranked
+        # Topics by runs.
+        self.lengths = lengths
+        self.numbers = {key: number for number, key in enumerate(keys)}
+        self.bounds = bounds_of(lengths.sum(axis=1))
+        self._views: dict[str, TopicRuns] = {}
+
+    def __getitem__(self, key: str) -> TopicRuns:
+        if key not in self._views:
+            number = self.numbers[key]
+            codes = self.codes[self.bounds[number] : self.bounds[number + 1]]
+            bounds = bounds_of(self.lengths[number])
+            self._views[key] = TopicRuns(self.dictionary[key], codes, bounds, self.ranked)
+        return self._views[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.numbers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.numbers)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+
+class RunSet:
+    def __init__(self, topics: Topics) -> None:
+        self.topics, self.ranked = topics, topics.ranked
         self._tops: Cache[RunSet] = Cache(size=3)
-        self._absent = self._lay_out(pl.Series("document", [], pl.String), [NOTHING] * len(runs))
-        self.topics = {
-            topic: self._lay_out(dictionary[topic], [run.get(topic, NOTHING) for run in runs])
-            for topic in sorted({topic for run in runs for topic in run})
-        }
+
+    @classmethod
+    def of(
+        cls, runs: Sequence[EncodedRun], dictionary: Dictionary, ranked: Sequence[bool]
+    ) -> "RunSet":
+        keys = sorted({topic for run in runs for topic in run})
+        rankings = [run.get(key, NOTHING) for key in keys for run in runs]
+        lengths = np.array(list(map(len, rankings)), np.int32).reshape(len(keys), len(runs))
+        codes = np.concatenate([NOTHING, *rankings])
+        return cls(Topics(keys, dictionary, codes, lengths, np.array(ranked, dtype=bool)))
 
     @classmethod
     def from_frames(cls, runs: Iterable[tuple[pl.DataFrame, bool]]) -> "RunSet":
         """From each run's frame of topic, document and score, and whether it is ranked."""
         encoder = Encoder()
         drafts = [(encoder.draft(rank(frame)), ranked) for frame, ranked in runs]
-        encoded, dictionary = encoder.encode([draft for draft, _ in drafts], {})
-        return cls(encoded, dictionary, [ranked for _, ranked in drafts])
+        encoded, dictionary = encoder.encode([draft for draft, _ in drafts])
+        return cls.of(encoded, dictionary, [ranked for _, ranked in drafts])
 
     def __len__(self) -> int:
         return len(self.ranked)
 
     def __getitem__(self, topic: str) -> TopicRuns:
         """A topic that every run skipped has empty rankings."""
-        return self.topics.get(topic, self._absent)
+        if topic in self.topics:
+            return self.topics[topic]
+        no_documents = self.topics.dictionary.documents.clear()
+        return TopicRuns(no_documents, NOTHING, np.zeros(len(self) + 1, np.int64), self.ranked)
 
-    @cached_property
+    @property
     def nbytes(self) -> int:
         """Roughly, with what scoring keeps for each document."""
-        return sum(
-            topic.codes.nbytes + topic.bounds.nbytes + BYTES_PER_DOCUMENT * len(topic.documents)
-            for topic in self.topics.values()
+        documents = BYTES_PER_DOCUMENT * len(self.topics.dictionary.documents)
+        return self.topics.codes.nbytes + self.topics.lengths.nbytes + documents
+
+    def lengths(self, topics: Sequence[str]) -> Codes:
+        """Of each ranking, as topics by runs."""
+        numbers = np.array([self.topics.numbers.get(key, -1) for key in topics], np.intp)
+        lengths = np.zeros((len(topics), len(self)), np.int32)
+        lengths[numbers >= 0] = self.topics.lengths[numbers[numbers >= 0]]
+        return lengths
+
+    def codes(self, topics: Sequence[str]) -> Codes:
+        """These topics' rankings, end to end."""
+        held = self.topics
+        numbers = np.array([held.numbers[key] for key in topics if key in held.numbers], np.intp)
+        spans = zip(held.bounds[numbers].tolist(), held.bounds[numbers + 1].tolist(), strict=True)
+        pieces = [held.codes[start:end] for start, end in spans]
+        return pieces[0] if len(pieces) == 1 else np.concatenate([NOTHING, *pieces])
+
+    def documents(self, topics: Sequence[str]) -> tuple[pl.Series, NDArray[np.int64]]:
+        """These topics' `documents` end to end, and how many each has."""
+        # The dictionary also has the topics that only withdrawn runs answer.
+        return self.topics.dictionary.of(
+            key if key in self.topics.numbers else "" for key in topics
         )
 
     def top(self, depth: int) -> "RunSet":
         """Each ranking cut at this depth. The last few are kept."""
+        whole = self.topics
 
         def cut() -> RunSet:
-            top = copy(self)
-            top._tops = Cache(size=3)
-            top.topics = {key: topic.top(depth) for key, topic in self.topics.items()}
-            return top
+            lengths = np.minimum(whole.lengths, depth)
+            codes = whole.codes[ranges(bounds_of(whole.lengths.ravel())[:-1], lengths.ravel())]
+            return RunSet(Topics(whole, whole.dictionary, codes, lengths, self.ranked))
 
-        return self._tops.get(depth, None, cut)
+        return self._tops.get(depth, None, cut) if depth < whole.lengths.max(initial=0) else self
 
     def grades(self, qrels: pl.DataFrame, topics: Sequence[str]) -> list[Codes]:
         """For each topic, the grade of each document code, or UNLISTED."""
         if not topics:
             return []
-        documents = [self[topic].documents for topic in topics]
-        sizes = [len(series) for series in documents]
-        pairs = pl.DataFrame(
-            {
-                "number": np.repeat(np.arange(len(topics), dtype=np.int32), sizes),
-                "document": pl.concat(documents),
-            }
-        )
+        documents, sizes = self.documents(topics)
+        numbers = np.repeat(np.arange(len(topics), dtype=np.int32), sizes)
         listed = pl.DataFrame(
             {"number": topic_numbers(qrels, topics), "document": qrels["document"]}
         )
-        graded = pairs.join(
+        graded = pl.DataFrame({"number": numbers, "document": documents}).join(
             listed.with_columns(qrels["grade"].cast(pl.Int32)),
             on=["number", "document"],
             how="left",
             maintain_order="left",
         )
-        return np.split(graded["grade"].fill_null(UNLISTED).to_numpy(), np.cumsum(sizes)[:-1])
-
-    def _lay_out(self, documents: pl.Series, rankings: list[Codes]) -> TopicRuns:
-        bounds = np.cumsum([0, *map(len, rankings)])
-        return TopicRuns(documents, np.concatenate([NOTHING, *rankings]), bounds, self.ranked)
+        return split(graded["grade"].fill_null(UNLISTED).to_numpy(), sizes)
 
 
 def topic_numbers(frame: pl.DataFrame, topics: Sequence[str]) -> pl.Series:

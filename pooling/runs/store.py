@@ -44,7 +44,7 @@ def runset_of(
         again, gained = encoder.encode(list(map(encoder.draft, reread.values())), dictionary)
         encoded.update(zip(reread, again, strict=True))
         dictionary = encoding.merge([dictionary, gained])
-    return RunSet(list(encoded.values()), dictionary, [run.ranked for run in runs])
+    return RunSet.of(list(encoded.values()), dictionary, [run.ranked for run in runs])
 
 
 def store_rankings(
