@@ -66,9 +66,7 @@ def _ranked(
         ties_previous = np.append(False, ties_next)
         tied = np.flatnonzero(ties_previous | np.append(ties_next, False))
         tie_group = np.cumsum(~ties_previous[tied], dtype=np.uint32)
-        keys = pl.DataFrame(
-            {"tie": tie_group, "id": document.gather(rows[tied]), "row": rows[tied]}
-        )
+        keys = pl.DataFrame({"tie": tie_group, "id": document[rows[tied]], "row": rows[tied]})
         rows[tied] = keys.sort("tie", "id", descending=[False, True])["row"].to_numpy()
     return rows
 

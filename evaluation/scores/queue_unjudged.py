@@ -39,7 +39,7 @@ def queue_unjudged(
         codes = np.unique(np.concatenate(tops))
         if key in grades:
             codes = codes[grades[key][codes] < 0]
-        best = zip(topic.documents.gather(codes), topic.best_ranks[codes].tolist(), strict=True)
+        best = zip(topic.documents[codes], topic.best_ranks[codes].tolist(), strict=True)
         unjudged += [NewEntry(topic_id, document, TOP_UP, rank) for document, rank in best]
     added = [entry.document for entry in change_pool(campaign, add=unjudged)]
     top = f"top {depth:,} of {some_of([scores.runs[place].name for place in places], 3)}"

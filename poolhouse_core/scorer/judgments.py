@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from poolhouse_core.formats.problems import quoted
+from poolhouse_core.ids.near_misses import PADDING
 from poolhouse_core.measures.hits import Integers
 from poolhouse_core.ranking import Numbers
 from poolhouse_core.refusal import Refusal
@@ -22,7 +23,7 @@ ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 LAST_KEY = np.uint64(2**64 - 1)
 
 # How many ids are enough to see how a file spells them.
-SAMPLE = 1000
+SAMPLE, PADDING_SAMPLE = 1000, 200
 MAX_STRATA = 100
 
 
@@ -53,7 +54,8 @@ class PairIndex:
         for start in range(0, len(topic), BATCH):
             documents = document.slice(start, BATCH)
             rows, lines = self._lines_of(self._hashed(topic[start : start + BATCH], documents))
-            same = (documents.gather(rows) == self._document.gather(lines)).to_numpy()
+            # Indexing takes a third of the time of `gather`, which starts a query.
+            same = (documents[rows] == self._document[lines]).to_numpy()
             found.append(rows[same] + start)
             values.append(self._value[lines[same]])
         nothing = np.empty(0, np.int32)
@@ -139,4 +141,5 @@ class Judgments:
 
 def looks_padded(ids: pl.Series) -> bool:
     # Sorted ids come source by source, and only some sources may pad theirs.
-    return ids.gather_every(len(ids) // SAMPLE + 1).str.contains(r"(^|[^0-9])0[0-9]").any()
+    spread = ids[np.arange(0, len(ids), len(ids) // PADDING_SAMPLE + 1)]
+    return bool(PADDING.search(" ".join(spread.to_list())))

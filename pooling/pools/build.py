@@ -64,7 +64,7 @@ def build_pool(
         for key, codes in selection.codes.items()
         for topic in [sources.topics[key]]
         for document, rank in zip(
-            topic.documents.gather(codes).to_list(), topic.best_ranks[codes].tolist(), strict=True
+            topic.documents[codes].to_list(), topic.best_ranks[codes].tolist(), strict=True
         )
     ]
     progress(f"Storing {counted(len(chosen), 'pair')}")
