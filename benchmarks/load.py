@@ -2,9 +2,9 @@
 
     python -m benchmarks.load [--postgres URL] [--processes 1] [--seconds 30]
 
-100 assessors each judge once a second in a campaign of TREC-8's size. Ten organizers each load the
-whole leaderboard every five seconds, as an open page does. Meanwhile the background worker imports
-129 runs and 200,000 documents over and over, into new campaigns.
+100 assessors each judge once a second in a campaign of TREC-8's size. Ten organizers have the
+leaderboard open, which asks for its table every five seconds. Meanwhile the background worker
+imports 129 runs and 200,000 documents over and over, into new campaigns.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.generate import generate
 from benchmarks.site import (
     Assessor,
-    Person,
+    Reader,
     import_job,
     lost_and_doubled,
     scratch_installation,
@@ -104,18 +104,18 @@ def measure(program, *, processes: int, seconds: int, assessors: int) -> None:
     # Or the first process would take every connection while the others start.
     time.sleep(3 * (processes > 1))
     team = [Assessor(campaign, f"assessor-{n}", port) for n in range(assessors)]
-    readers = [Person(campaign, f"reader-{n}", "organizer", port) for n in range(10)]
+    readers = [Reader(campaign, f"reader-{n}", "organizer", port) for n in range(10)]
     for number, assessor in enumerate(team):
         # A desk gets six new documents at every sixth save, and real desks are not in step.
         for _ in range(1 + number % 6):
             assessor.judge(0)
     for reader in readers:
-        reader.ask("leaderboard/")
+        reader.refresh()
 
     saves, pages, errors = [], [], []
     until = time.monotonic() + seconds
     work = [(lambda a=a: a.judge(int(random.random() < 0.1)), 1, until, saves) for a in team]
-    work += [(lambda r=r: r.ask("leaderboard/"), 5, until, pages) for r in readers]
+    work += [(r.refresh, 5, until, pages) for r in readers]
     threads = [threading.Thread(target=repeat, args=(*each, errors)) for each in work]
     for thread in threads:
         thread.start()

@@ -72,9 +72,17 @@ class Person:
         except Exception:
             self.connection.close()
             raise
-        if response.status != 200:
+        if response.status not in (200, 204):
             raise ConnectionError(f"{page} answered {response.status}")
         return response, text
+
+
+class Reader(Person):
+    def refresh(self) -> None:
+        """Load the leaderboard, and from then on poll as the open page does."""
+        _, text = self.ask("leaderboard/")
+        if version := re.search(r'data-version="([^"]+)"', text):
+            self.headers["Poolhouse-Seen"] = version[1]
 
 
 class Assessor(Person):

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
@@ -20,6 +21,8 @@ from evaluation.scores.queue_unjudged import queue_unjudged
 from poolhouse.web.access import authorize
 from poolhouse.web.downloads import download, score_chart
 from poolhouse.web.leaderboard.layout import interval_chart, page_context
+from poolhouse.web.leaderboard.sharing import shared_table
+from poolhouse_core.measures import Measure
 from poolhouse_core.refusal import Refusal
 from pooling.models import Run
 
@@ -38,26 +41,40 @@ def show_leaderboard(request: HttpRequest, slug: str) -> HttpResponseBase:
     # A page that polls sends the version that it shows, and gets a table only if that changed.
     if (shown_version := request.headers.get("Poolhouse-Seen")) == version:
         return HttpResponse(status=204)
-    filters, errors = _filters(request.GET)
-    every_measure, format = scoring.measures, request.GET.get("format")
-    main = main_measures(scoring.access.campaign, every_measure, filters)
-    # Files for programs have every measure. A table for a paper has those on the page.
-    if request.GET.get("columns") != "all" and format in (None, "", "latex-table"):
-        scoring = replace(scoring, measures=main)
-    if format:
+    if format := request.GET.get("format"):
+        # Files for programs have every measure. A table for a paper has those on the page.
+        if format == "latex-table" and request.GET.get("columns") != "all":
+            scoring = replace(scoring, measures=_main_measures(request, scoring))
         lines = leaderboard_lines(_ticked(request, scoring), format)
         return download(lines, f"{scoring.file_stem('leaderboard')}.{SUFFIXES[format]}")
+    context = shared_table(
+        scoring,
+        request.GET,
+        version=version,
+        shown_version=shown_version,
+        make=lambda: _table_context(request, scoring) | {"version": version},
+    )
+    template = "leaderboard/leaderboard.html" + ("#table" if shown_version else "")
+    return render(request, template, context)
+
+
+def _table_context(request: HttpRequest, scoring: ScoreContext) -> dict[str, Any]:
+    filters, errors = _filters(request.GET)
+    every_measure, main = scoring.measures, _main_measures(request, scoring)
+    if request.GET.get("columns") != "all":
+        scoring = replace(scoring, measures=main)
     leaderboard, more_errors = rank_leniently(scoring, filters)
-    context = {
-        "version": version,
+    return page_context(leaderboard, request.GET) | {
         "filters": filters,
         "filter_errors": errors + more_errors,
         "valid": _valid_query(request.GET, leaderboard.filters),
         "measure_count": len(every_measure),
         "has_more_measures": main != every_measure,
     }
-    template = "leaderboard/leaderboard.html" + ("#table" if shown_version else "")
-    return render(request, template, context | page_context(leaderboard, request.GET))
+
+
+def _main_measures(request: HttpRequest, scoring: ScoreContext) -> list[Measure]:
+    return main_measures(scoring.access.campaign, scoring.measures, _filters(request.GET)[0])
 
 
 def draw_leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
