@@ -67,8 +67,9 @@ def test_more_files_than_may_be_open_are_uploaded_to_a_server_full_of_connection
         browser.get(f"{server.address}/sign-in/")
         post("/sign-in/", {"username": "organizer", "password": PASSWORD})
         # The server holds each unfinished upload in a file.
+        head = b"POST / HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 999999\r\n\r\n"
         for sender in connect(stack, server, 100):
-            sender.sendall(b"POST / HTTP/1.1\r\nContent-Length: 999999\r\n\r\n" + b"x" * 600_000)
+            sender.sendall(head + b"x" * 600_000)
         connect(stack, server, 900)
         assert "reached the connection limit" in server.log.readline()
         preview = post("/c/rivers/upload/documents/", {}, files=files)
