@@ -122,7 +122,8 @@ def run_commands(table: str, only: str, folder: Path, shape: Shape) -> Iterator[
 def write_files(files: Path, shape: Shape) -> None:
     sizes = {name: getattr(shape, name) for name in ("runs", "topics", "depth", "pool_depth")}
     track = generate(files, **sizes)
-    topics = (f"{401 + number}\triver floods {number}\n" for number in range(shape.topics))
+    # A title matches the few documents that have its number in their ids.
+    topics = (f"{401 + number}\tcase {number}\n" for number in range(shape.topics))
     (files / "topics.tsv").write_text("".join(topics))
     # A fifth of the pool is left to judge.
     lines = track.qrels.read_text().splitlines(keepends=True)

@@ -84,7 +84,7 @@ def test_cannot_judge_needs_its_reason_and_a_grade_must_be_on_the_scale(topic, a
 def test_changing_a_grade_from_the_desk_does_not_make_it_a_find(topic, assessor, as_assessor):
     judge(campaign=topic.campaign, user=assessor, topic_id=topic.pk, document="roof", grade=0)
     as_assessor.post(reader(topic, "roof"), {"do": "1"})
-    assert list(Judgment.objects.values_list("grade", "found_by_search")) == [
+    assert list(Judgment.objects.order_by("pk").values_list("grade", "found_by_search")) == [
         (0, False),
         (1, False),
     ]

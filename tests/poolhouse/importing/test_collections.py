@@ -65,7 +65,7 @@ def test_another_split_is_chosen_by_name(campaign, beir):
 def test_each_kind_of_import_takes_its_own_part_of_a_collection(campaign, beir):
     for what in ("topics", "documents", "qrels"):
         import_part(campaign=campaign, what=what, files=[beir])
-    assert ([*titles(campaign)], [*texts(campaign)]) == (["q1", "q2"], ["a", "b", "c"])
+    assert ([*titles(campaign)], sorted(texts(campaign))) == (["q1", "q2"], ["a", "b", "c"])
     assert grades(campaign) == {("q1", "a"): 1}
 
 
