@@ -49,8 +49,9 @@ def split(block: bytes, separator: str, width: int, first_line: int) -> pl.DataF
         schema=cell_schema(width),
         truncate_ragged_lines=True,
     )
-    # The reader's own row index would nearly double its cost.
-    return cells[1:].with_row_index("line", first_line)
+    # The reader's own row index would nearly double its cost. Columns that are chunked in
+    # different ways would later be copied whole.
+    return cells[1:].rechunk().with_row_index("line", first_line)
 
 
 def _singly_separated(block: bytes) -> tuple[bytes, str]:
