@@ -102,8 +102,7 @@ def propose_for_stored(campaign: Campaign) -> Iterator[tuple[IdMappingProposal, 
 def answered_topics(runset: RunSet) -> list[frozenset[str]]:
     """For each run."""
     keys = np.array(list(runset.topics), dtype=object)
-    lengths = runset.topics.lengths
-    return [frozenset(keys[lengths[:, run] > 0]) for run in range(len(runset))]
+    return [frozenset(keys[lengths > 0]) for lengths in runset.topics.lengths.T]
 
 
 def describe_runs(runs: Sequence[Run]) -> str:

@@ -22,7 +22,7 @@ from pooling.models import Pool
 from pooling.pools.build import pooled_runs
 from pooling.pools.selection import PoolSpec
 from pooling.runs.encoding import Codes
-from pooling.runs.segments import split
+from pooling.runs.segments import bounds_of, split
 from pooling.runs.store import load_runs
 from pooling.strategies import BY_DEPTH, strategy
 
@@ -43,8 +43,8 @@ class Costs:
     ) -> None:
         _, runset = load_runs(campaign)
         self._plan, texts = plan_of(campaign), _text_numbers(campaign, depth)
-        sizes = [len(texts[key]) for key in topics]
-        self._starts = dict(zip(topics, np.cumsum([0, *sizes[:-1]]).tolist(), strict=True))
+        starts = bounds_of(np.array([len(texts[key]) for key in topics]))[:-1]
+        self._starts = dict(zip(topics, starts.tolist(), strict=True))
         self._texts = np.concatenate([texts[key] for key in topics])
         # Before any document is stored, the plan is for when they all are.
         self._holds_back = not self._plan.queue_without_text and document_count(campaign) > 0

@@ -78,9 +78,9 @@ def render_documents(
         for document in documents
     ]
     bodies = [_body(document, each.part) for document, each in zip(documents, wanted, strict=True)]
-    parts = map(_parts, documents, fields, (body.text for body in bodies))
+    pieces = map(_pieces, documents, fields, (body.text for body in bodies))
     terms = (_terms(campaign, each) for each in wanted)
-    marks = mark(list(zip(parts, terms, strict=True)))
+    marks = mark(list(zip(pieces, terms, strict=True)))
     return [
         RenderedDocument(
             key=each.key,
@@ -113,7 +113,7 @@ def _body(document: DocumentContent, part: int | None) -> _Body:
     return _Body(texts[part - 1], part, len(texts))
 
 
-def _parts(document: DocumentContent, fields: dict[str, str], text: str) -> Parts:
+def _pieces(document: DocumentContent, fields: dict[str, str], text: str) -> Parts:
     body = (html_pieces if document.is_html else plain_pieces)(text)
     if not any(piece.text.strip() for piece in body):
         body = []

@@ -39,7 +39,7 @@ class TopicRuns:
             return self
         codes = np.concatenate([NOTHING, *map(self.ranking, runs)])
         chosen = np.array(runs, dtype=np.intp)
-        bounds = np.cumsum([0, *self.lengths[chosen]])
+        bounds = bounds_of(self.lengths[chosen])
         return TopicRuns(self.documents, codes, bounds, self.ranked[chosen])
 
     @cached_property
