@@ -171,7 +171,8 @@ class ScoreContext:
     def file_stem(self, what: str) -> str:
         return file_stem(self.access.campaign, self.release, what)
 
-    @cached_property
+    # Not cached: `version` leaves releases out, and readers of one version share a context.
+    @property
     def choices(self) -> list[Release]:
         """The releases that this reader may choose among."""
         return list(self.access.campaign.releases.all()) if self.access.allows(May.ORGANIZE) else []

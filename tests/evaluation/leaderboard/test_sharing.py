@@ -4,6 +4,7 @@ import pytest
 
 from campaigns.models import Role
 from evaluation.releases.publishing import publish
+from evaluation.releases.store import make_release
 from tests.cast import account, client_of
 from tests.samples import add_qrels, add_run
 
@@ -52,3 +53,9 @@ def test_the_public_never_gets_an_organizers_table(campaign, colleague, as_visit
     publish(campaign=campaign, anonymous=True)
     assert "secret-name" in OpenPage(colleague).text
     assert "secret-" not in as_visitor.get(PAGE, headers={"Poolhouse-Seen": "old"}).text
+
+
+def test_a_new_release_is_offered_though_the_scores_are_the_same(campaign, colleague):
+    colleague.get(PAGE)
+    make_release(campaign=campaign, name="first-release")
+    assert "first-release" in colleague.get(PAGE).text
