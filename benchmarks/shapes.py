@@ -132,7 +132,7 @@ def write_files(files: Path, shape: Shape) -> None:
 
 def add_people(shape: Shape) -> None:
     """Assessors who judge overlapping pairs, their documents, a model, and an organizer."""
-    from assessments.judgments.bulk import derive_recorded, record_grades
+    from assessments.judgments.bulk import mark_changed, record_grades
     from assessments.judgments.import_qrels import import_qrels
     from assessments.judgments.sources import source_of
     from campaigns.lifecycle import find_campaign
@@ -153,7 +153,7 @@ def add_people(shape: Shape) -> None:
             pairs = judged.head(shape.assessors * 100).sample(JUDGMENTS_PER_ASSESSOR, seed=number)
             grades = random.integers(2, size=pairs.height)
             record_grades(source_of(campaign, user), pairs.with_columns(grade=grades))
-        derive_recorded(campaign, judged)
+        mark_changed(judged)
     labels = InputFile.of("labels.txt", f"401 0 {pool['document'][0]} 1\n".encode())
     import_qrels(campaign=campaign, files=[labels], model="labeller")
     organizer = User.objects.create(username="organizer", is_superuser=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 from django.db import connection
 
-from assessments.judgments.derive import derive_topics
+from assessments.judgments.derive import derive_later
 from assessments.judgments.latest import PAIR, current, oldest_first
 from assessments.judgments.qrels import official_qrels
 from assessments.models import Judgment, Source
@@ -27,9 +27,9 @@ def record_grades(source: Source, rows: pl.DataFrame, verdict: str = "graded") -
         insert_rows(Judgment, names, chunk.rows(), source_id=source.pk, verdict=verdict)
 
 
-def derive_recorded(campaign: Campaign, pairs: pl.DataFrame) -> None:
-    """The official grades and the judging queue, in the transaction that changed these pairs."""
-    derive_topics(campaign, pairs["topic"].unique().to_list())
+def mark_changed(pairs: pl.DataFrame) -> None:
+    """Their topics' official grades and queues are derived when the qrels are next read."""
+    derive_later(dict(pairs["topic"].value_counts().iter_rows()))
 
 
 @dataclass
@@ -48,7 +48,7 @@ class QrelsChanges:
 
 @contextmanager
 def official_changes(campaign: Campaign) -> Iterator[QrelsChanges]:
-    """Goes around the transaction, so that nobody waits for the counting."""
+    """Goes around the transaction, so that nobody waits for the deriving and counting."""
     before = official_qrels(campaign).cast({"topic": pl.String})
     changes = QrelsChanges(before)
     yield changes

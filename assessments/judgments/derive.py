@@ -17,7 +17,7 @@ from assessments.judgments.derive_inputs import (
     topics_with_new_texts,
 )
 from assessments.judgments.official import Official, Opinion, PairOpinions
-from assessments.models import Copy, OfficialGrade, PendingDerivation, Plan, QueueItem
+from assessments.models import Copy, OfficialGrade, PendingTopic, Plan, QueueItem
 from assessments.queue.state import (
     ClaimRow,
     QueueRow,
@@ -34,6 +34,7 @@ from campaigns.storage.sql import execute, execute_for_each, places, select
 # With more documents than this, reading their whole topic is quicker.
 FEW_DOCUMENTS = 200
 TOPICS_AT_ONCE = 50
+PAIRS_AT_ONCE = 1000
 THIS_PAIR = "topic_id = %s AND document = %s"
 NO_OPINIONS = PairOpinions()
 
@@ -74,12 +75,37 @@ def follow_texts(campaign: Campaign) -> None:
     write_each(campaign, topics, partial(follow_pool, campaign))
 
 
-def derive_pending() -> None:
-    """Finish an upgrade that changed how grades are derived."""
-    for pending in list(PendingDerivation.objects.select_related("campaign")):
-        with writing(pending.campaign):
-            derive_topics(pending.campaign)
-            pending.delete()
+def derive_later(pairs_by_topic: Mapping[int, int]) -> None:
+    """After a change to so many judgments that assessors should not wait for what follows."""
+    execute_for_each(
+        "INSERT INTO assessments_pendingtopic (topic_id, pairs) VALUES (%s, %s) "
+        "ON CONFLICT DO NOTHING",
+        pairs_by_topic.items(),
+    )
+
+
+def derive_pending(campaign: Campaign) -> None:
+    """In short transactions. The qrels' readers call this first, so none sees half an import."""
+    query = (
+        "SELECT topic_id, pairs FROM assessments_pendingtopic JOIN campaigns_topic t "
+        f"ON t.id = topic_id WHERE campaign_id = %s ORDER BY topic_id LIMIT {TOPICS_AT_ONCE}"
+    )
+    while select(query, campaign.pk):
+        with writing(campaign):
+            topic_ids, size = [], 0
+            for topic_id, pairs in select(query, campaign.pk):
+                if size < PAIRS_AT_ONCE:
+                    topic_ids.append(topic_id)
+                    size += pairs
+            PendingTopic.objects.filter(topic__in=topic_ids).delete()
+            derive_topics(campaign, topic_ids)
+
+
+def derive_all_pending() -> None:
+    """Finish an upgrade that changed how grades are derived, or an interrupted import."""
+    campaigns = Campaign.objects.filter(pk__in=PendingTopic.objects.values("topic__campaign"))
+    for campaign in list(campaigns):
+        derive_pending(campaign)
 
 
 def _scopes(pairs: Mapping[int, Collection[str] | None]) -> Iterator[Scope]:

@@ -9,7 +9,7 @@ import polars as pl
 from django.db import transaction
 
 from assessments.ids.qrels import match_ids
-from assessments.judgments.bulk import derive_recorded, official_changes, record_grades
+from assessments.judgments.bulk import mark_changed, official_changes, record_grades
 from assessments.judgments.latest import PAIR, latest_judgments
 from assessments.judgments.qrels_checks import QrelsFile, fit_scale, fit_topics, one_grade_a_pair
 from assessments.judgments.sources import check_source_name, source_grades, source_named
@@ -96,7 +96,7 @@ def import_qrels(
                 notes += import_strata(campaign, source.pk, lines)
         added = pl.concat(news)
         if kind != Kind.MODEL or sources[0].opted_in:
-            derive_recorded(campaign, added)
+            mark_changed(added)
     if kind == Kind.MODEL and not sources[0].opted_in:
         notes.append(
             "These labels stay out of the official qrels until you opt the model in, under "

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from assessments.judgments.bulk import derive_recorded, official_changes, record_grades
+from assessments.judgments.bulk import mark_changed, official_changes, record_grades
 from assessments.judgments.derive import derive_topics
 from assessments.judgments.sources import find_source, source_grades
 from assessments.models import Judgment, Source
@@ -33,7 +33,7 @@ def opt_model(
         if opted_in:
             _check_on_scale(source, labels)
         Source.objects.filter(pk=source.pk).update(opted_in=opted_in)
-        derive_recorded(campaign, labels)
+        mark_changed(labels)
     effect = "now fill gaps in" if opted_in else "stay out of"
     return Report(f"The labels of {source} {effect} the official qrels. {changes}")
 
@@ -85,6 +85,6 @@ def withdraw_source(
     with official_changes(campaign) as changes, writing(campaign):
         grades = source_grades(source).with_columns(grade=None)
         record_grades(source, grades, Judgment.Verdict.UNDONE)
-        derive_recorded(campaign, grades)
+        mark_changed(grades)
         drop_imported_strata(campaign, source.pk)
     return Report(f"Withdrew {counted(grades.height, 'grade')} of {source}. {changes}")

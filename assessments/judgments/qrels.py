@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 from django.db.models import Count
 
+from assessments.judgments.derive import derive_pending
 from assessments.models import OfficialGrade
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks
@@ -28,6 +29,7 @@ _GRADES = "SELECT topic_id, document, grade, basis, outdated, id FROM assessment
 
 def official_qrels(campaign: Campaign, topics: Mapping[int, str] | None = None) -> pl.DataFrame:
     """The fields of SCHEMA, for `topics` (primary key to id), or all not excluded."""
+    derive_pending(campaign)
     if topics is None:
         topics = dict(campaign.topics.filter(excluded_because="").values_list("pk", "key"))
     rows = []

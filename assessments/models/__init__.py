@@ -4,7 +4,7 @@ from assessments.models.judgment import (
     EarlierText,
     Judgment,
     OfficialGrade,
-    PendingDerivation,
+    PendingTopic,
     ScaleChange,
     Source,
 )
@@ -19,7 +19,7 @@ __all__ = [
     "EarlierText",
     "Judgment",
     "OfficialGrade",
-    "PendingDerivation",
+    "PendingTopic",
     "Plan",
     "QueueItem",
     "Receipt",

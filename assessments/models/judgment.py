@@ -139,7 +139,9 @@ class ScaleChange(models.Model):
     moves = models.JSONField()
 
 
-class PendingDerivation(models.Model):
-    """Left by a migration, which cannot run today's code, for `derive_pending` to act on."""
+class PendingTopic(models.Model):
+    """A topic whose judgments are newer than its official grades, until `derive_pending` runs."""
 
-    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="+")
+    # About how much work it is.
+    pairs = models.PositiveIntegerField()

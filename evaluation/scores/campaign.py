@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from assessments.judgments.derive import derive_pending
 from assessments.judgments.latest import PAIR
 from assessments.judgments.qrels import IS_FIRM, LiveQrels
 from assessments.models import OfficialGrade
@@ -120,6 +121,8 @@ def scores_at(campaign: Campaign, release: Release | None, measures: Sequence[Me
         ),
     )
     sample = sample_at(campaign, release) if any(each.is_estimate for each in measures) else None
+    if not release:
+        derive_pending(campaign)
     fields = "pk", "revision", "key", "excluded_because"
     current = [] if release else list(campaign.topics.values_list(*fields))
     with kept.lock:

@@ -20,7 +20,7 @@ from django.db import OperationalError, connection, connections, models, transac
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.models import Model
 
-from assessments.judgments.derive import derive_pending
+from assessments.judgments.derive import derive_all_pending
 from assessments.models import Judgment
 from campaigns.models import BlobPart, Campaign, Document, Topic, User
 from campaigns.storage.database import in_chunks
@@ -193,7 +193,7 @@ def restore_backup(*, path: Path, progress: Progress = unwatched) -> Report:
             with connection.cursor() as cursor:
                 for statement in connection.ops.sequence_reset_sql(no_style(), models):
                     cursor.execute(statement)
-    derive_pending()
+    derive_all_pending()
     return Report(f"Restored {describe_contents('default')}.")
 
 

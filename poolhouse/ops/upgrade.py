@@ -15,7 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 
-from assessments.judgments.derive import derive_pending
+from assessments.judgments.derive import derive_all_pending
 from campaigns.storage.errors import is_full_disk
 from poolhouse.models import SecretKey
 from poolhouse.ops.scratch import remove_abandoned_scratch, scratch_folder
@@ -57,7 +57,7 @@ def _migrate() -> None:
         if not postgres and loader.applied_migrations:
             _copy_before_upgrade()
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    derive_pending()
+    derive_all_pending()
     if postgres and not settings.SECRET_KEY_IS_GIVEN:
         # Each data folder makes its own key, and a server would refuse the others' sessions.
         shared, _ = SecretKey.objects.get_or_create(pk=1, defaults={"key": settings.SECRET_KEY})

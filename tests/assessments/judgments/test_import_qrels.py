@@ -1,11 +1,14 @@
 import pytest
 
+from assessments.judgments.derive import derive_topics
 from assessments.judgments.import_qrels import import_qrels
+from assessments.judgments.qrels import official_qrels
 from assessments.judgments.sources import source_qrels
-from assessments.models import Judgment
+from assessments.models import Judgment, OfficialGrade
 from campaigns.models import Role
 from campaigns.scale import ScaleStep, name_grades
 from campaigns.topics import ensure_topics
+from evaluation.scores.campaign import live_scores
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.refusal import Refusal
@@ -66,7 +69,7 @@ def test_one_bad_file_keeps_the_good_ones_out_too(campaign):
 
 def test_a_crash_at_the_last_step_leaves_nothing_and_a_retry_adds_all(campaign, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("assessments.judgments.derive._store_items", lambda *_: 1 / 0)
+        patch.setattr("assessments.judgments.import_qrels.mark_changed", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             import_qrels(campaign=campaign, files=[GOOD])
     assert_untouched(campaign)
@@ -144,3 +147,28 @@ def test_document_ids_that_nearly_match_are_pointed_out_and_kept_apart(campaign)
         bring(campaign, "1 0 7 0\n", assessor="visiting")
     bring(campaign, "1 0 7 0\n", assessor="visiting", ids="keep")
     assert official(campaign) == {("1", "007"): 1, ("1", "7"): 0}
+
+
+@pytest.mark.parametrize(
+    "count_grades",
+    [
+        lambda campaign: official_qrels(campaign).height,
+        lambda campaign: live_scores(campaign, []).qrels.height,
+    ],
+    ids=["qrels", "scores"],
+)
+def test_an_import_interrupted_between_topics_is_whole_when_read(
+    campaign, monkeypatch, count_grades
+):
+    def stop_after_one(campaign, topic_ids):
+        if OfficialGrade.objects.exists():
+            raise KeyboardInterrupt
+        derive_topics(campaign, topic_ids)
+
+    assert count_grades(campaign) == 0
+    with monkeypatch.context() as patch:
+        patch.setattr("assessments.judgments.derive.derive_topics", stop_after_one)
+        with pytest.raises(KeyboardInterrupt):
+            bring(campaign, "".join(f"{t} 0 d{n} 1\n" for t in "123" for n in range(1000)))
+    assert OfficialGrade.objects.count() == 1000
+    assert count_grades(campaign) == 3000
