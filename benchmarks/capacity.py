@@ -1,9 +1,9 @@
 """The most assessors whose saves keep a 95th percentile of 100 ms.
 
-    python -m benchmarks.capacity [--against CHECKOUT] [--postgres URL] [--seconds 30]
+    python -m benchmarks.capacity [--against CHECKOUT] [--postgres URL] [--processes N]
 
 It bisects over runs of `benchmarks.load --same-campaign`. Another checkout, such as a release's,
-runs its own version of that benchmark with this Python.
+runs its own version of that benchmark with this Python, and with its default number of processes.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.timing import print_table
 
 LIMIT_MS = 100
-ASSESSORS = range(20, 141, 20)
+ASSESSORS = [40, 60, 80, 100, 130, 160, 200]
 
 
 def capacity(checkout: Path, options: list[str]) -> list[object]:
@@ -42,7 +42,9 @@ def capacity(checkout: Path, options: list[str]) -> list[object]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--processes", type=int, default=os.cpu_count())
     given, options = parser.parse_known_args()
-    checkouts = filter(None, [Path(__file__).parents[1], given.against])
-    rows = (capacity(checkout.resolve(), options) for checkout in checkouts)
+    rows = [capacity(Path(__file__).parents[1], [*options, f"--processes={given.processes}"])]
+    if given.against:
+        rows.append(capacity(given.against.resolve(), options))
     print_table(["Checkout", "Assessors", "95th percentile, by assessors"], rows)
