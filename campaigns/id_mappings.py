@@ -5,7 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from django.db.models import QuerySet
 
 from campaigns.models import Campaign, IdMapping
-from poolhouse_core.ids.topic_ids import POSITION, IdMappingProposal, propose_topic_mapping
+from poolhouse_core.ids.topic_ids import (
+    POSITION,
+    IdMappingProposal,
+    propose_by_query,
+    propose_topic_mapping,
+)
 from poolhouse_core.refusal import Refusal, message
 
 # What an import does with ids that do not match.
@@ -29,7 +34,8 @@ class TopicMatcher:
     """Compares topic ids with the campaign's, given the renumberings that it has accepted."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self.keys = list(campaign.topics.values_list("key", flat=True))
+        self._titles = dict(campaign.topics.values_list("key", "title"))
+        self.keys = list(self._titles)
         accepted = accepted_mappings(campaign).filter(why=POSITION)
         self._renumberings = [mapping.pairs for mapping in accepted.reverse()]
 
@@ -38,7 +44,10 @@ class TopicMatcher:
         self.keys = list(dict.fromkeys([*self.keys, *keys]))
 
     def propose(self, given: Collection[str]) -> IdMappingProposal | None:
-        return propose_topic_mapping(self.keys, given, self._renumberings)
+        if set(self.keys).issuperset(given):
+            return None
+        by_id = propose_topic_mapping(self.keys, given, self._renumberings)
+        return by_id or propose_by_query(dict.fromkeys(self.keys, "") | self._titles, given)
 
 
 def accepted_mappings(campaign: Campaign) -> QuerySet[IdMapping]:

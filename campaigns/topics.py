@@ -1,7 +1,7 @@
 """Adding and changing a campaign's topics, and their Boolean queries."""
 
+import dataclasses
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from json import dumps
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from campaigns.language.boolean_syntax import parse_boolean
 from campaigns.models import Campaign, Topic
 from campaigns.signals import topics_changed
 from campaigns.storage.database import writing
+from campaigns.storage.sql import execute_for_each
 from poolhouse_core.formats.boolean_queries import read_boolean_queries
 from poolhouse_core.formats.files import InputFile, some_files
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
@@ -17,6 +18,9 @@ from poolhouse_core.formats.problems import Problem
 from poolhouse_core.formats.records import TopicRecord
 from poolhouse_core.formats.topics import read_topics
 from poolhouse_core.ids.near_misses import near_misses
+from poolhouse_core.ids.spaces import is_valid_id
+from poolhouse_core.ids.topic_ids import propose_by_query
+from poolhouse_core.query_logs import sample_queries
 from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import Outcome, Progress, Report, counted, some_of, unwatched
 
@@ -29,6 +33,9 @@ def import_topics(
     files: Iterable[Path | InputFile],
     options: ReadOptions = DEFAULTS,
     replace: bool = False,
+    sample: int | None = None,
+    by: str = "",
+    seed: int = 0,
     ids: str = ASK,
     progress: Progress = unwatched,
 ) -> Report:
@@ -39,12 +46,15 @@ def import_topics(
         table = read_topics(file, options)
         records += table.topics
         outcomes.append(Outcome(file.name, counted(len(table.topics), "topic"), list(table.notes)))
+    records = _each_once(records)
+    if sample:
+        records = sample_queries(records, sample, by, seed)
     whose = some_of([outcome.subject for outcome in outcomes], 3)
-    given = [*dict.fromkeys(record.id for record in records)]
+    given = [record.id for record in records]
     proposal = proposal_for_topic_file(campaign, given, eager=ids == MAP)
     require_answer(ids, [proposal.describe(whose)] if proposal else [])
     pairs = proposal.pairs if proposal and ids == MAP else {}
-    records = [TopicRecord(**vars(each) | {"id": pairs.get(each.id, each.id)}) for each in records]
+    records = [dataclasses.replace(each, id=pairs.get(each.id, each.id)) for each in records]
     with writing(campaign):
         report = store_topics(campaign=campaign, records=records, replace=replace)
         if proposal and pairs:
@@ -53,27 +63,48 @@ def import_topics(
     return report
 
 
+def _each_once(records: Iterable[TopicRecord]) -> list[TopicRecord]:
+    """A query that is in several logs has the sum of its weights."""
+    found: dict[str, TopicRecord] = {}
+    for record in records:
+        if (first := found.setdefault(record.id, record)) is record:
+            continue
+        if first.wording != record.wording:
+            raise Refusal(f"Topic {record.id} comes twice, with different text. Keep one of them.")
+        weights = [each.weight for each in (first, record) if each.weight is not None]
+        segments = {
+            name: sorted({*first.segments.get(name, ()), *record.segments.get(name, ())})
+            for name in first.segments | record.segments
+        }
+        found[record.id] = TopicRecord(
+            record.id, *record.wording, sum(weights) if weights else None, segments
+        )
+    return list(found.values())
+
+
 def store_topics(
     *, campaign: Campaign, records: Sequence[TopicRecord], replace: bool = False
 ) -> Report:
-    given: dict[str, TopicRecord] = {}
-    for record in records:
-        if given.setdefault(record.id, record) != record:
-            raise Refusal(f"Topic {record.id} comes twice, with different text. Keep one of them.")
+    """Weights and segments need no `replace`, since no judgment rests on them."""
+    given = {record.id: record for record in _each_once(records)}
     with writing(campaign):
         known = {topic.key: topic for topic in campaign.topics.all()}
         added, reworded, overwritten = [], [], []
         for key, record in given.items():
-            wording = (record.title, record.description, record.narrative)
             topic = known.get(key) or Topic(campaign=campaign, key=key)
+            before, wording = _stored_values(topic), record.wording
+            if wording == (topic.title, "", "") and not replace:
+                wording = topic.wording  # A query log knows nothing of descriptions.
+            # A table of results may have given an id or the query alone.
+            if topic.wording not in (wording, ("", "", ""), (key, "", ""), (wording[0], "", "")):
+                overwritten.append(key)
+            topic.title, topic.description, topic.narrative = wording
+            topic.weight = topic.weight if record.weight is None else record.weight
+            topic.segments = topic.segments | record.segments
             if key not in known:
                 added.append(topic)
-            elif topic.wording != wording:
+            elif _stored_values(topic) != before:
                 reworded.append(topic)
-                # A table of results may have given an id as the title.
-                if any(topic.wording) and topic.wording != (key, "", ""):
-                    overwritten.append(key)
-            topic.title, topic.description, topic.narrative = wording
         if overwritten and not replace:
             raise Refusal(
                 message(
@@ -83,7 +114,11 @@ def store_topics(
                 )
             )
         Topic.objects.bulk_create(added, batch_size=1000)
-        Topic.objects.bulk_update(reworded, ["title", "description", "narrative"], batch_size=200)
+        execute_for_each(
+            "UPDATE campaigns_topic SET title = %s, description = %s, narrative = %s, weight = %s, "
+            "segments = %s WHERE id = %s",
+            ((*_stored_values(topic), topic.pk) for topic in reworded),
+        )
         topics_changed.send(Campaign, campaign=campaign)
     summary = f"Added {counted(len(added), 'topic')}"
     if reworded:
@@ -92,6 +127,21 @@ def store_topics(
         summary += f"; {unchanged:,} already there"
     lookalikes = near_miss_note(known, given)
     return Report(f"{summary}.", notes=[lookalikes] if lookalikes else [])
+
+
+def _stored_values(topic: Topic) -> tuple[object, ...]:
+    return *topic.wording, topic.weight, dumps(topic.segments, sort_keys=True)
+
+
+def add_new_topics(campaign: Campaign, records: Iterable[TopicRecord]) -> list[str]:
+    """Those that a file of results or ratings brings. Returns the note that says so."""
+    topics = list(campaign.topics.all())
+    new = {record.id: record for record in records}
+    # A query that the campaign has under another id is offered as a mapping.
+    known = propose_by_query({topic.key: topic.title for topic in topics}, new)
+    for key in [*(known.pairs if known else ()), *(t.key for t in topics if any(t.wording))]:
+        new.pop(key, None)
+    return [store_topics(campaign=campaign, records=[*new.values()]).summary] if new else []
 
 
 def near_miss_note(ours: Collection[str], theirs: Collection[str]) -> str:
@@ -124,13 +174,13 @@ def natural_order(key: str) -> tuple[int, str]:
 
 def save_topic(*, topic: Topic) -> None:
     campaign = topic.campaign
-    if topic.key.split() != [topic.key] or topic.key.startswith("#"):
-        raise Refusal("A topic's id is one word, as it is in runs and qrels: 401, or q7.")
+    if not is_valid_id(topic.key) or topic.key.startswith("#"):
+        raise Refusal("A topic's id is on one line, and does not start with #: 401, or q7.")
     with writing(campaign):
         if campaign.topics.filter(key=topic.key).exclude(pk=topic.pk).exists():
             raise Refusal(f"There is already a topic {topic.key}. Edit it, or choose another id.")
         # Never `revision`: a judgment may have raised it since the topic was read.
-        edited = ["title", "description", "narrative", "excluded_because"]
+        edited = ["title", "description", "narrative", "weight", "excluded_because"]
         topic.save(update_fields=edited if topic.pk else None)
         topics_changed.send(Campaign, campaign=campaign)
 
@@ -151,9 +201,11 @@ def delete_topic(*, topic: Topic) -> None:
         topics_changed.send(Campaign, campaign=campaign)
 
 
-def topic_lines(campaign: Campaign) -> Iterator[str]:
+def topic_lines(campaign: Campaign, with_weights: bool = False) -> Iterator[str]:
+    """Teams get no weights or segments, which say what a site's visitors search for."""
     for topic in campaign.topics.all():
-        yield dumps(asdict(TopicRecord(topic.key, *topic.wording)), ensure_ascii=False) + "\n"
+        more = (topic.weight, topic.segments) if with_weights else (None, {})
+        yield TopicRecord(topic.key, *topic.wording, *more).as_line()
 
 
 def boolean_queries(campaign: Campaign) -> dict[str, str]:

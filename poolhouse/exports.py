@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from assessments.judgments.export import agreement_rows, judgment_rows
@@ -16,16 +17,18 @@ from evaluation.leaderboard.measures import leaderboard_measures
 from evaluation.leaderboard.table import rank_runs
 from evaluation.leaderboard.topics import topic_rows, topic_table
 from evaluation.releases.archive import archive_chunks
+from evaluation.releases.other_tools import quepid_lines, workbench_lines
 from evaluation.releases.store import qrels_at, release_table
 from evaluation.reports.estimates import estimates_of, recall_table, sampled_qrels_lines
 from evaluation.scores.context import ScoreContext, readable_release, scores_context
 from evaluation.scores.footnotes import footnotes, marked_table
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.tables import Table, table_lines
-from pooling.pools.entries import documents_without_text, pool_lines
+from pooling.pools.entries import documents_without_text, pool_lines, pool_with_text
 
 Chunks = Iterator[str] | Iterator[bytes]
 TABULAR = ("csv", "json")
+FILE_SUFFIXES = SUFFIXES | {"quepid": "csv", "workbench": "json"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +86,16 @@ def _missing_text(campaign: Campaign) -> Iterator[str]:
 
 
 def _qrels(scoring: ScoreContext, options: ExportOptions) -> Chunks:
-    return trec_lines(qrels_at(scoring.access.campaign, scoring.release))
+    qrels = qrels_at(scoring.access.campaign, scoring.release)
+    if options.format == "quepid":
+        return quepid_lines(qrels, scoring.titles)
+    if options.format == "workbench":
+        return workbench_lines(qrels, scoring.titles, scoring.file_stem("qrels"))
+    return trec_lines(qrels)
+
+
+def _pool(scoring: ScoreContext, options: ExportOptions) -> Chunks:
+    return (pool_with_text if options.format == "jsonl" else pool_lines)(scoring.access.campaign)
 
 
 def _leaderboard(scoring: ScoreContext, options: ExportOptions) -> Chunks:
@@ -104,13 +116,13 @@ def _topic_scores(scoring: ScoreContext, options: ExportOptions) -> Chunks:
 
 
 EXPORTS = {
-    "topics": _lines(topic_lines, "jsonl"),
-    "pool": _lines(pool_lines, "tsv"),
+    "topics": _lines(partial(topic_lines, with_weights=True), "jsonl"),
+    "pool": Export(_pool, ["tsv", "jsonl"]),
     "missing-text": _lines(_missing_text, "txt"),
     "judgments": _table(lambda campaign: Table.headed(judgment_rows(campaign))),
     "agreement": _table(lambda campaign: Table.headed(agreement_rows(campaign))),
     "releases": _table(release_table),
-    "qrels": Export(_qrels, ["txt"], May.READ_QRELS, ["release"]),
+    "qrels": Export(_qrels, ["txt", "quepid", "workbench"], May.READ_QRELS, ["release"]),
     "sampled-qrels": Export(
         lambda scoring, _: sampled_qrels_lines(scoring), ["txt"], May.READ_QRELS, ["release"]
     ),
@@ -147,5 +159,5 @@ def export(access: Access, what: str, options: ExportOptions) -> Exported:
     scoring = scores_context(
         access, release, leaderboard_measures(campaign, release, options.measures) if scored else []
     )
-    name = f"{scoring.file_stem(what)}.{SUFFIXES.get(options.format, options.format)}"
+    name = f"{scoring.file_stem(what)}.{FILE_SUFFIXES.get(options.format, options.format)}"
     return Exported(chosen.write(scoring, options), name, scoring)

@@ -25,6 +25,18 @@ FLAGS = (
         metavar="MAP",
         help="What the grades in qrels stand for, as in yes=1,no=0.",
     ),
+    click.option(
+        "--fractions",
+        default="",
+        metavar="RULE",
+        help="How ratings become grades: round, or each grade's lowest, as in 0.25,0.5,0.75.",
+    ),
+    click.option(
+        "--passages",
+        default="",
+        metavar="SEPARATOR",
+        help="Rank each document by its best passage, whose id is DOCUMENT, this, and a number.",
+    ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
     click.option("--split-by-tag", is_flag=True, help="Read each tag in a file as its own run."),
 )
@@ -40,6 +52,8 @@ def read_flags(command: Callable[..., Any]) -> Callable[..., Any]:
             form=named.pop("form"),
             columns=parse_columns(named.pop("columns")),
             grade_map=parse_grade_map(named.pop("grades")),
+            fractions=named.pop("fractions"),
+            passages=named.pop("passages"),
             sheet=named.pop("sheet"),
             split_by_tag=named.pop("split_by_tag"),
         )

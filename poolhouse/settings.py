@@ -95,7 +95,7 @@ MIDDLEWARE = [
     "poolhouse.web.middleware.proxy.RedirectLoopMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "poolhouse.web.middleware.picture_hosts.PictureHostsMiddleware",
     "poolhouse.web.middleware.double_clicks.DoubleClickMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -157,7 +157,11 @@ JOB_ACTIONS = {
     "withdraw-source": "assessments.judgments.manage_sources.withdraw_source",
     "simulate": "evaluation.diagnostics.campaign_simulation.simulate_campaign",
     "sweep": "evaluation.diagnostics.sweep.run_sweep",
+    "pictures": "campaigns.documents.pictures.import_pictures",
+    "fetch": "pooling.retrieval.fetching.fetch_run",
 }
+# These may take hours, and nothing needs to wait for them. Each gets a thread of the worker.
+LONG_JOBS = ("fetch", "simulate", "sweep")
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_db.DatabaseBackend"
@@ -241,6 +245,9 @@ LOGGING = {
         "axes": {"level": "WARNING"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        # They would log each address, which may hold a key.
+        "httpcore": {"level": "WARNING"},
+        "httpx": {"level": "WARNING"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

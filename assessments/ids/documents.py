@@ -1,6 +1,7 @@
 """Document ids that only nearly match the stored documents', or the runs'."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks
 from poolhouse_core.ids.near_misses import NearMissFilter, Speller, extended, near_misses
+from poolhouse_core.ids.passages import likely_separator, parents
 from pooling.runs.runset import RunSet
 from pooling.runs.segments import bounds_of, ranges
 
@@ -68,6 +70,30 @@ def stored_misses(
     undecided = {run: samples[run] for run in samples.keys() - {*misspelling, *confirmed}}
     more, of_more, _ = _misspelling_runs(runset, undecided, _among(judged.replace(of_judged)))
     return sorted(misspelling + more), of_more | of_runs, of_judged
+
+
+def passage_parents(campaign: Campaign, ids: pl.Series, judged: pl.Series) -> dict[str, str]:
+    """From a run's ids to the documents that they seem to be passages of."""
+    separator = _separator(campaign, set(ids.head(RUN_SAMPLE)), set(judged))
+    return parents(ids.unique().to_list(), separator) if separator else {}
+
+
+def stored_passages(
+    campaign: Campaign, runset: RunSet, judged: pl.Series
+) -> tuple[list[int], dict[str, str]]:
+    """The runs that seem to rank passages, and the document that each of those is from."""
+    places, found, known = [], dict[str, str](), set(judged)
+    for run, sample in enumerate(_samples(runset)):
+        if separator := _separator(campaign, sample, known):
+            places.append(run)
+            found |= parents(retrieved_documents(runset, [run]).unique().to_list(), separator)
+    return places, {passage: found[passage] for passage in found if passage not in known}
+
+
+def _separator(campaign: Campaign, sample: set[str], judged: set[str]) -> str:
+    if not judged.isdisjoint(sample):
+        return ""
+    return likely_separator(sample, judged.intersection if judged else partial(_stored, campaign))
 
 
 def _samples(runset: RunSet) -> list[set[str]]:

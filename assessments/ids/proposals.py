@@ -13,13 +13,15 @@ from assessments.ids.documents import (
     document_misses,
     judged_documents,
     misses_among,
+    passage_parents,
     retrieved_documents,
     stored_misses,
+    stored_passages,
 )
 from campaigns.documents.stored import document_count
 from campaigns.id_mappings import TopicMatcher, proposal_for_topic_file
 from campaigns.models import Campaign
-from poolhouse_core.ids.topic_ids import SPELLING, IdMappingProposal
+from poolhouse_core.ids.topic_ids import PASSAGES, SPELLING, IdMappingProposal
 from poolhouse_core.report import counted
 from pooling.models import Run
 from pooling.runs.runset import RunSet
@@ -74,7 +76,12 @@ def propose_for_upload(
     judged = pl.concat([judged_documents(campaign), _document_ids(qrels)])
     if runs:
         yield from ((topics.propose(_topic_ids(frame)), "the runs") for frame in runs)
-        yield _of_documents(document_misses(campaign, _document_ids(runs), judged)), "the runs"
+        ids = _document_ids(runs)
+        misspelled = _of_documents(document_misses(campaign, ids, judged))
+        yield (
+            misspelled or _of_documents(passage_parents(campaign, ids, judged), PASSAGES),
+            "the runs",
+        )
     if documents:
         retrieved = retrieved_documents(load_runs(campaign)[1])
         for ids, whose in ((judged, "the judgments"), (retrieved, "the runs")):
@@ -97,6 +104,10 @@ def propose_for_stored(campaign: Campaign) -> Iterator[tuple[IdMappingProposal, 
         if of_documents := _of_documents(of_judged | of_runs):
             parts = [describe_runs([runs[place] for place in places])] if of_runs else []
             yield of_documents, " and ".join(parts + ["the judgments"] * bool(of_judged)), []
+            return
+        places, passages = stored_passages(campaign, runset, judged)
+        if of_passages := _of_documents(passages, PASSAGES):
+            yield of_passages, describe_runs([runs[place] for place in places]), []
 
 
 def answered_topics(runset: RunSet) -> list[frozenset[str]]:
@@ -124,8 +135,8 @@ def _by_topic_proposal(
     return list(groups.values())
 
 
-def _of_documents(misses: dict[str, str]) -> IdMappingProposal | None:
-    return IdMappingProposal("document", SPELLING, misses) if misses else None
+def _of_documents(misses: dict[str, str], why: str = SPELLING) -> IdMappingProposal | None:
+    return IdMappingProposal("document", why, misses) if misses else None
 
 
 def _topic_ids(frame: pl.DataFrame) -> list[str]:

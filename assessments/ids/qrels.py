@@ -19,6 +19,7 @@ from campaigns.models import Campaign, Topic
 from campaigns.signals import topics_changed
 from poolhouse_core.ids.topic_ids import (
     POSITION,
+    QUERY,
     IdMappingProposal,
     propose_topic_mapping,
 )
@@ -42,7 +43,7 @@ def match_ids(
     mismatches = [each.describe(qrels.file.name) for qrels, of_file in found for each in of_file]
     if ids == ASK and (of_runs := propose_for_runs_from_qrels(campaign, frames, proposals)):
         mismatches.append(of_runs.describe("the runs"))
-    require_answer(ids, mismatches)
+    require_answer(ids, list(dict.fromkeys(mismatches)))
     if ids != MAP or not any(proposals):
         return qrels_files
     dry_run([_translated(qrels_file, of_file) for qrels_file, of_file in found])
@@ -79,7 +80,8 @@ def _adopt_topic_ids(campaign: Campaign, proposal: IdMappingProposal, progress: 
     is_simpler = proposal.why == POSITION or len("".join(changes.values())) < len("".join(changes))
     renamed = {changes.get(key, key) for key in listed}
     is_judged = Judgment.objects.filter(source__campaign=campaign).exists()
-    if proposal.what != "topic" or not is_simpler or is_judged or len(renamed) < len(listed):
+    may_rename = proposal.what == "topic" and proposal.why != QUERY and not is_judged
+    if not (may_rename and is_simpler) or len(renamed) < len(listed):
         return ""
     runs = list(campaign.runs.all())
     following = [

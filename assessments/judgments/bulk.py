@@ -21,9 +21,10 @@ FIELDS = [
 
 
 def record_grades(source: Source, rows: pl.DataFrame, verdict: str = "graded") -> None:
-    """`rows` hold topic (a primary key), document and grade."""
-    for chunk in rows.select(*PAIR, "grade").sort(PAIR).iter_slices(50_000):
-        names = ["topic_id", "document", "grade"]
+    """`rows` hold topic (a primary key), document, grade and maybe note."""
+    values = [*PAIR, "grade", *["note"] * ("note" in rows)]
+    for chunk in rows.select(values).sort(PAIR).iter_slices(50_000):
+        names = ["topic_id", *values[1:]]
         insert_rows(Judgment, names, chunk.rows(), source_id=source.pk, verdict=verdict)
 
 

@@ -12,6 +12,7 @@ from assessments.models import OfficialGrade
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks
 from campaigns.storage.sql import places, select
+from poolhouse_core.ids.spaces import escaped
 
 SCHEMA = {
     "topic": pl.Int64,
@@ -54,7 +55,7 @@ def qrels_frame(rows: Sequence[tuple[Any, ...]], topics: Mapping[int, str]) -> p
 
 def trec_lines(qrels: pl.DataFrame) -> Iterator[str]:
     lines = qrels.sort("topic", "document").select(
-        pl.format("{} 0 {} {}\n", "topic", "document", "grade")
+        pl.format("{} 0 {} {}\n", *map(escaped, PAIR), "grade")
     )
     for chunk in lines.iter_slices():
         yield "".join(chunk.to_series())

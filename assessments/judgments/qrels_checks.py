@@ -22,6 +22,8 @@ class QrelsFile:
     file: InputFile
     frame: pl.DataFrame
     outcome: Outcome
+    # Of a file with several judges, each has a QrelsFile.
+    judge: str = ""
 
 
 def fit_topics(campaign: Campaign, qrels_files: list[QrelsFile]) -> list[str]:
@@ -43,6 +45,7 @@ def fit_scale(campaign: Campaign, qrels_files: list[QrelsFile], source: Source) 
             check_scale(qrels_file, scale)
         qrels_file.outcome.notes += _off_scale_notes(qrels_file, scale)
     grades = {grade for qrels_file in qrels_files for grade in qrels_file.frame["grade"].unique()}
+    grades.discard(None)
     if source.kind != Source.Kind.MODEL:
         return extend_scale(campaign, grades)
     if len(grades) > MAX_GRADES:

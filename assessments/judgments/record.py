@@ -85,8 +85,8 @@ def judge(
     """
     if len(receipt) > LONGEST_RECEIPT or "\0" in receipt:
         raise Refusal(f"A receipt holds at most {LONGEST_RECEIPT} printable characters.")
-    if not document or any(each in document for each in " \t\r\n\0"):
-        raise Refusal("A document's id cannot be empty or hold white space.")
+    if not document or document != document.strip() or any(c in document for c in "\t\r\n\0"):
+        raise Refusal("A document's id cannot be empty, or hold any white space but inner spaces.")
     with writing(campaign):
         session = start_session(campaign, user)
         asked = blake2b(repr((topic_id, document, grade)).encode(), digest_size=16).hexdigest()

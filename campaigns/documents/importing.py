@@ -9,14 +9,18 @@ import polars as pl
 from django.db.models import F
 from django.utils import timezone
 
+from campaigns.documents.fields import FieldSettings, all_fields
 from campaigns.documents.spool import CONTENT, Spool, open_spool
+from campaigns.documents.stored import text_digests
 from campaigns.models import Campaign, Document, DocumentBatch
 from campaigns.signals import documents_changed, replacing_documents
 from campaigns.storage.database import in_chunks, insert_rows, staging, writing
 from poolhouse_core.formats.document_batches import DocumentBatches
+from poolhouse_core.formats.documents import frame_of
 from poolhouse_core.formats.files import InputFile, some_files
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.problems import InputError, Problem, quoted
+from poolhouse_core.formats.records import DocumentRecord
 from poolhouse_core.ids.near_misses import NearMissFilter
 from poolhouse_core.refusal import Refusal, message
 from poolhouse_core.report import Progress, Report, counted, unwatched
@@ -42,6 +46,7 @@ class DocumentWriter:
         self.campaign, self.spool, self.progress = campaign, spool, progress
         self.tally: Counter[str] = Counter()
         self._earlier = self._complete_batches()
+        self._settings = FieldSettings.of(campaign)
         # Each with the digest of its successor.
         self._replaced: dict[StoredVersion, str] = {}
         self.notes: list[str] = []
@@ -49,7 +54,7 @@ class DocumentWriter:
     def refuse_overwriting(self) -> None:
         for rows in self._chunks("Checked") if self._earlier else ():
             known = self._stored(rows)
-            for key, digest, *_ in rows:
+            for key, digest, *_ in self._compared(rows, known)[0]:
                 if key in known and known[key].digest not in ("", digest):
                     cause = f"The campaign already has a document {quoted(key)} with other text."
                     fix = message(
@@ -62,10 +67,9 @@ class DocumentWriter:
         try:
             for rows in self._chunks("Stored"):
                 known = self._stored(rows)
+                rows, differing = self._compared(rows, known)
                 new = [row for row in rows if row[0] not in known]
-                changed = [
-                    row for row in rows if row[0] in known and known[row[0]].digest != row[1]
-                ]
+                changed = [row for row in rows if row[0] in differing]
                 self.tally.update(new=len(new), replaced=len(changed))
                 self.tally["empty"] += sum(not row[1] for row in new + changed)
                 self._replaced |= {known[row[0]]: row[1] for row in changed}
@@ -96,6 +100,31 @@ class DocumentWriter:
             if batch in self._earlier
         }
 
+    def _compared(self, rows: Rows, known: dict[str, StoredVersion]) -> tuple[Rows, set[str]]:
+        """The rows to store, and the ids of those that differ from a stored document.
+
+        One that differs only in volatile fields keeps the stored digest, and so its judgments.
+        """
+        differing = {
+            key for key, digest, *_ in rows if key in known and known[key].digest != digest
+        }
+        settings = self._settings
+        if not settings.volatile:
+            return rows, differing
+        stored = Document.objects.filter(pk__in=[each.pk for each in known.values()])
+        before, kept = {document.key: document for document in stored}, []
+        for key, digest, *content in rows:
+            new, old = Document(**dict(zip(CONTENT, content, strict=True))), before.get(key)
+            if (
+                old
+                and old.digest
+                and settings.lasting_content(old) == settings.lasting_content(new)
+            ):
+                digest = old.digest
+                (differing.discard if all_fields(old) == all_fields(new) else differing.add)(key)
+            kept.append((key, digest, *content))
+        return kept, differing
+
     def _insert(self, batch: DocumentBatch, rows: Rows) -> None:
         place = {"campaign_id": self.campaign.pk, "batch_id": batch.pk}
         rows = [(*row[:5], bool(row[5]), row[6]) for row in rows]
@@ -118,7 +147,7 @@ class DocumentWriter:
         ours = Document.objects.filter(batch=batch).values("key")
         if others and Document.objects.filter(batch__in=others, key__in=ours).exists():
             raise Refusal("Another import stored some of these documents meanwhile. Try again.")
-        replaced = {old.pk: digest for old, digest in self._replaced.items()}
+        replaced = {old.pk: new for old, new in self._replaced.items() if new != old.digest}
         answers = replacing_documents.send(Campaign, campaign=self.campaign, replaced=replaced)
         finishes: list[Any] = [finish for _, finish in answers]
         self._drop_replaced()
@@ -174,6 +203,18 @@ def store_documents(
 ) -> Report:
     named = (frame.with_columns(file=pl.lit(name)) for name, frame in frames)
     return _store(campaign, named, replace, "", unwatched)
+
+
+def add_new_documents(
+    campaign: Campaign, origin: str, records: Iterable[DocumentRecord]
+) -> list[str]:
+    """Those that a file of results or ratings brings. Returns the note that says so."""
+    documents = {record.id: record for record in records}
+    # A page that was judged under one snippet keeps it.
+    for key in text_digests(campaign, documents):
+        del documents[key]
+    frames = [(origin, frame_of(documents.values()))]
+    return [store_documents(campaign=campaign, frames=frames).summary] if documents else []
 
 
 def _store(

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from campaigns.documents.fields import URL, FieldSettings
 from campaigns.documents.highlighting import HighlightTerms, Parts, mark, terms_to_mark
+from campaigns.documents.pictures import picture_addresses
 from campaigns.documents.pieces import Piece, html_pieces, plain_pieces, split_into_parts
 from campaigns.documents.stored import documents_by_key
 from campaigns.models import Campaign, Document, DocumentContent, Topic
 
 LONG = 30_000
+MOST_PICTURES = 4
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class RenderedDocument:
     title: str = ""
     url: str = ""
     fields: list[tuple[str, str]] = field(default_factory=list)
+    # Their addresses. One that is neither uploaded nor on a listed host has none.
+    pictures: list[str] = field(default_factory=list)
     body: str = ""
     is_html: bool = False
     hits: int = 0
@@ -31,7 +36,7 @@ class RenderedDocument:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.title or self.url or self.fields or self.body)
+        return not (self.title or self.url or self.fields or self.pictures or self.body)
 
     @property
     def is_long(self) -> bool:
@@ -73,10 +78,12 @@ def render_documents(
     campaign: Campaign, wanted: Sequence[DocumentToRender]
 ) -> list[RenderedDocument]:
     documents = [each.document or Document() for each in wanted]
-    fields = [
-        {name: value for name, value in document.titled_fields.items() if value.strip()}
-        for document in documents
-    ]
+    settings = FieldSettings.of(campaign)
+    fields = [settings.shown_of(document) for document in documents]
+    for each in fields:
+        each.pop(settings.picture, None)
+    named = [settings.pictures_of(document)[:MOST_PICTURES] for document in documents]
+    addresses = picture_addresses(campaign, {value for values in named for value in values})
     bodies = [_body(document, each.part) for document, each in zip(documents, wanted, strict=True)]
     pieces = map(_pieces, documents, fields, (body.text for body in bodies))
     terms = (_terms(campaign, each) for each in wanted)
@@ -85,7 +92,8 @@ def render_documents(
         RenderedDocument(
             key=each.key,
             title=marked.parts[0],
-            url=document.url,
+            url="" if settings.picture == URL else settings.url_of(document),
+            pictures=[addresses.get(value, "") for value in pictures],
             fields=list(zip(names, marked.parts[1:-1], strict=True)),
             body=marked.parts[-1],
             is_html=document.is_html,
@@ -95,8 +103,8 @@ def render_documents(
             part=body.part,
             parts=body.parts,
         )
-        for each, document, names, body, marked in zip(
-            wanted, documents, fields, bodies, marks, strict=True
+        for each, document, names, pictures, body, marked in zip(
+            wanted, documents, fields, named, bodies, marks, strict=True
         )
     ]
 

@@ -78,26 +78,58 @@ def start_job(job: Job) -> Job:
     return job
 
 
+class Cancelled(Exception):
+    pass
+
+
+def cancel_job(job: Job) -> None:
+    jobs = Job.objects.filter(pk=job.pk)
+    jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING]).update(cancelling=True)
+    if jobs.filter(state=Job.State.WAITING).update(state=Job.State.CANCELLED):
+        _finish(job, Job.State.CANCELLED, Report("Cancelled before it started."))
+        _enqueue_waiting(job.campaign)
+
+
 @task()
 def run_job(job_id: int) -> None:
     """A campaign's jobs run one at a time and in order, however many workers there are.
 
-    With no worker, nothing would recover a crashed job, so none waits for another.
+    A long job holds up only others of its kind. With no worker, nothing would recover a crashed
+    job, so none waits for another.
     """
-    in_order = not isinstance(run_job.get_backend(), ImmediateBackend)
+    has_worker = not isinstance(run_job.get_backend(), ImmediateBackend)
     job = Job.objects.select_related("campaign").filter(pk=job_id).first()
-    if job and _claim(job, in_order):
+    if not (job and _claim(job, in_order=has_worker)):
+        return
+    if has_worker and job.action in settings.LONG_JOBS:
+        threading.Thread(target=_run_in_thread, args=[job], daemon=True).start()
+        return
+    _run(job)
+    _enqueue_waiting(job.campaign)
+
+
+def _run_in_thread(job: Job) -> None:
+    try:
         _run(job)
-        waiting = job.campaign.jobs.filter(state=Job.State.WAITING).order_by("pk")
-        if in_order and (following := waiting.first()):
-            run_job.enqueue(following.pk)
+        _enqueue_waiting(job.campaign)
+    finally:
+        connection.close()
+
+
+def _enqueue_waiting(campaign: Campaign) -> None:
+    """The first of each kind. One that must go on waiting finds that out, and ends."""
+    if not isinstance(run_job.get_backend(), ImmediateBackend):
+        waiting = campaign.jobs.filter(state=Job.State.WAITING).order_by("-pk")
+        for pk in sorted(dict(waiting.values_list("action", "pk")).values()):
+            run_job.enqueue(pk)
 
 
 def _claim(job: Job, in_order: bool) -> bool:
     jobs = job.campaign.jobs
     ahead = Q(state=Job.State.RUNNING) | Q(state=Job.State.WAITING, pk__lt=job.pk)
+    holds_up = Q(action=job.action) | ~Q(action__in=settings.LONG_JOBS)
     with writing(job.campaign):
-        if in_order and jobs.filter(ahead).exists():
+        if in_order and jobs.filter(ahead, holds_up).exists():
             return False
         claimed = jobs.filter(pk=job.pk, state=Job.State.WAITING).update(
             state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()
@@ -113,6 +145,8 @@ def _run(job: Job) -> None:
                 arguments["options"] = ReadOptions(**arguments["options"])
             action = import_string(settings.JOB_ACTIONS[job.action])
             report = action(campaign=job.campaign, progress=progress, **arguments)
+    except Cancelled:
+        _finish(job, Job.State.CANCELLED, Report("Cancelled. Whatever it had finished is kept."))
     except Refusal as refusal:
         _fail(job, str(refusal))
     except Exception as error:
@@ -170,15 +204,21 @@ def _finish(job: Job, state: str, report: Report) -> None:
 def _heartbeat(job: Job) -> Iterator[Progress]:
     """Saves progress from a thread, so that one long step does not look like a crash."""
     latest: dict[str, Any] = {}
-    finished = threading.Event()
+    finished, cancelled = threading.Event(), threading.Event()
+    stored = Job.objects.filter(pk=job.pk)
 
     def beat() -> None:
         while not finished.wait(BEAT_SECONDS):
             with suppress(DatabaseError):
-                Job.objects.filter(pk=job.pk).update(heartbeat=timezone.now(), **latest)
+                stored.update(heartbeat=timezone.now(), **latest)
+                # It is gone if its campaign was deleted.
+                if not stored.filter(cancelling=False).exists():
+                    cancelled.set()
         connection.close()
 
     def progress(step: str, share_done: float | None = None) -> None:
+        if cancelled.is_set() or job.cancelling:
+            raise Cancelled
         latest.update(step=step, share_done=share_done)
         pause_if_busy()
 

@@ -1,6 +1,7 @@
 from campaigns.models.blob import BlobPart
 from campaigns.models.campaign import Campaign, Grade, Phase
-from campaigns.models.document import Document, DocumentBatch, DocumentContent
+from campaigns.models.connection import Connection
+from campaigns.models.document import Document, DocumentBatch, DocumentContent, Picture
 from campaigns.models.id_mapping import IdMapping
 from campaigns.models.job import Job
 from campaigns.models.log import LogEntry
@@ -11,6 +12,7 @@ __all__ = [
     "Application",
     "BlobPart",
     "Campaign",
+    "Connection",
     "Document",
     "DocumentBatch",
     "DocumentContent",
@@ -21,6 +23,7 @@ __all__ = [
     "LogEntry",
     "Membership",
     "Phase",
+    "Picture",
     "Role",
     "Team",
     "Token",

@@ -41,6 +41,8 @@ class Campaign(models.Model):
     seed = models.PositiveIntegerField(default=new_seed)
     # The leaderboard's columns; empty for the usual ones.
     measures = models.JSONField(default=list, blank=True)
+    # Of `campaigns.documents.fields.FieldSettings`.
+    field_settings = models.JSONField(default=dict, db_default={}, blank=True)
     scores_public = models.BooleanField(default=False)
     qrels_public = models.BooleanField(default=False)
     rankings_public = models.BooleanField(default=False)

@@ -44,3 +44,15 @@ class Document(DocumentContent):
         constraints = [
             models.UniqueConstraint("campaign", "key", "batch", name="one_document_per_key")
         ]
+
+
+class Picture(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False, related_name="pictures")
+    # Within its archive, and the last part of that.
+    path = models.TextField()
+    name = models.TextField()
+    content_type = models.CharField(max_length=40)
+    data = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "name"], name="pictures_by_name")]

@@ -15,6 +15,7 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -25,6 +26,8 @@ class Job(models.Model):
     uploads = models.JSONField(default=list)
     next_url = models.TextField(blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # Someone has asked it to stop, which it does at its next step.
+    cancelling = models.BooleanField(default=False, db_default=False)
     attempts = models.PositiveSmallIntegerField(default=0)
     step = models.TextField(blank=True)
     share_done = models.FloatField(null=True)

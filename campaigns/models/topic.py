@@ -12,6 +12,9 @@ class Topic(models.Model):
     narrative = models.TextField(blank=True)
     # For the Boolean baseline. It is a run's query, so neither assessors nor teams see it.
     boolean_query = models.TextField(blank=True, db_default="", default="")
+    # As in `poolhouse_core.formats.records.TopicRecord`. Without a weight, a topic counts as 1.
+    weight = models.FloatField(null=True, blank=True)
+    segments = models.JSONField(default=dict, db_default={}, blank=True)
     # A topic with a reason here stays out of the qrels, the scores and the queue.
     excluded_because = models.TextField(blank=True)
     # Whether it was there, and not excluded, when the pool was last built.

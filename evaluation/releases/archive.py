@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 
 from assessments.judgments.qrels import trec_lines
 from assessments.models import EarlierText
+from campaigns.documents.fields import FieldSettings, readable_fields
 from campaigns.documents.stored import document_count, stored_documents
 from campaigns.models import Campaign, Document, DocumentContent
 from campaigns.people.access import May
@@ -52,7 +53,7 @@ def archive_chunks(scoring: ScoreContext) -> Iterator[bytes]:
     if scoring.sample:
         files["sampled-qrels.txt"] = sampled_qrels_lines(scoring)
     if documents:
-        files["corpus.jsonl"] = _corpus(campaign, release)
+        files["corpus.jsonl"] = _corpus(campaign, release, readable_fields(scoring.access))
     return _zipped(scoring.file_stem("collection"), files)
 
 
@@ -63,7 +64,7 @@ def _queries(scoring: ScoreContext, judged: set[str]) -> Iterator[str]:
             yield _line(_id=key, text=title or description, metadata=more)
 
 
-def _corpus(campaign: Campaign, release: Release | None) -> Iterator[str]:
+def _corpus(campaign: Campaign, release: Release | None, fields: FieldSettings) -> Iterator[str]:
     """In a release's own ids, and with the text that its judged documents had then."""
     ids = release_ids(campaign, release)
     in_order = stored_documents(campaign).order_by("key")
@@ -80,7 +81,8 @@ def _corpus(campaign: Campaign, release: Release | None) -> Iterator[str]:
                 _id=ids.get(each.key, each.key),
                 title=each.title,
                 text=text.removeprefix("\n"),
-                metadata=each.titled_fields | ({"url": each.url} if each.url else {}),
+                metadata=fields.shown_of(each)
+                | ({"url": url} if (url := fields.url_of(each)) else {}),
             )
             for each, text in zip(documents, texts_of(bodies)["text"], strict=True)
         )

@@ -224,6 +224,9 @@ def as_organizer(campaign: Campaign) -> Access:
 def topic_subset(text: str, judged: Sequence[str], known: Sequence[str]) -> set[str]:
     """The judged topics that the text names. An id wins over a range that is spelled alike."""
     ids, chosen, unknown = set(known), set(), []
+    parts = [part.strip() for part in re.split("[,;]", text)]
+    if phrases := {part for part in parts if " " in part and part in ids}:
+        chosen, text = phrases, ",".join(part for part in parts if part not in phrases)
     numbers = {key: int(key) for key in ids if re.fullmatch(r"[0-9]{1,18}", key)}
     words = [
         word

@@ -14,7 +14,8 @@ from poolhouse_core.refusal import Refusal
 @click.option(
     "--format",
     default="",
-    help="csv or json for a table. The leaderboard also has markdown, latex and latex-table.",
+    help="csv or json for a table. The leaderboard also has markdown, latex and latex-table, the "
+    "qrels quepid and workbench, and the pool jsonl, with its text.",
 )
 @click.option("--release", default="", help="Read scores and qrels at this release, not live.")
 @click.option("--details", is_flag=True, help="Add ranks, intervals, ties and judged shares.")

@@ -64,10 +64,17 @@ def _import_part(name: str, what: str, arguments: dict[str, Any]) -> None:
     run_action(import_part, campaign=campaign, what=what, **_given(arguments))
 
 
+@click.option("--seed", type=click.IntRange(0), help="For another sample. [default: 0]")
+@click.option(
+    "--by",
+    type=click.Choice(["frequency", "top", "random"]),
+    help="How to sample: in proportion to frequency (the default), the top N, or at random.",
+)
+@click.option("--sample", type=click.IntRange(1), metavar="N", help="Keep only N of the queries.")
 @replace_flag
 @importer
 def topics(name: str, **arguments: Any) -> None:
-    """Topics: TREC SGML, XML, TSV, JSON Lines and more."""
+    """Topics: TREC SGML, XML, TSV, JSON Lines, a query log and more."""
     _import_part(name, "topics", arguments)
 
 
@@ -118,6 +125,17 @@ def collection(name: str, **arguments: Any) -> None:
 
 
 command.add_command(collection, "beir")
+
+
+@command.command()
+@click.argument("files", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.pass_obj
+def pictures(name: str, files: tuple[Path, ...]) -> None:
+    """JPEG, PNG, GIF or WebP files, which a field of the documents names."""
+    campaign = open_campaign(name)
+    from campaigns.documents.pictures import import_pictures
+
+    run_action(import_pictures, campaign=campaign, files=files)
 
 
 @command.command("ir-datasets")

@@ -1,8 +1,7 @@
 """Importing a whole collection: its topics, qrels, runs and documents."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -123,7 +122,7 @@ def _check_before_storing(plan: ImportPlan, options: ReadOptions) -> list[str]:
             mismatches.append(proposal.describe(file.name))
         elif plan.split and judged < set(listed):
             # BEIR keeps every split's queries in one file, and the training set may have 500,000.
-            lines = "".join(json.dumps(asdict(t)) + "\n" for t in topics if t.id in judged)
+            lines = "".join(t.as_line() for t in topics if t.id in judged)
             name = plan.parts["topics"][0].name
             plan.parts["topics"] = [InputFile.of(name, lines.encode(options.encoding))]
             plan.notes.append(

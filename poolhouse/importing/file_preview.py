@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -114,8 +114,10 @@ def _topics(preview: FilePreview, file: InputFile, options: ReadOptions) -> None
     preview.format, preview.notes = table.format, table.notes
     preview.amount = counted(len(table.topics), "topic")
     names = ["topic", "title", "description", "narrative"]
-    preview.frames = [pl.DataFrame(map(astuple, table.topics), names, orient="row")]
-    _show(preview, preview.frames[0])
+    rows = ((topic.id, *topic.wording) for topic in table.topics)
+    preview.frames = [pl.DataFrame(rows, names, orient="row")]
+    weights = ["" if each.weight is None else f"{each.weight:g}" for each in table.topics]
+    _show(preview, preview.frames[0].with_columns(weight=pl.Series(weights)))
 
 
 def _documents(preview: FilePreview, file: InputFile, options: ReadOptions) -> None:

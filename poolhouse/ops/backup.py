@@ -22,7 +22,7 @@ from django.db.models import Model
 
 from assessments.judgments.derive import derive_all_pending
 from assessments.models import Judgment
-from campaigns.models import BlobPart, Campaign, Document, Topic, User
+from campaigns.models import BlobPart, Campaign, Document, Picture, Topic, User
 from campaigns.storage.database import in_chunks
 from poolhouse.ops.installation import place_of
 from poolhouse.ops.scratch import scratch_folder
@@ -33,12 +33,12 @@ from poolhouse_core.refusal import Refusal
 from poolhouse_core.report import Progress, Report, counted, unwatched
 
 APPS = ("campaigns", "pooling", "assessments", "evaluation")
-ROWS_AT_ONCE = {BlobPart: 8, Document: 500}
+ROWS_AT_ONCE = {BlobPart: 8, Picture: 8, Document: 500}
 PLAIN_FIELDS = (models.IntegerField, models.CharField, models.TextField, models.BooleanField)
 TOO_LARGE_FOR_INDEX = "54000"  # PostgreSQL's code for the error.
 
 # Their rows are added and deleted but never changed, and they hold nearly all the bytes.
-UNCHANGING: tuple[type[Model], ...] = (BlobPart, Document, Judgment)
+UNCHANGING: tuple[type[Model], ...] = (BlobPart, Document, Judgment, Picture)
 
 
 def stored_models() -> list[type[models.Model]]:

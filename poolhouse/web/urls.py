@@ -4,8 +4,8 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
 from poolhouse.web.api.root import api
-from poolhouse.web.documents import documents
-from poolhouse.web.home import account, campaigns, joining
+from poolhouse.web.documents import documents, fields
+from poolhouse.web.home import account, campaigns, connections, joining
 from poolhouse.web.judge import desk, review, search
 from poolhouse.web.leaderboard import compare, leaderboard, releases, run, soundness, topic_scores
 from poolhouse.web.overview import ids, overview, uploads
@@ -19,7 +19,7 @@ from poolhouse.web.progress import (
     set_pairs,
     sources,
 )
-from poolhouse.web.runs import baselines, boolean_queries, runs, sweep
+from poolhouse.web.runs import baselines, boolean_queries, fetch, runs, sweep
 from poolhouse.web.settings import measures, publishing, rules, scale, settings
 from poolhouse.web.team import team
 from poolhouse.web.topics import topics
@@ -27,6 +27,7 @@ from poolhouse.web.topics import topics
 overview_tab = [
     path("", overview.show_overview, name="campaign"),
     path("jobs/<int:job_id>/", overview.show_job, name="job"),
+    path("jobs/<int:job_id>/cancel/", overview.stop_job, name="cancel-job"),
     path("export/<str:what>/", overview.download_export, name="export"),
     path("upload/<str:what>/", uploads.upload, name="upload"),
     path("upload/<str:what>/<int:number>/", uploads.preview_upload, name="preview-upload"),
@@ -40,6 +41,9 @@ topics_tab = [
 ]
 documents_tab = [
     path("documents/", documents.list_documents, name="documents"),
+    path("documents/fields/", fields.edit_fields, name="fields"),
+    path("documents/pictures/", fields.upload_pictures, name="upload-pictures"),
+    path("picture/<int:number>/", fields.show_picture, name="picture"),
     path("document/", documents.show_document, name="document"),
     path("document/terms/", documents.show_index_terms, name="index-terms"),
 ]
@@ -47,6 +51,8 @@ runs_tab = [
     path("", runs.list_runs, name="runs"),
     path("<int:run_id>/", runs.edit_run, name="edit-run"),
     path("<int:run_id>/withdraw/", runs.withdraw_run, name="withdraw-run"),
+    path("<int:run_id>/fetch/", fetch.fetch_again, name="fetch-again"),
+    path("fetch/", fetch.fetch, name="fetch"),
     path("baselines/", baselines.make_baseline, name="baselines"),
     path("baselines/queries/", boolean_queries.edit_boolean_queries, name="boolean-queries"),
     path("baselines/queries/csv/", boolean_queries.download_boolean_queries, name="queries-csv"),
@@ -151,6 +157,7 @@ urlpatterns = [
     path("demo/", campaigns.enter_demo, name="enter-demo"),
     path("start/", campaigns.redirect_after_sign_in, name="landing"),
     path("new/", campaigns.new_campaign, name="new-campaign"),
+    path("connections/", connections.list_connections, name="connections"),
     path("health/", campaigns.check_health, name="health"),
     path("sign-in/", LoginView.as_view(template_name="home/sign_in.html"), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),

@@ -4,12 +4,15 @@ import html
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
 
 import polars as pl
 
-from poolhouse_core.formats import limits
+from poolhouse_core.formats import limits, quepid
 from poolhouse_core.formats.entries import json_objects, markup, smart, tabular
 from poolhouse_core.formats.entries.source import (
+    LAYOUTS_KEPT,
     Entries,
     EntryFormat,
     EntryKind,
@@ -18,7 +21,8 @@ from poolhouse_core.formats.entries.source import (
     listed,
 )
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.headers import URL, ColumnRole
+from poolhouse_core.formats.headers import URL, ColumnRole, plain
+from poolhouse_core.formats.json_layouts import FIELDS, layout_for
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.records import DocumentRecord, storable
 from poolhouse_core.refusal import message
@@ -31,11 +35,14 @@ _IDS = (
 _TEXTS = (
     *("text", "contents", "segment", "body", "passage", "content", "fulltext", "abstract"),
     *("documenttext doctext passagetext", "document", "description", "snippet", "summary"),
+    "productdescription",
 )
 ROLES = (
     ColumnRole("id", "Document id", _IDS),
     ColumnRole(
-        "title", "Title", ("title", "headline", "documenttitle doctitle producttitle", "name")
+        "title",
+        "Title",
+        ("title", "headline", "documenttitle doctitle producttitle", "productname", "name"),
     ),
     ColumnRole("text", "Text", _TEXTS),
     ColumnRole("html", "HTML", ("html", "bodyhtml rawhtml")),
@@ -117,7 +124,7 @@ def _id(source: TextSource) -> str:
     source.note("Each file of text or HTML is one document, and its name is the id.")
     words = source.file.stem.split()
     if len(words) > 1:
-        source.note("Spaces in file names became _ in ids, since a run cannot name an id with one.")
+        source.note("Spaces in file names became _ in ids.")
     return "_".join(words)
 
 
@@ -176,6 +183,45 @@ def fields_json(fields: dict[str, str]) -> str:
     return _encode(filled) if filled else "{}"
 
 
+def record_of(id: str, values: dict[str, Any]) -> DocumentRecord:
+    """A document from a search engine's fields, which get the roles that they have in a file."""
+    entry = json_objects.flatten(dict(values))
+    layout = _content_layout(tuple(entry))
+    title, text, page, url = (entry.pop(layout.get(role.name, "\0"), "") for role in ROLES[1:])
+    text, page = text.strip(), page.strip()
+    return DocumentRecord(
+        id, " ".join(title.split()), text or page, url.strip(), bool(page and not text), entry
+    )
+
+
+@lru_cache(LAYOUTS_KEPT)
+def _content_layout(names: tuple[str, ...]) -> dict[str, str]:
+    return KIND.assign(names, {"id": ""})
+
+
+def json_document_entries(source: TextSource) -> Entries:
+    file, encoding = source.file, source.options.encoding
+    if layout := layout_for("documents", file, encoding):
+        for line, row in layout.rows(file, encoding):
+            if row["docid"]:
+                yield line, json_objects.flatten((row[FIELDS] or {}) | {"docno": row["docid"]})
+    else:
+        yield from json_objects.json_entries(source)
+
+
+def table_document_entries(source: TextSource) -> Entries:
+    """Quepid's results hold ranks and ratings, which assessors must not see as fields."""
+    dropped: list[str] | None = None
+    for line, entry in tabular.table_entries(source):
+        if dropped is None:
+            own = [name for name in entry if plain(name) in quepid.OWN_HEADERS]
+            dropped = own if {"caseid", "querytext"} <= set(map(plain, own)) else []
+        if dropped:
+            entry = {k: v.replace('""', '"') for k, v in entry.items() if k not in dropped}
+        if not dropped or any(entry.values()):
+            yield line, entry
+
+
 def frames(rows: Iterable[DocumentRow]) -> Iterator[pl.DataFrame]:
     held: list[DocumentRow] = []
     characters = 0
@@ -217,12 +263,12 @@ FORMATS = (
     EntryFormat(
         "sheet", "Excel, OpenDocument or Parquet", tabular.is_workbook, tabular.table_entries
     ),
-    EntryFormat("jsonl", "JSON Lines or JSON", json_objects.is_json, json_objects.json_entries),
+    EntryFormat("jsonl", "JSON Lines or JSON", json_objects.is_json, json_document_entries),
     EntryFormat("trec", "TREC SGML or trecweb", is_tagged, tagged_entries),
     EntryFormat("smart", "SMART (.I, .T, .W)", smart.is_smart, smart.smart_entries),
     EntryFormat("html", "One web page", is_page, page_entries),
     EntryFormat("tsv", "Tab-separated, no quoting", tabular.is_tsv, tabular.tsv_entries, True),
-    EntryFormat("csv", "CSV, or TSV with quoting", tabular.is_csv, tabular.table_entries, True),
+    EntryFormat("csv", "CSV, or TSV with quoting", tabular.is_csv, table_document_entries, True),
     EntryFormat("text", "One plain text", is_text, text_entries, True),
 )
 

@@ -64,8 +64,10 @@ DOCUMENT = ColumnRole(
         "docno documentno documentnumber",
         "docid documentid corpusid did pid passageid productid itemid",
         "doc document",
+        "chunkid",
     ),
 )
+FIELDS = ColumnRole("fields", "The document's fields, as JSON", ("documentfields",))
 URL = ColumnRole("url", "URL", ("url link href resulturl",))
 
 

@@ -48,6 +48,12 @@ DECODER = json.JSONDecoder(
 Decode = Callable[[str, int], tuple[Any, int]]
 
 
+# Numbers stay as written, so that the id 1.10 is not 1.1. NaN is how pandas writes an empty cell.
+decode_plain: Decode = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None
+).raw_decode
+
+
 def decode_members(text: str, start: int) -> tuple[Any, int]:
     value, end = DECODER.raw_decode(text, start)
     if text.find("\\u", start, end) >= 0:
@@ -69,6 +75,12 @@ class JsonStream:
     @property
     def place(self) -> int:
         return self._offset + self._at
+
+    @property
+    def line(self) -> int:
+        """Of the next value."""
+        self.peek()
+        return self._line_at(self._at)
 
     def peek(self) -> str:
         """The next character that is not a blank, or "" at the end."""

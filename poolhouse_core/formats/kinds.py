@@ -14,6 +14,7 @@ from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.detect import is_binary_table, likeliest_grid, open_grids
 from poolhouse_core.formats.grids.grid import Grid, GridRow
 from poolhouse_core.formats.headers import QUERY, find_header, plain, role_columns
+from poolhouse_core.formats.json_layouts import layouts_of
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.pairs import NEEDS
 from poolhouse_core.formats.qrels_formats import GRADE
@@ -52,6 +53,9 @@ def describe_wrong_kind(what: str, file: InputFile, kinds: list[str]) -> str:
 def kinds_of(file: InputFile, options: ReadOptions) -> list[str]:
     """Each kind that it can sensibly be read as, the likeliest first. Empty if it does not tell."""
     try:
+        if layouts := layouts_of(file, options.encoding):
+            kinds = [kind for layout in layouts for kind in layout.kinds]
+            return list(dict.fromkeys([*kinds, "topics"]))
         if not is_binary_table(file):
             source = TextSource(file, options, DOCUMENTS, limits.CORPUS_BYTES)
             if tagged_documents.is_tagged(source):

@@ -1,5 +1,6 @@
 """The options for reading a file, for what cannot be detected."""
 
+import math
 import re
 from dataclasses import dataclass, field
 
@@ -20,6 +21,10 @@ class ReadOptions:
     sheet: str | None = None
     split_by_tag: bool = False
     keep_ranks: bool = False
+    # In a run of passages, what divides a document's id from the passage's number.
+    passages: str = ""
+    # How fractional ratings become grades: "round", or the lowest rating of each grade above 0.
+    fractions: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "columns", tuple(self.columns))
@@ -43,3 +48,16 @@ def parse_grade_map(text: str) -> dict[str, int]:
             )
         grade_map[match[1]] = int(match[2])
     return grade_map
+
+
+def parse_cuts(fractions: str) -> list[float]:
+    try:
+        cuts = [float(part) for part in fractions.split(",")]
+    except ValueError:
+        cuts = []
+    if not cuts or cuts != sorted(set(cuts)) or not all(map(math.isfinite, cuts)):
+        raise Refusal(
+            f"{fractions!r} does not say how ratings become grades. Write round, or the lowest "
+            "rating of grade 1, 2 and so on, as in 0.25,0.5,0.75."
+        )
+    return cuts

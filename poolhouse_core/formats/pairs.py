@@ -9,6 +9,7 @@ from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.detect import likeliest_grid, open_grids
 from poolhouse_core.formats.grids.grid import Grid
 from poolhouse_core.formats.headers import SKIP, ColumnRole, PairFormat, unknown_header
+from poolhouse_core.formats.json_layouts import layout_for
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.problems import Findings, quoted
@@ -37,10 +38,15 @@ def chosen_format(
 
 
 def open_pairs(
-    file: InputFile, options: ReadOptions, roles: Sequence[ColumnRole], format: PairFormat | None
+    what: str,
+    file: InputFile,
+    options: ReadOptions,
+    roles: Sequence[ColumnRole],
+    format: PairFormat | None,
 ) -> InputTable | Grid:
     """A table if the header or the user gives the columns; else a grid, to be recognised."""
-    grids = open_grids(file, options)
+    layout = layout_for(what, file, options.encoding)
+    grids = [layout.grid(file, options.encoding)] if layout else open_grids(file, options)
     if table := find_table(file, grids, options, roles, NEEDS):
         return table
     grid = likeliest_grid(file, grids)
@@ -65,12 +71,28 @@ def check_filled(
     return frame
 
 
+def split_unanswered(table: InputTable, frame: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows that name a document, and with their topic ids those that hold only a query."""
+    if not table.header or table.grid.separator == " ":
+        return frame, pl.DataFrame()
+    rest = [role for role in ("document", "url", "rank", "score", "grade") if role in frame]
+    is_alone = pl.col("topic" if "topic" in frame else "query").is_not_null()
+    is_alone &= pl.all_horizontal(pl.col(rest).is_null())
+    alone = _with_topics(frame.filter(is_alone))
+    return frame.filter(~is_alone), alone.select(pl.col("^(run|topic|query|need)$"))
+
+
+def _with_topics(frame: pl.DataFrame) -> pl.DataFrame:
+    if "topic" not in frame:
+        return frame.with_columns(topic=topic_id(pl.col("query")))
+    if "url" in frame and "query" not in frame:
+        return frame.with_columns(query="topic", topic=topic_id(pl.col("topic")))
+    return frame
+
+
 def with_ids(table: InputTable, frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     """Where a query or a URL stands for an id, the same one always gives the same id."""
-    if "topic" not in frame:
-        frame = frame.with_columns(topic=topic_id(pl.col("query")))
-    elif "url" in frame and "query" not in frame:
-        frame = frame.with_columns(query="topic", topic=topic_id(pl.col("topic")))
+    frame = _with_topics(frame)
     if "document" not in frame:
         frame = frame.with_columns(document=pl.col("url").str.replace_all(r"\s", "%20"))
     if table.grid.separator == " ":
@@ -114,9 +136,11 @@ def topic_id(query: pl.Expr) -> pl.Expr:
 def _check_ids(frame: pl.DataFrame, role: str, findings: Findings) -> pl.DataFrame:
     frame = findings.add(
         frame,
-        pl.col(role).str.contains(r"[\s\p{Cc}]|^$"),
-        lambda row: f"The {role} id {quoted(row[role])} has a space or a control character.",
-        "Qrels cannot hold such an id: remove it or write _ for it, in every file.",
+        pl.col(role).str.contains(r"[\s\p{Cc}--[ ]]|^$"),
+        lambda row: (
+            f"The {role} id {quoted(row[role])} has a control character or an unusual space."
+        ),
+        "Remove it or write a plain space for it, in every file.",
     )
     return findings.add(
         frame,

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from poolhouse_core.formats import limits
+from poolhouse_core.formats import limits, quepid
 from poolhouse_core.formats import qrels_formats as formats
 from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.grades import with_grades
 from poolhouse_core.formats.headers import SKIP, PairFormat, plain
+from poolhouse_core.formats.json_layouts import object_in
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.pairs import (
     PAIR,
@@ -17,20 +19,23 @@ from poolhouse_core.formats.pairs import (
     concat_checked,
     open_pairs,
     repeated,
+    split_unanswered,
+    tidy,
     with_ids,
     without_copies,
 )
 from poolhouse_core.formats.problems import Findings, InputError, quoted
 from poolhouse_core.formats.qrels_formats import FORMATS, ROLES
+from poolhouse_core.formats.records import DocumentRecord, TopicRecord
 from poolhouse_core.formats.tables import InputTable
-from poolhouse_core.formats.web_results import filled_down
+from poolhouse_core.formats.web_results import documents_of, filled_down, topics_of
 from poolhouse_core.refusal import message
+from poolhouse_core.report import counted
 
-WORDS = {"true": 1, "yes": 1, "relevant": 1, "false": 0, "no": 0}
-WORDS |= dict.fromkeys(["not relevant", "non-relevant", "nonrelevant", "irrelevant"], 0)
 CRANFIELD_GRADES = {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
 
 LATEST_ROWS = 1000
+UNNAMED_JUDGE = "Anonymous"
 NOTES = {
     formats.CRANFIELD: [
         "Cranfield's grades were reversed: its 1, the best, is now 4, its 4 is 1, and its -1 is 0.",
@@ -40,39 +45,6 @@ NOTES = {
     formats.PRELS: ["These are sampled judgments (prels); their probabilities are not used."],
     formats.STRATA: ["The strata count only for estimates, such as xinfAP."],
 }
-
-
-def with_grades(frame: pl.DataFrame, grade_map: dict[str, int], findings: Findings) -> pl.DataFrame:
-    """Turns the file's grades into whole numbers. Those that the map leaves out are unchanged."""
-    spellings = frame["grade"].unique()
-    keys = _key(spellings)
-    mapped = dict(
-        zip(_key(pl.Series(list(grade_map), dtype=pl.String)), grade_map.values(), strict=True)
-    )
-    # Beside other words ("partly", "highly relevant"), "relevant" has no obvious grade.
-    if keys.is_in([*WORDS]).all():
-        mapped = WORDS | mapped
-    meant = keys.replace_strict(
-        mapped, default=keys.cast(pl.Int32, strict=False), return_dtype=pl.Int32
-    )
-    grades = frame["grade"].replace_strict(spellings, meant, return_dtype=pl.Int32)
-    unknown = spellings.filter(meant.is_null()).sort().head(4)
-    example = ",".join(f"{spelling[:30]}=N" for spelling in unknown)
-    frame = findings.add(
-        frame,
-        grades.is_null(),
-        lambda row: f"The grade {quoted(row['grade'])} is not a whole number.",
-        message("Correct it, or say which number each stands for with {--grades=}.", example),
-    )
-    return frame.with_columns(grades.drop_nulls())
-
-
-def _key(spellings: pl.Series) -> pl.Series:
-    """One spelling for each grade: 2 for "2.0", "+2", "02" and NTCIR's "L2"."""
-    text = spellings.str.to_lowercase().str.replace("\N{MINUS SIGN}", "-")
-    # "1,000" could be a thousand, and is left alone.
-    whole = r"^(?:\+|l|(-))?0*([0-9]+)(?:\.0*|,00?)?(?:e\+?0+)?$"
-    return text.str.replace(whole, "${1}${2}")
 
 
 @dataclass(frozen=True)
@@ -85,6 +57,13 @@ class QrelsTable:
     columns: tuple[str, ...] = ()
     # Of sampled qrels, the stratum of each row of `frame`.
     strata: pl.Series | None = None
+    # Where the file has judges or explanations: the columns of `frame`, `judge` and `note`, with a
+    # row for each judge of a pair. A null grade is "cannot judge", and a null judge is no one.
+    judgments: pl.DataFrame | None = None
+    # What a search team's file holds besides: queries, documents, and the grades' names.
+    topics: list[TopicRecord] = field(default_factory=list)
+    documents: list[DocumentRecord] = field(default_factory=list)
+    grade_names: dict[int, str] = field(default_factory=dict)
 
 
 def read_qrels(
@@ -107,12 +86,18 @@ def read_qrels(
 
     frames = filled_down(table, table.cells(limits.ROWS))
     if format:
-        frames = (frame.select("line", *table.names.values(), "extra") for frame in frames)
+        frames = (_named_cells(table, frame) for frame in frames)
     cells = concat_checked(frames, check)
     found = None if cells.is_empty() else _judgments(table, format, cells, options, sampled, copies)
-    if found is None or found.frame.is_empty():
+    if found is None or (found.frame.is_empty() and not found.topics):
         raise file.refusal("The file holds no judgments.", "Check that it is the right file.")
     return found
+
+
+def _named_cells(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
+    frame, judges = quepid.normalized(table, frame), quepid.judge_columns(table)
+    frame = frame.drop(c for c in frame.columns if c.isdecimal() and c not in judges)
+    return quepid.one_row_per_judge(frame, judges) if judges else frame
 
 
 def _judgments(
@@ -128,33 +113,84 @@ def _judgments(
     if format is None:
         table, format, frame = _recognised(table, frame, sampled)
     findings = Findings(file)
-    if table.header and "grade" in frame and table.grid.separator != " ":
-        frame = _without_unjudged(table, frame)
+    is_headed = bool(table.header) and table.grid.separator != " "
+    frame, unanswered = split_unanswered(table, table.check_width(frame, findings))
     needed = ["topic" if "topic" in frame else "query"]
-    needed += ["document" if "document" in frame else "url", "grade"]
-    frame = check_filled(table, table.check_width(frame, findings), needed, findings)
-    frame = check_id_lengths(with_ids(table, frame, findings), findings)
+    needed += ["document" if "document" in frame else "url", *["grade"] * (not is_headed)]
+    frame = check_filled(table, frame, needed, findings)
+    listed = frame = check_id_lengths(with_ids(table, frame, findings), findings)
     if "grade" in frame:
-        grade_map = (CRANFIELD_GRADES if format is formats.CRANFIELD else {}) | options.grade_map
-        frame = with_grades(frame, grade_map, findings)
+        frame = _without_unjudged(table, frame)
+        if format is formats.CRANFIELD:
+            options = replace(options, grade_map=CRANFIELD_GRADES | options.grade_map)
+        frame = with_grades(frame, options, findings, table.notes)
     else:
         frame = frame.with_columns(grade=pl.lit(1, pl.Int32))
         table.notes.append("The file has no grades, so every pair in it is relevant, with grade 1.")
     if frame.height > 1 and format is formats.CACM and frame["document"].is_in(["0", "Q0"]).all():
         raise file.refusal("The second column holds no documents.", "Check the format and columns.")
+    has_judges = "judge" in frame and listed["judge"].count() > 0
+    frame = _with_judges(frame, has_judges)
     frame = _each_pair_once(table, frame, format, findings, copies)
     findings.refuse()
+    judgments = None
+    if has_judges or "note" in frame:
+        judgments = _by_judge(frame, _with_judges(listed, has_judges))
+    if has_judges:
+        frame = _medians(table, frame)
     notes = [*([] if sampled and format is formats.STRATA else NOTES.get(format, [])), *table.notes]
-    strata = frame.get_column("stratum", default=None)
     return QrelsTable(
-        frame.select(*PAIR, "grade", "line"), format.name, notes, table.columns, strata
+        frame.select(*PAIR, "grade", "line"),
+        format.name,
+        notes,
+        table.columns,
+        strata=frame.get_column("stratum", default=None),
+        judgments=judgments,
+        topics=topics_of(pl.concat([listed, unanswered], how="diagonal")),
+        documents=list(documents_of(listed).values()) if "fields" in listed else [],
+        grade_names=_grade_names(listed),
     )
+
+
+def _with_judges(frame: pl.DataFrame, has_judges: bool) -> pl.DataFrame:
+    if not has_judges:
+        return frame.drop("judge", strict=False)
+    return frame.with_columns(tidy(pl.col("judge")).fill_null(UNNAMED_JUDGE))
+
+
+def _by_judge(graded: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
+    parts = [graded, pl.DataFrame(schema={"judge": pl.String, "note": pl.String})]
+    if "unrateable" in listed:
+        is_unrateable = pl.col("unrateable").str.to_lowercase().is_in(["true", "yes", "1"])
+        parts.append(listed.filter(is_unrateable, pl.col("grade").is_null()).drop("grade"))
+    rows = pl.concat(parts, how="diagonal").unique(
+        [*PAIR, "judge"], keep="first", maintain_order=True
+    )
+    return rows.select(*PAIR, "grade", "line", "judge", pl.col("note").fill_null(""))
+
+
+def _medians(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
+    # A negative grade is not an opinion, and yields to any other.
+    given = pl.col("grade").filter(pl.col("grade") >= 0).quantile(0.5, "lower").cast(pl.Int32)
+    once = frame.with_columns(grade=pl.coalesce(given.over(PAIR), "grade"))
+    once = once.unique(PAIR, keep="first", maintain_order=True)
+    if once.height < frame.height:
+        judges = counted(frame["judge"].n_unique(), "assessor")
+        table.notes.append(f"It has {judges}. A pair's grade is their median, the lower on a tie.")
+    return once
+
+
+def _grade_names(frame: pl.DataFrame) -> dict[int, str]:
+    labels = object_in(frame["labels"][0]) if "labels" in frame and frame.height else {}
+    return {
+        int(k): str(name) for k, name in labels.items() if k.isdecimal() and len(k) < 9 and name
+    }
 
 
 def _open(file: InputFile, options: ReadOptions) -> tuple[InputTable, PairFormat | None]:
     """With no format, if only the rows can tell it."""
     format = chosen_format(file, options, FORMATS)
-    found = open_pairs(file, options, ROLES, format)
+    found = open_pairs("qrels", file, options, ROLES, format)
     if isinstance(found, InputTable):
         return found, format or _headed_format(found, options)
     if found.nested:
@@ -183,7 +219,7 @@ def _headed_format(table: InputTable, options: ReadOptions) -> PairFormat:
     titles = [plain(cell) for cell in table.header.cells]
     line = table.header.line or None
     if "grade" not in table.columns:
-        if table.others and "grade=" not in options.columns:
+        if table.others and not quepid.judge_columns(table) and "grade=" not in options.columns:
             others = list(table.others.values())
             raise table.file.refusal(
                 f"No column is headed grade or relevance; the others are {', '.join(others[:12])}.",
@@ -205,8 +241,7 @@ def _headed_format(table: InputTable, options: ReadOptions) -> PairFormat:
 
 
 def _without_unjudged(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
-    ids = [role for role in ("topic", "query", "document", "url") if role in frame]
-    unjudged = pl.col("grade").is_null() & pl.all_horizontal(pl.col(ids).is_not_null())
+    unjudged = pl.col("grade").is_null()
     lines = frame.filter(unjudged)["line"]
     if lines.len():
         table.notes.append(
@@ -219,7 +254,8 @@ def _without_unjudged(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
 def _each_pair_once(
     table: InputTable, frame: pl.DataFrame, format: PairFormat, findings: Findings, copies: int
 ) -> pl.DataFrame:
-    repeats = repeated(frame, PAIR)
+    key = [*PAIR, "judge"] if "judge" in frame else PAIR
+    repeats = repeated(frame, key)
     if repeats.is_empty() and not copies:
         return frame
     grade = pl.col("grade")
@@ -230,22 +266,22 @@ def _each_pair_once(
         note = "Each pair has the grade of its latest round."
         grade = grade.sort_by(rounds, maintain_order=True).last()
     else:
-        _check_agreement(repeats, findings)
+        _check_agreement(repeats, key, findings)
         note, grade = "Each repeated pair has one grade, and counts once.", grade.first()
-    once = frame.with_columns(grade.over(PAIR)).unique(PAIR, keep="first", maintain_order=True)
+    once = frame.with_columns(grade.over(key)).unique(key, keep="first", maintain_order=True)
     table.notes.append(f"{note} Lines merged: {copies + frame.height - once.height:,}.")
     return once
 
 
-def _check_agreement(repeats: pl.DataFrame, findings: Findings) -> None:
-    fix = "Keep one of the two. Different assessors' grades belong in a file each."
+def _check_agreement(repeats: pl.DataFrame, key: list[str], findings: Findings) -> None:
+    fix = "Keep one of the two. For different assessors' grades, add a column headed judge."
     if "iteration" in repeats and repeated(repeats, [*PAIR, "iteration"]).height < repeats.height:
         fix = message(
             "If the lines are for subtopics, {pass --form} subtopics to keep the highest "
             "grade; if for rounds, {--form} rounds to keep the latest."
         )
     findings.add(
-        repeats.with_columns(pl.col("line", "grade").first().over(PAIR).name.prefix("first_")),
+        repeats.with_columns(pl.col("line", "grade").first().over(key).name.prefix("first_")),
         pl.col("grade") != pl.col("first_grade"),
         lambda row: (
             f"Document {quoted(row['document'])} has grade {row['grade']} in topic "

@@ -3,7 +3,16 @@
 import polars as pl
 
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.headers import DOCUMENT, QUERY, SKIP, TOPIC, URL, ColumnRole, PairFormat
+from poolhouse_core.formats.headers import (
+    DOCUMENT,
+    FIELDS,
+    QUERY,
+    SKIP,
+    TOPIC,
+    URL,
+    ColumnRole,
+    PairFormat,
+)
 from poolhouse_core.formats.pairs import counts_upwards
 from poolhouse_core.refusal import message
 
@@ -38,7 +47,7 @@ GRADE = ColumnRole(
     "Grade",
     (
         "grade relevance rel label relevant judgment judgement rating qrel isrelevant "
-        "relevancegrade relevancelabel relevancelevel relevancescore",
+        "relevancegrade relevancelabel relevancelevel relevancescore escilabel",
         "score",
     ),
 )
@@ -52,6 +61,16 @@ ROLES = (
     ColumnRole("stratum", "Stratum", ("stratum strata",)),
     QUERY,
     URL,
+    ColumnRole("judge", "Assessor", ("judge", "assessor", "rater", "annotator", "judgedby")),
+    ColumnRole(
+        "note",
+        "Explanation",
+        ("explanation", "reason", "reasoning", "rationale", "note", "notes", "comment", "comments"),
+    ),
+    ColumnRole("unrateable", "Cannot judge (true or false)"),
+    ColumnRole("need", "Information need", ("informationneed",)),
+    FIELDS,
+    ColumnRole("labels", "The grades' names, as JSON", ("scalelabels",)),
 )
 
 # Grades, rounds and subtopics are small numbers. Few collections have only such ids.

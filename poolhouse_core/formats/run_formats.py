@@ -9,6 +9,7 @@ from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.grid import Grid
 from poolhouse_core.formats.headers import (
     DOCUMENT,
+    FIELDS,
     QUERY,
     SKIP,
     TOPIC,
@@ -42,16 +43,26 @@ FORMATS = (TREC, MSMARCO, SCORES, COLBERT, JSON, TABLE, LIST, SET)
 ROLES = (
     TOPIC,
     DOCUMENT,
-    ColumnRole("rank", "Rank (lowest is best)", ("rank ranking position pos resultrank",)),
+    ColumnRole(
+        "rank", "Rank (lowest is best)", ("rank ranking position pos resultrank", "docposition")
+    ),
     ColumnRole("score", "Score (highest is best)", ("score", "sim similarity rsv relevancescore")),
     ColumnRole(
-        "run", "Run or search engine", ("run runname engine searchengine system", "model retriever")
+        "run",
+        "Run or search engine",
+        ("run runname engine searchengine system", "model retriever", "snapshotname"),
     ),
     ColumnRole("tag", "Run tag", ("tag runtag runid",)),
     QUERY,
     URL,
     ColumnRole("title", "Title", ("title pagetitle resulttitle",)),
     ColumnRole("snippet", "Snippet", ("snippet", "description", "summary", "abstract")),
+    FIELDS,
+    ColumnRole(
+        "parent",
+        "The document that a passage is from",
+        ("parentid parentdocid parentdocumentid", "parent parentdoc parentdocument"),
+    ),
 )
 
 # Not among the role's own headers, since a "provider" may as well be each result's publisher.
@@ -66,7 +77,7 @@ NUMBER = re.compile(r"[-+]?[0-9.,]+([eE][-+]?[0-9]+)?")
 
 def open_run(file: InputFile, options: ReadOptions) -> tuple[InputTable, PairFormat]:
     format = chosen_format(file, options, FORMATS)
-    found = open_pairs(file, options, ROLES, format)
+    found = open_pairs("runs", file, options, ROLES, format)
     if isinstance(found, Grid):
         format = _recognise(file, found)
         table = InputTable(file, found, format.columns or SCORES.columns)

@@ -6,9 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from poolhouse_core.formats import limits
+from poolhouse_core.formats import limits, quepid
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.headers import PairFormat
+from poolhouse_core.formats.headers import PairFormat, plain
 from poolhouse_core.formats.numbers import with_numbers
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.pairs import (
@@ -18,6 +18,7 @@ from poolhouse_core.formats.pairs import (
     concat_checked,
     counts_upwards,
     repeated,
+    split_unanswered,
     tidy,
     with_ids,
 )
@@ -41,23 +42,30 @@ from poolhouse_core.formats.web_results import (
     lookalike_notes,
     topics_of,
 )
+from poolhouse_core.ids.passages import best_passages, parent_of
 from poolhouse_core.refusal import message
+from poolhouse_core.report import counted, some_of
 
 SHIFTED = "Check that the columns are in order and that no id has a space in it."
 
 
 def read_lines(
-    table: InputTable, options: ReadOptions, findings: Findings, tags: dict[str, None], is_new: bool
+    table: InputTable,
+    options: ReadOptions,
+    findings: Findings,
+    tags: dict[str, None],
+    unanswered: list[pl.DataFrame],
+    is_new: bool,
 ) -> Iterator[pl.DataFrame]:
-    """The valid rows, up to the first block that has others. Their tags are added to `tags`."""
+    """The valid rows, up to the first block that has others. It adds to `tags` and `unanswered`."""
     is_spaced = table.grid.separator == " "
     is_trec = table.columns == TREC.columns and is_spaced and not table.header
     order = next((role for role in ("score", "rank") if role in table.columns), None)
-    kept = ["line", "topic", "document", "score", "run"]
+    kept = ["line", "topic", "document", "score", "run", "parent"]
     kept += ["rank"] * (options.keep_ranks or order == "rank" or "tag" not in table.columns)
     # Beside a topic id, a retrieval program's query may be one that it has rewritten.
     kept += ["query"] * (has_web_results(table) or "topic" not in table.columns)
-    kept += ["url", "title", "snippet"] * has_web_results(table)
+    kept += ["url", "title", "snippet", "fields"] * has_web_results(table)
     is_run_named = any(
         "=" not in part or part.lower().startswith("run") for part in options.columns
     )
@@ -68,6 +76,8 @@ def read_lines(
     needed += ["tag"] * (is_trec or options.split_by_tag)
     for frame in filled_down(table, table.cells(limits.ROWS)):
         frame = _check_extras(frame, findings) if is_trec else table.check_width(frame, findings)
+        frame, alone = split_unanswered(table, quepid.normalized(table, frame))
+        unanswered += [alone] * bool(alone.height)
         frame = with_ids(table, check_filled(table, frame, needed, findings), findings)
         if is_new:
             frame = check_id_lengths(frame, findings)
@@ -114,7 +124,7 @@ def _check_extras(frame: pl.DataFrame, findings: Findings) -> pl.DataFrame:
             "The line has more than 6 columns and a number for a tag, so the id "
             f"{quoted(row['document'] + ' ' + row['rank'])} seems to have a space in it."
         ),
-        message("Write _ for the space, or name every column with {--columns}."),
+        message("Write ␣ for the space, or name every column with {--columns}."),
     )
 
 
@@ -133,6 +143,8 @@ class RunTable:
     columns: tuple[str, ...] = ()
     # With these, `read_runs` gives the same runs.
     options: ReadOptions = DEFAULTS
+    # The topics that the file lists with no results.
+    unanswered: list[str] = field(default_factory=list)
 
 
 class _HasRunColumn(Exception):
@@ -164,41 +176,91 @@ def _read(
     table, format = open_run(file, options)
     findings = Findings(file)
     tags: dict[str, None] = {}
+    unanswered: list[pl.DataFrame] = []
+    options = _with_parent_named(table, options) if is_new else options
 
     def check(frame: pl.DataFrame) -> pl.DataFrame:
         if frame.height:
             if not options.form and not findings.count and format in (MSMARCO, COLBERT):
                 _require_consecutive_ranks(file, frame, format)
             _check_one_run(table, frame)
-            _check_repeats(frame, list(tags), findings)
+            if not _repeats_are_passages(table, frame):
+                _check_repeats(frame, list(tags), findings)
             if depth:
                 _check_depth(frame, depth, findings)
         findings.refuse()
         return frame
 
-    frame = check(concat_checked(read_lines(table, options, findings, tags, is_new), check))
+    lines = read_lines(table, options, findings, tags, unanswered, is_new)
+    frame = check(concat_checked(lines, check))
     if frame.is_empty():
         raise file.refusal("The file holds no results.", "Check that it is the right file.")
 
+    parents = _parents(table, frame, options)
     notes = [*table.notes, *lookalike_notes(frame)]
-    documents = documents_of(frame)
-    parts = frame.partition_by("run", maintain_order=True) if "run" in frame else [frame]
-    return [
-        RunTable(
-            frame=_scored(part, format, options),
+    # A passage's text is not its document's.
+    documents = documents_of(frame) if parents is None else {}
+    if parents is None and _repeats_are_passages(table, frame):
+        parents = pl.col("document")
+    alone = pl.concat(unanswered) if unanswered else pl.DataFrame(schema={"topic": pl.String})
+
+    def run_table(part: pl.DataFrame) -> RunTable:
+        scored, own_notes = _scored(part, format), _order_notes(part, format, options)
+        if parents is not None and (best := best_passages(scored, parents)).height < scored.height:
+            merged = f"{counted(scored.height, 'line')} became {best.height:,}"
+            own_notes.append(f"Each document has the rank of its best passage: {merged}.")
+        own = alone.filter(run=part["run"][0]) if "run" in alone else alone
+        own = own.join(part, on="topic", how="anti") if own.height else own
+        if empty := own["topic"].unique(maintain_order=True).to_list():
+            own_notes.append(f"Listed with no results: {some_of(empty)}.")
+        return RunTable(
+            frame=_kept_columns(scored if parents is None else best, options),
             tags=[part["run"][0]] if "run" in part else list(tags),
             ranked=format is not SET,
             format=format.name,
-            notes=[*notes, *_order_notes(part, format, options)],
+            notes=[*notes, *own_notes],
             documents=[documents[id] for id in part["document"].unique(maintain_order=True)]
             if documents
             else [],
-            topics=topics_of(part),
+            topics=topics_of(pl.concat([part, own], how="diagonal") if own.height else part),
             columns=table.columns,
             options=options,
+            unanswered=empty,
         )
-        for part in parts
-    ]
+
+    parts = frame.partition_by("run", maintain_order=True) if "run" in frame else [frame]
+    return list(map(run_table, parts))
+
+
+def _with_parent_named(table: InputTable, options: ReadOptions) -> ReadOptions:
+    """The options are stored, and only a parent column that they name is used."""
+    if "parent" not in table.columns or _names_parent(options) or not table.header:
+        return options
+    title = table.header.cells[table.columns.index("parent")]
+    return replace(options, columns=(*options.columns, f"parent={title}"))
+
+
+def _names_parent(options: ReadOptions) -> bool:
+    return any(part.partition("=")[0].strip().lower() == "parent" for part in options.columns)
+
+
+def _parents(table: InputTable, frame: pl.DataFrame, options: ReadOptions) -> pl.Expr | None:
+    if options.passages:
+        return parent_of(pl.col("document"), options.passages)
+    if "parent" in frame and _names_parent(options):
+        table.notes.append(message("To rank the passages instead, {pass --columns=}.", "parent="))
+        return pl.coalesce("parent", "document")
+    return None
+
+
+def _repeats_are_passages(table: InputTable, frame: pl.DataFrame) -> bool:
+    """Whether a column numbers the passages, or one ranking for a query names a document again."""
+    if "document" not in table.columns or not {"rank", "score"} & set(table.columns):
+        return False
+    if any(plain(title).startswith("chunk") for title in table.others.values()):
+        return True
+    ranks = [role for role in ("run", "topic", "rank") if role in frame]
+    return "topic" not in table.columns and "rank" in frame and repeated(frame, ranks).is_empty()
 
 
 def _require_consecutive_ranks(file: InputFile, frame: pl.DataFrame, format: PairFormat) -> None:
@@ -263,13 +325,15 @@ def _check_depth(frame: pl.DataFrame, depth: int, findings: Findings) -> None:
     )
 
 
-def _scored(frame: pl.DataFrame, format: PairFormat, options: ReadOptions) -> pl.DataFrame:
+def _scored(frame: pl.DataFrame, format: PairFormat) -> pl.DataFrame:
     if format is SET:
-        frame = frame.with_columns(score=pl.lit(0.0))
-    elif format is LIST:
-        frame = frame.with_columns(score=-1.0 - pl.int_range(pl.len()).over("topic"))
-    elif "score" not in frame:
-        frame = frame.with_columns(score=0.0 - pl.col("rank"))
+        return frame.with_columns(score=pl.lit(0.0))
+    if format is LIST:
+        return frame.with_columns(score=-1.0 - pl.int_range(pl.len()).over("topic"))
+    return frame if "score" in frame else frame.with_columns(score=0.0 - pl.col("rank"))
+
+
+def _kept_columns(frame: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
     columns = [frame[name] for name in (*PAIR, "score")]
     if options.keep_ranks:
         columns.append(frame["line"])

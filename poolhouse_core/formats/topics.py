@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
-
-import polars as pl
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.entries import markup, smart, tabular
@@ -19,15 +18,21 @@ from poolhouse_core.formats.entries.source import (
     listed,
 )
 from poolhouse_core.formats.files import InputFile
-from poolhouse_core.formats.headers import DOCUMENT, TOPIC, ColumnRole, plain
+from poolhouse_core.formats.headers import DOCUMENT, QUERY, TOPIC, ColumnRole, plain
+from poolhouse_core.formats.json_layouts import layout_for
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
-from poolhouse_core.formats.pairs import tidy, topic_id
 from poolhouse_core.formats.problems import quoted
-from poolhouse_core.formats.records import TopicRecord, storable
+from poolhouse_core.formats.records import TopicRecord, as_text, storable
+from poolhouse_core.formats.topic_rows import TopicRows, Wording
 from poolhouse_core.refusal import message
 
 _IDS = (TOPIC.headers[0], "id", "num number no nr identifier requestid", "topic")
-_TITLES = ("title topictitle", "text", "query querytext queries searchquery searchterms")
+_TITLES = (
+    "title topictitle",
+    "text",
+    "query querytext queries searchquery searchterms",
+    "searchterm userquery",
+)
 _DESCRIPTIONS = ("description desc topicdescription", "question", "informationneed need")
 ROLES = (
     ColumnRole("id", "Topic id", _IDS),
@@ -38,12 +43,17 @@ ROLES = (
     ColumnRole(
         "narrative", "Narrative", ("narrative narr topicnarrative", "subtopics", "background")
     ),
+    ColumnRole(
+        "weight",
+        "Frequency or weight",
+        ("weight", "frequency freq", "count", "searches searchcount querycount", "volume"),
+    ),
 )
 KIND = EntryKind(
     "topic",
     ROLES,
     needs=[("id",), ("title", "description")],
-    name_columns=lambda rows: [role.name for role in ROLES[: len(rows[0])]],
+    name_columns=lambda rows: [role.name for role in ROLES[:4][: len(rows[0])]],
 )
 
 _TOPIC_TAG = re.compile(r"<(top|topic|query|question|inex_topic)(\s[^<>]*)?>", re.IGNORECASE)
@@ -61,6 +71,8 @@ _PRIORITY = re.compile(r"[1-4]:")
 
 _EXPORTED = ("id", "title", "description", "narrative")
 _MAY_LACK_IDS = ("sheet", "csv", "queries")
+_TABLES = ("sheet", "csv", "jsonl")
+_LAYOUT_HEADERS = ("topic id", "query", "information need", "narrative", "application")
 
 
 def is_tagged(source: TextSource) -> bool:
@@ -136,6 +148,15 @@ def smart_topic_entries(source: TextSource) -> Entries:
 
 def json_topic_entries(source: TextSource) -> Entries:
     """Also one object from each id to its topic, and one that wraps a list of topics."""
+    file, encoding = source.file, source.options.encoding
+    if layout := layout_for("topics", file, encoding):
+        headers = [each for each in layout.columns if each in _LAYOUT_HEADERS]
+        # A list of results or ratings has a row for each, but the query comes once.
+        is_log, last = not layout.lists, None
+        for line, row in layout.rows(file, encoding):
+            if (entry := {name: as_text(row[name]) for name in headers}) != last or is_log:
+                yield line, dict(last := entry)
+        return
     for line, value in json_objects(source):
         lists = [item for item in value.values() if _is_objects(item)]
         named = source.assign(tuple(value))
@@ -179,63 +200,68 @@ class TopicTable:
 def read_topics(file: InputFile, options: ReadOptions = DEFAULTS) -> TopicTable:
     source = TextSource(file, options, KIND, limits.FILE_BYTES)
     format = choose_format(source, FORMATS)
-    topics: dict[str, TopicRecord] = {}
-    lines: dict[str, int] = {}
-    unused: dict[str, None] = {}
+    log = TopicRows(source, has_segments=format.name in _TABLES)
     seen: dict[str, str] = {}
     for line, entry in format.read(source):
         names = tuple(entry)
         seen |= entry
-        values = {role: entry.pop(name) for role, name in source.assign(names).items()}
-        topic = _topic(values, names, format, source, line)
-        unused.update((name, None) for name, text in entry.items() if text.strip())
-        if topic.id not in topics:
-            topics[topic.id], lines[topic.id] = topic, line
-        elif topic == topics[topic.id]:
-            source.note("Topics that are repeated word for word were read once.")
+        values = {role: entry.pop(name).strip() for role, name in source.assign(names).items()}
+        weight = values.pop("weight", "")
+        if "id" not in values and _is_named_by_query(names, format, source, line):
+            if values["title"]:
+                log.add(line, _topic("", values), weight, entry)
+            else:
+                source.note("Rows with an empty query were left out.")
         else:
-            raise source.error(
-                line,
-                f"Topic {topic.id} is already on line {lines[topic.id]}, with other text.",
-                "Give each topic its own id.",
-            )
+            log.add(line, _checked_topic(values, names, format, source, line), weight, entry)
+    topics = log.merged()
     if not topics:
         raise source.error(None, "There are no topics in it.", "Check the file and its format.")
     source.check_named(seen)
-    if unused:
-        source.note(
-            message("Left out: {}. To use one, {pass --columns} ROLE=NAME.", listed(list(unused)))
-        )
-    return TopicTable(list(topics.values()), format.name, source.notes)
+    return TopicTable(topics, format.name, source.notes)
 
 
-def _topic(
+def _is_named_by_query(
+    names: tuple[str, ...], format: EntryFormat, source: TextSource, line: int
+) -> bool:
+    title = source.assign(names).get("title")
+    if not title or not (format.name in _MAY_LACK_IDS or _is_query(title)):
+        return False
+    _refuse_documents(names, source, line)
+    return True
+
+
+@cache
+def _is_query(header: str) -> bool:
+    return bool(QUERY.places([plain(header)]))
+
+
+def _checked_topic(
     values: dict[str, str],
     names: tuple[str, ...],
     format: EntryFormat,
     source: TextSource,
     line: int,
-) -> TopicRecord:
-    texts = {role: storable(text).strip() for role, text in values.items()}
-    id = texts.pop("id", None)
-    if id is None and texts.get("title") and format.name in _MAY_LACK_IDS:
-        _refuse_documents(names, source, line)
-        source.note("With no ids in the file, each topic's id is its query, with _ for spaces.")
-        id = pl.select(topic_id(tidy(pl.lit(texts["title"])))).item()
-    id = source.checked_id(id, names, line)
+) -> Wording:
+    given = values.pop("id", None)
+    id = source.checked_id(given and storable(given), names, line)
     if id.startswith("#"):
         fix = "In qrels that marks a comment: remove it, in every file."
         raise source.error(line, f"The topic id {quoted(id)} starts with #.", fix)
     # Poolhouse's own export lists the topics that only qrels or runs have named.
-    if not any(texts.values()) and not (format.name == "jsonl" and names == _EXPORTED):
+    if not any(values.values()) and not (format.name == "jsonl" and names[:4] == _EXPORTED):
         raise source.error(
             line,
             f"Topic {id} has no text; it has {listed(names)}.",
             message("Write its title, or say where that is with {--columns} title=NAME."),
         )
-    if "title" not in texts:  # TREC-4's topics are descriptions alone.
-        texts["title"] = texts.get("description") or texts["narrative"]
-    return TopicRecord(id, **texts)
+    if "title" not in values:  # TREC-4's topics are descriptions alone.
+        values["title"] = values.get("description") or values["narrative"]
+    return _topic(id, values)
+
+
+def _topic(id: str, values: dict[str, str]) -> Wording:
+    return id, *(storable(values.get(role, "")).strip() for role in _EXPORTED[1:])
 
 
 def _refuse_documents(names: tuple[str, ...], source: TextSource, line: int) -> None:

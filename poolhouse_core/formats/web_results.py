@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from poolhouse_core.formats.grids.grid import in_slices
+from poolhouse_core.formats.json_layouts import object_in
 from poolhouse_core.formats.pairs import tidy
+from poolhouse_core.formats.quepid import has_fields
 from poolhouse_core.formats.records import DocumentRecord, TopicRecord
 from poolhouse_core.formats.tables import InputTable
 
@@ -15,7 +17,7 @@ BARE_ID = re.compile(r"[A-Za-z_-]*[0-9][0-9._#-]*$")
 
 
 def has_web_results(table: InputTable) -> bool:
-    return bool({"url", "title", "snippet"} & set(table.columns))
+    return bool({"url", "title", "snippet", "fields"} & set(table.columns)) or has_fields(table)
 
 
 def filled_down(table: InputTable, frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -38,26 +40,31 @@ def filled_down(table: InputTable, frames: Iterable[pl.DataFrame]) -> Iterator[p
 def topics_of(frame: pl.DataFrame) -> list[TopicRecord]:
     if "query" not in frame:
         return []
-    queries = frame.select("topic", "query").drop_nulls()
+    need = pl.col("need").fill_null("") if "need" in frame else pl.lit("")
+    queries = frame.select("topic", "query", need=need).drop_nulls()
     firsts = queries.unique("topic", keep="first", maintain_order=True)
     firsts = firsts.with_columns(tidy(pl.col("query")))
     # In a table of document ids, "401" and "q7" under the header "query" are ids too.
     if "url" not in frame and all(map(BARE_ID.match, firsts["query"])):
         return []
-    return [TopicRecord(id, title) for id, title in firsts.iter_rows()]
+    return [TopicRecord(*row) for row in firsts.iter_rows()]
 
 
 def documents_of(frame: pl.DataFrame) -> dict[str, DocumentRecord]:
     """One text for each document, the first given: an assessor must not see whose result it is."""
-    roles = [role for role in ("title", "snippet", "url") if role in frame]
+    roles = [role for role in ("title", "snippet", "url", "fields") if role in frame]
     if not roles:
         return {}
     firsts = frame.group_by("document", maintain_order=True).agg(
         pl.col(roles).drop_nulls().first().fill_null("").str.replace_all("\0", "")
     )
+    from poolhouse_core.formats.documents import record_of  # Not for `eval` to load at its start.
+
+    names = {"title": "title", "snippet": "text", "url": "url"}
     return {
-        row["document"]: DocumentRecord(
-            row["document"], row.get("title", ""), row.get("snippet", ""), row.get("url", "")
+        row["document"]: record_of(
+            row["document"],
+            object_in(row.get("fields")) | {names[r]: row[r] for r in names if row.get(r)},
         )
         for row in firsts.iter_rows(named=True)
     }

@@ -4,9 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
+import polars as pl
+
+from poolhouse_core.formats.pairs import topic_id
 from poolhouse_core.ids.near_misses import near_misses, normalized
 
-SPELLING, POSITION = "spelling", "position"
+SPELLING, POSITION, QUERY, PASSAGES = "spelling", "position", "query", "passages"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,14 @@ class IdMappingProposal:
                 f"and has {examples}. Ids that both have may then mean different topics."
             )
         ids = f"{len(changes):,} {self.what} id{'s' * (len(changes) > 1)}"
+        given, meant = changes[0]
+        if self.why == QUERY:
+            return f"The queries of the campaign's topics stand for {ids} in {whose}: {examples}."
+        if self.why == PASSAGES:
+            return (
+                f"The ids in {whose} look like passages of the campaign's documents: {given} of "
+                f"{meant}. Mapped, each document takes the rank of its best passage."
+            )
         match = "match" if len(changes) > 1 else "matches"
         return f"{ids} in {whose} only nearly {match} the campaign's: {examples}."
 
@@ -69,6 +80,20 @@ def propose_topic_mapping(
             pairs = dict(zip(sorted(theirs, key=_number), sorted(ours, key=_number), strict=True))
             return _by_position(pairs) or _by_spelling(misses)
     return _by_spelling(misses)
+
+
+def propose_by_query(titles: Mapping[str, str], given: Collection[str]) -> IdMappingProposal | None:
+    """From the `given` ids that are a topic's query to that topic's id. `titles` are by id."""
+    texts = {"id": pl.String, "text": pl.String}
+    ours = pl.DataFrame(list(titles.items()), texts, orient="row")
+    theirs = pl.DataFrame([(id, id) for id in given if id not in titles], texts, orient="row")
+    ours, theirs = (
+        each.with_columns(topic_id(pl.col("text"))).unique("text", keep="none")
+        for each in (ours, theirs)
+    )
+    pairs = theirs.join(ours, on="text").filter(~pl.col("id_right").is_in(list(given)))
+    found = dict(pairs.sort("id")["id", "id_right"].rows())
+    return IdMappingProposal("topic", QUERY, found) if found else None
 
 
 def _by_spelling(misses: dict[str, str]) -> IdMappingProposal | None:

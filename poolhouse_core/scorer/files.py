@@ -55,6 +55,8 @@ def read_judgments(
         )
     sampled = any(measure.is_estimate for measure in measures)
     table = read_qrels(file, split_options(options)[0], sampled=sampled)
+    if table.frame.is_empty():
+        raise file.refusal("No query in the file is rated.", "Check that it is the right file.")
     notes = [f"{file.name}: {note}" for note in table.notes]
     return Judgments(Pairs.of(table.frame, "grade"), notes, table.strata)
 
@@ -79,7 +81,9 @@ def _read(file: InputFile, options: ReadOptions) -> list[RunInput]:
         if len(tables) > 1:
             names = (tag, f"{file.stem}:{tag}", f"{file.name}:{tag}")
         notes = [f"{file.name}: {note}" for note in table.notes]
-        runs.append(RunInput(Pairs.of(table.frame, "score"), names, table.ranked, notes))
+        pairs = Pairs.of(table.frame, "score")
+        pairs = replace(pairs, topics=pairs.topics + table.unanswered)
+        runs.append(RunInput(pairs, names, table.ranked, notes))
     return runs
 
 

@@ -16,6 +16,7 @@ from poolhouse_core.formats import qrels_formats, run_formats
 from poolhouse_core.formats.headers import ColumnRole, plain
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.problems import quoted
+from poolhouse_core.ids.passages import best_passages, parent_of
 from poolhouse_core.measures import Measure
 from poolhouse_core.measures.parameters import LARGEST
 from poolhouse_core.refusal import Refusal
@@ -201,9 +202,9 @@ def loaders_of(runs: object, options: ReadOptions, name: str | None = None) -> l
         loaders = find_runs([Path(runs).expanduser()], options)
         return [partial(_renamed, load, name, len(loaders) == 1) for load in loaders]
     if is_frame(runs):
-        return [partial(_of_frame, runs, name)]
+        return [partial(_by_document, partial(_of_frame, runs, name), options.passages)]
     if isinstance(runs, Mapping) and (name or not _is_by_name(runs)):
-        return [partial(_of_nested, runs, name or "run")]
+        return [partial(_by_document, partial(_of_nested, runs, name or "run"), options.passages)]
     if isinstance(runs, Mapping):
         named = [(str(key), run) for key, run in runs.items()]
         return [load for key, run in named for load in loaders_of(run, options, key)]
@@ -254,6 +255,18 @@ def _renamed(load: Loader, name: str | None, is_only_file: bool) -> list[RunInpu
     if is_only_file and len(runs) == 1:
         return [replace(runs[0], names=(name,))]
     return [replace(run, names=tuple(f"{name}:{own}" for own in run.names)) for run in runs]
+
+
+def _by_document(load: Loader, separator: str) -> Iterable[RunInput]:
+    def merged(run: RunInput) -> RunInput:
+        pairs = run.pairs
+        rows = pl.DataFrame(
+            {"topic": pairs.topic, "document": pairs.document, "score": pairs.value}
+        )
+        topic, document, score = best_passages(rows, parent_of(pl.col("document"), separator))
+        return replace(run, pairs=Pairs(pairs.topics, topic.to_numpy(), document, score.to_numpy()))
+
+    return map(merged, load()) if separator else load()
 
 
 def _of_nested(nested: Mapping[Any, Any], name: str) -> list[RunInput]:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from poolhouse_core.formats.problems import quoted
 from poolhouse_core.ids.near_misses import near_misses
+from poolhouse_core.ids.passages import likely_separator
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.scorer.judgments import SAMPLE, Judgments, looks_padded
 from poolhouse_core.scorer.run import RunInput
@@ -50,6 +51,8 @@ def of_documents(run: RunInput, judgments: Judgments, has_hits: bool) -> list[st
     hint = _hint("document", near_misses(ours.to_list(), theirs.to_list()))
     if has_hits or len(judgments.listed.find(topic, run.pairs.document)[0]):
         return [f"{run.source}: {hint}"] if hint else []
+    if separator := likely_separator(theirs.to_list(), set(ours).intersection):
+        hint = f"Its ids look like passages of those documents: pass --passages '{separator}'."
     return [
         f"{run.source} returns no document that the qrels list: it has "
         f"{_some(theirs.to_list())}, and they have {_some(judgments.document.head(4).to_list())}. "

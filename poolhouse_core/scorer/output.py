@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from poolhouse_core.ids.spaces import SPACE_SIGN
 from poolhouse_core.measures import Measure, parse_measures
 from poolhouse_core.measures.names import ORDER, members
 from poolhouse_core.measures.parameters import read_parameter
@@ -124,7 +125,7 @@ def summary_rows(scores: RunScores, selection: RowSelection) -> Iterator[str]:
 
 
 def _row(label: str, topic: str, text: str) -> str:
-    return f"{label:<22}\t{topic}\t{text}\n"
+    return f"{label:<22}\t{topic.replace(' ', SPACE_SIGN)}\t{text}\n"
 
 
 def _template(measure: Measure) -> str:

@@ -1,11 +1,13 @@
 """A pool's entries: the only way to add or remove them, and listing them."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from campaigns.documents.stored import HAS_TEXT
-from campaigns.models import Campaign
+from campaigns.documents.fields import FieldSettings
+from campaigns.documents.stored import HAS_TEXT, documents_by_key
+from campaigns.models import Campaign, Document
 from campaigns.storage.database import in_chunks, insert_rows, writing
 from campaigns.storage.sql import execute_for_each, select
 from poolhouse_core.tables import csv_lines
@@ -74,6 +76,20 @@ def pool_by_topic(campaign: Campaign) -> Iterator[tuple[str, list[str]]]:
 def pool_lines(campaign: Campaign) -> Iterator[str]:
     for topic, documents in pool_by_topic(campaign):
         yield "".join(f"{topic}\t{document}\n" for document in documents)
+
+
+def pool_with_text(campaign: Campaign) -> Iterator[str]:
+    """JSON Lines, a pair to a line, with the fields that assessors see."""
+    topics, fields = {t.key: t for t in campaign.topics.all()}, FieldSettings.of(campaign)
+    for key, pooled in pool_by_topic(campaign):
+        for chunk in in_chunks(pooled, 500):
+            stored = documents_by_key(campaign, chunk)
+            for id in chunk:
+                document = stored.get(id) or Document()
+                line = {"topic": key, "query": topics[key].title, "document": id}
+                content = {"title": document.title, "text": document.text}
+                shown = {"url": fields.url_of(document), "fields": fields.shown_of(document)}
+                yield json.dumps(line | content | shown, ensure_ascii=False) + "\n"
 
 
 def reason_lines(campaign: Campaign) -> Iterator[str]:

@@ -1,18 +1,16 @@
 """Adding a baseline's run to a campaign."""
 
-import io
-import re
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from campaigns.documents.fields import FieldSettings
 from campaigns.language.analyzer import Analyzer, words_of
 from campaigns.language.boolean_syntax import as_operand
 from campaigns.lifecycle import configure_campaign
 from campaigns.models import Campaign
 from campaigns.topics import boolean_queries, save_boolean_queries
-from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.records import TopicRecord
 from poolhouse_core.refusal import Refusal
@@ -26,6 +24,7 @@ from pooling.retrieval.settings import BM25, Boolean, Ranked, Settings, TfIdf, s
 from pooling.retrieval.stored_texts import partial_corpus_note, require_documents, stored_texts
 from pooling.runs.editing import update_run
 from pooling.runs.importing import import_runs
+from pooling.runs.written import check_run_name, trec_file
 
 LARGE_SET = 1000
 
@@ -108,6 +107,8 @@ def add_baseline(
     chosen = settings_from({"language": campaign.language, **settings})
     check_run_name(name)
     recorded = chosen.as_dict() | {"documents": require_documents(campaign)}
+    if (fields := FieldSettings.of(campaign).searched) != FieldSettings().searched:
+        recorded["document fields"] = fields
     if isinstance(chosen, BM25 | TfIdf):
         searched, notes = ranked_queries(campaign, chosen)
         frame = _ranked_run(campaign, searched, chosen, progress)
@@ -133,14 +134,6 @@ def add_baseline(
             "for the words marked on the desk."
         )
     return report
-
-
-def check_run_name(name: str) -> None:
-    if name and not re.fullmatch(r"\w[\w.+=-]{0,99}", name):
-        raise Refusal(
-            f"{name[:100]!r} cannot be a run's tag. Use up to 100 letters, digits and . + = - _ "
-            "with no spaces."
-        )
 
 
 def _ranked_run(
@@ -181,16 +174,10 @@ def _store(
     progress: Progress,
 ) -> Report:
     """It is imported as a file, like any run, so the same run is never stored twice."""
-    place = pl.int_range(1, pl.len() + 1).over("topic")
-    lines = frame.select("topic", pl.lit("Q0"), "document", place.alias("rank"), "score")
-    packed = io.BytesIO()
-    lines.with_columns(tag=pl.lit(name)).write_csv(
-        packed, separator=" ", include_header=False, quote_style="never"
-    )
     before = campaign.runs.count()
     report = import_runs(
         campaign=campaign,
-        files=[InputFile.of(f"{name}.txt", packed.getvalue())],
+        files=[trec_file(frame, name)],
         team=team,
         options=ReadOptions(form="set" if settings["method"] == Boolean.method else "trec"),
         details={"kind": Run.Kind.BASELINE, "settings": settings},

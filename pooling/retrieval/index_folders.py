@@ -25,6 +25,7 @@ def documents_version(campaign: Campaign) -> str:
     # A restored database may use a batch's number again, but not its time.
     batches = campaign.document_batches.filter(complete=True).order_by("pk")
     rows = [f"{pk} {size} {at.timestamp()}" for pk, size, at in batches.values_list(*_BATCH)]
+    rows += campaign.field_settings.get("searched", [])
     return hashlib.sha256("\n".join(rows).encode()).hexdigest()[:20]
 
 
@@ -46,7 +47,7 @@ def remove_outdated_indexes() -> None:
     """Those of deleted campaigns or of changed documents or languages, and unfinished ones."""
     for parent in _root().glob("*/"):
         with suppress(Timeout, OSError), build_lock(parent.name).acquire(blocking=False):
-            campaigns = {str(each.uid): each for each in Campaign.objects.only("uid", "language")}
+            campaigns = {str(each.uid): each for each in Campaign.objects.all()}
             if campaign := campaigns.get(parent.name):
                 remove_all_but(parent, index_folder(campaign, campaign.language))
             else:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 from django.db.models import Max, Min
 
+from campaigns.documents.fields import TEXT, TITLE, FieldSettings, all_fields
 from campaigns.documents.stored import document_count, stored_documents
 from campaigns.models import Campaign, Document
 from campaigns.storage.cache import Cache
@@ -33,8 +34,9 @@ def require_documents(campaign: Campaign) -> int:
 def stored_texts(campaign: Campaign, progress: Progress) -> Iterator[pl.DataFrame]:
     """Frames of `id` and `text`. It raises a Refusal if the documents changed meanwhile."""
     version, total, done = documents_version(campaign), require_documents(campaign), 0
+    searched = FieldSettings.of(campaign).searched
     for batch in list(campaign.document_batches.filter(complete=True).order_by("pk")):
-        for frame in _frames(batch.pk):
+        for frame in _frames(batch.pk, searched):
             progress(f"Indexed {done:,} of {counted(total, 'document')}", done / total)
             done += frame.height
             yield texts_of(frame)
@@ -43,7 +45,7 @@ def stored_texts(campaign: Campaign, progress: Progress) -> Iterator[pl.DataFram
     progress(f"Finishing the index of {counted(total, 'document')}", 1)
 
 
-def _frames(batch_id: int) -> Iterator[pl.DataFrame]:
+def _frames(batch_id: int, searched: list[str]) -> Iterator[pl.DataFrame]:
     """One query per frame, sized from the previous one. An open cursor would block writers."""
     documents = Document.objects.filter(batch=batch_id)
     # Min and Max in one query would scan the table.
@@ -51,7 +53,10 @@ def _frames(batch_id: int) -> Iterator[pl.DataFrame]:
     last, size = documents.aggregate(pk=Max("pk"))["pk"], FIRST_ROWS
     while start is not None and start <= last:
         some = documents.filter(pk__gte=start, pk__lt=start + size)
-        rows = list(some.values_list("key", "title", "text", "is_html"))
+        if searched == [TITLE, TEXT]:
+            rows = list(some.values_list("key", "title", "text", "is_html"))
+        else:
+            rows = [_searched_row(document, searched) for document in some]
         start += size
         if rows:
             frame = pl.DataFrame(list(zip(*rows, strict=True)), COLUMNS, orient="col")
@@ -60,10 +65,23 @@ def _frames(batch_id: int) -> Iterator[pl.DataFrame]:
             yield frame
 
 
+def _searched_row(document: Document, searched: list[str]) -> tuple[str, str, str, bool]:
+    """The other fields go with the title, which is never HTML."""
+    fields = all_fields(document) | {TITLE: document.title}
+    heading = "\n".join(fields.get(name, "") for name in searched if name != TEXT)
+    return document.key, heading, document.text if TEXT in searched else "", document.is_html
+
+
 def is_partial(campaign: Campaign) -> bool:
-    return (campaign.collection_size or 0) > document_count(
-        campaign
-    ) or _runs_return_missing_documents(campaign)
+    if (campaign.collection_size or 0) > document_count(campaign):
+        return True
+    return _has_only_hits(campaign) or _runs_return_missing_documents(campaign)
+
+
+def _has_only_hits(campaign: Campaign) -> bool:
+    """Whether the documents came from a search engine, and nobody has said that they are all."""
+    fetched = campaign.runs.filter(settings__has_key="connection")
+    return not campaign.collection_size and fetched.exists()
 
 
 def partial_corpus_note(campaign: Campaign) -> str:
@@ -73,6 +91,8 @@ def partial_corpus_note(campaign: Campaign) -> str:
     stored = document_count(campaign)
     if (size := campaign.collection_size or 0) > stored:
         cause = f"Only {stored:,} of the collection's {counted(size, 'document')} are stored."
+    elif _has_only_hits(campaign):
+        cause = f"The {stored:,} documents here may be only a search engine's hits."
     else:
         cause = f"Other runs name documents that are not among the {stored:,} stored here."
     return (

@@ -11,15 +11,13 @@ from typing import Any
 
 import polars as pl
 
-from campaigns.documents.importing import store_documents
-from campaigns.documents.stored import text_digests
+from campaigns.documents.importing import add_new_documents
 from campaigns.id_mappings import TopicMatcher
 from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import Campaign
 from campaigns.people.teams import team_named
 from campaigns.storage import blobs
-from campaigns.topics import store_topics
-from poolhouse_core.formats.documents import frame_of
+from campaigns.topics import add_new_topics
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.problems import Findings, quoted
@@ -273,15 +271,7 @@ class RunImport:
         return bool(same)
 
     def _store_web_results(self) -> None:
-        known = set(self.campaign.topics.values_list("key", flat=True))
-        topics = {t.id: t for each in self.parsed_runs for t in each.topics if t.id not in known}
-        if topics:
-            report = store_topics(campaign=self.campaign, records=list(topics.values()))
-            self.notes.append(report.summary)
-        documents = {d.id: d for each in self.parsed_runs for d in each.documents}
-        # A page that was judged under one snippet keeps it.
-        for key in text_digests(self.campaign, documents):
-            del documents[key]
-        if documents:
-            frames = [(self.parsed_runs[0].file.name, frame_of(list(documents.values())))]
-            self.notes.append(store_documents(campaign=self.campaign, frames=frames).summary)
+        runs = self.parsed_runs
+        self.notes += add_new_topics(self.campaign, (t for run in runs for t in run.topics))
+        documents = [document for run in runs for document in run.documents]
+        self.notes += add_new_documents(self.campaign, runs[0].file.name, documents)

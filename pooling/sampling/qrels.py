@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from poolhouse_core.ids.spaces import escaped
 from pooling.sampling.design import KNOWN, PAIR
 
 UNJUDGED = -1
@@ -27,6 +28,8 @@ def sampled_qrels(frame: pl.DataFrame, qrels: pl.DataFrame) -> pl.DataFrame:
 
 def sampled_lines(sampled: pl.DataFrame) -> Iterator[str]:
     """The five columns that NIST's sample_eval.pl reads."""
-    lines = sampled.sort(PAIR).select(pl.format("{} 0 {} {} {}\n", *PAIR, "stratum", "grade"))
+    lines = sampled.sort(PAIR).select(
+        pl.format("{} 0 {} {} {}\n", *map(escaped, PAIR), "stratum", "grade")
+    )
     for chunk in lines.iter_slices():
         yield "".join(chunk.to_series())

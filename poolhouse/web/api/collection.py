@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Path, Query, Router, Schema
 from ninja.pagination import paginate
 
+from campaigns.documents.fields import readable_fields
 from campaigns.documents.importing import store_documents
 from campaigns.documents.stored import documents_by_key, stored_documents
 from campaigns.models import Campaign, Document, Topic
@@ -30,6 +31,7 @@ class TopicIn(Body):
     title: str = Field("", description="What a searcher types.")
     description: str = Field("", description="The information need, in a sentence.")
     narrative: str = Field("", description="What makes a document relevant, or not.")
+    weight: float | None = Field(None, ge=0, description="What it counts for in weighted scores.")
 
 
 class TopicOut(Schema):
@@ -112,9 +114,11 @@ def get_document(
     request: HttpRequest, slug: Path[str], id: str = Query(description="The document's id.")
 ) -> Document:
     """For organizers, and for everyone once the text is published."""
-    return get_object_or_404(
-        stored_documents(authorize(request, slug, May.READ_TEXT).campaign), key=id
-    )
+    access = authorize(request, slug, May.READ_TEXT)
+    document = get_object_or_404(stored_documents(access.campaign), key=id)
+    fields = readable_fields(access)
+    document.url, document.fields = fields.url_of(document), fields_json(fields.shown_of(document))
+    return document
 
 
 def _with_stored_fields(campaign: Campaign, items: list[DocumentIn]) -> list[DocumentIn]:

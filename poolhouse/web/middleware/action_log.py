@@ -79,6 +79,8 @@ def _describe(
     if match.namespace == "api":
         return f"API: {request.method} {request.path}", ", ".join(map(str, request.FILES.values()))
     name = match.url_name or ""
+    if job and name == "cancel-job":
+        return "Cancel a job", job.title
     return job.title if job else ACTIONS.get(name, name.replace("-", " ").capitalize()), detail
 
 

@@ -34,7 +34,11 @@ class SignInAndSendMiddleware(MiddlewareMixin):
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST" and "csrfmiddlewaretoken" in request.POST:
+    if (
+        request.method == "POST"
+        and "csrfmiddlewaretoken" in request.POST
+        and not _has_secrets(request)
+    ):
         return _offer_again(request, AuthenticationForm(request, prefix=PREFIX, label_suffix=""))
     if request.method == "POST":
         messages.error(
@@ -48,11 +52,16 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     own_origin = f"{request.scheme}://{request.get_host()}"
     # A form from another site must not be one click from being carried out.
     from_here = request.headers.get("Origin") in (own_origin, settings.PUBLIC_URL or own_origin)
-    if not from_here or any("password" in name for name in request.POST):
+    if not from_here or _has_secrets(request):
         return render(request, "403_csrf.html", status=403)
     signed_in = request.user.is_authenticated
     form = None if signed_in else AuthenticationForm(request, prefix=PREFIX, label_suffix="")
     return _offer_again(request, form)
+
+
+def _has_secrets(request: HttpRequest) -> bool:
+    """Those must not be written into a page."""
+    return any("password" in name for name in request.POST)
 
 
 def _offer_again(request: HttpRequest, sign_in: AuthenticationForm | None) -> HttpResponse:

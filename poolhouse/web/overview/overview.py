@@ -2,8 +2,10 @@
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from campaigns.id_mappings import open_mismatches
+from campaigns.jobs.running import cancel_job
 from campaigns.models import Job
 from campaigns.people.access import May
 from campaigns.people.teams import waiting_applications
@@ -40,6 +42,13 @@ def show_job(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
     outcomes = sorted(job.report.get("outcomes", []), key=lambda outcome: not outcome["errors"])
     partial = "#status" if "HX-Request" in request.headers else ""
     return render(request, f"overview/job.html{partial}", {"job": job, "outcomes": outcomes})
+
+
+@require_POST
+def stop_job(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
+    job = get_object_or_404(authorize(request, slug, May.ORGANIZE).campaign.jobs, pk=job_id)
+    cancel_job(job)
+    return redirect(job)
 
 
 def download_export(request: HttpRequest, slug: str, what: str) -> StreamingHttpResponse:

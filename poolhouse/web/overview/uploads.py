@@ -22,15 +22,26 @@ from poolhouse.web.access import authorize
 from poolhouse.web.forms import ManyFilesField, posted
 from poolhouse_core.formats.headers import SKIP
 from poolhouse_core.formats.options import ReadOptions, parse_columns, parse_grade_map
+from poolhouse_core.query_logs import SAMPLINGS
 from poolhouse_core.refusal import Refusal
 
 READ_FIELDS = ["form", "columns", "encoding", "sheet"]
 OFFERED = {
-    "topics": [*READ_FIELDS, "replace"],
+    "topics": [*READ_FIELDS, "sample", "by", "replace"],
     "documents": [*READ_FIELDS, "only", "repeats", "replace"],
-    "runs": [*READ_FIELDS, "split_by_tag", "team", "replace"],
-    "qrels": [*READ_FIELDS, "grades", "split", "assessor", "model"],
-    "collection": ["encoding", "form", "columns", "grades", "split", "only", "repeats", "replace"],
+    "runs": [*READ_FIELDS, "split_by_tag", "passages", "team", "replace"],
+    "qrels": [*READ_FIELDS, "grades", "fractions", "split", "assessor", "model"],
+    "collection": [
+        "encoding",
+        "form",
+        "columns",
+        "grades",
+        "fractions",
+        "split",
+        "only",
+        "repeats",
+        "replace",
+    ],
 }
 # Asked for beside the files, since no preview could show that they are missing.
 AUTHOR_FIELDS = ("team", "assessor", "model")
@@ -46,6 +57,12 @@ class OptionsForm(forms.Form):
     encoding = _text("If the text is not UTF-8: cp1252 (Excel's), latin-1, utf-16 or another.")
     sheet = _text("The sheet of a workbook, where several hold a table.")
     grades = _text("What grades stand for, as in yes=1,no=0. Others stay as they are.")
+    fractions = _text("round, or the lowest rating of grade 1, 2 and so on, as in 0.25,0.5,0.75.")
+    passages = _text("If the ids are like d7#2, type #. A document then ranks as its best passage.")
+    sample = forms.IntegerField(
+        required=False, min_value=1, help_text="To keep only so many of a log's queries."
+    )
+    by = forms.ChoiceField(required=False, choices=SAMPLINGS)
     split = _text("Which of a BEIR collection's qrels, if not test.")
     split_by_tag = forms.BooleanField(required=False, help_text="Each tag is a run of its own.")
     only = forms.ChoiceField(
@@ -102,6 +119,8 @@ class OptionsForm(forms.Form):
             form=given.get("form") or None,
             columns=parse_columns(given.get("columns", "")),
             grade_map=given.get("grades", {}),
+            fractions=given.get("fractions", ""),
+            passages=given.get("passages", ""),
             sheet=given.get("sheet") or None,
             split_by_tag=given.get("split_by_tag", False),
         )
@@ -109,7 +128,7 @@ class OptionsForm(forms.Form):
     @property
     def settings(self) -> dict[str, Any]:
         """The import's arguments."""
-        options = (*READ_FIELDS, "grades", "split_by_tag")
+        options = (*READ_FIELDS, "grades", "fractions", "passages", "split_by_tag")
         rest = {name: value for name, value in self.cleaned_data.items() if name not in options}
         return {"ids": ASK, **rest, "options": asdict(self.options)}
 
@@ -136,7 +155,9 @@ class UploadKind(NamedTuple):
 
 KINDS = {
     "topics": UploadKind(
-        "topics", "topics", "TREC SGML or XML, TSV, JSON Lines, SMART or a spreadsheet."
+        "topics",
+        "topics",
+        "TREC SGML or XML, TSV, JSON Lines, SMART, a spreadsheet or a query log.",
     ),
     "documents": UploadKind(
         "documents",
@@ -152,7 +173,8 @@ KINDS = {
     "qrels": UploadKind(
         "qrels",
         "leaderboard",
-        "TREC qrels (topic iteration document grade), BEIR, Cranfield, CACM, JSON or a table.",
+        "TREC qrels (topic iteration document grade), BEIR, Cranfield, CACM, JSON, a table, or "
+        "ratings from Quepid or OpenSearch.",
     ),
     "collection": UploadKind(
         "a collection",

@@ -68,8 +68,8 @@ def _chosen(request: HttpRequest, trends: Trends) -> Trend:
 
 def _stop_or_resume(request: HttpRequest, campaign: Campaign) -> None:
     stopped = "resume" not in request.POST
-    # An id holds no white space, so one button can name many topics. No ids means every topic.
-    keys = set(request.POST.get("stop" if stopped else "resume", "").split()) or None
+    # An id holds no tab, so one button can name many topics. No ids means every topic.
+    keys = set(request.POST.get("stop" if stopped else "resume", "").split("\t")) - {""} or None
     count = set_stopped(campaign=campaign, topic_keys=keys, stopped=stopped)
     done = "No more pairs will be chosen" if stopped else "Pairs will be chosen again"
     messages.success(request, f"{done} for {counted(count, 'topic')}.")

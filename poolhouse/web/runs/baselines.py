@@ -16,9 +16,10 @@ from campaigns.people.access import May
 from evaluation.diagnostics.sweep import TERM_LABELS
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import posted, refusals_shown_on
-from pooling.retrieval.baselines import add_baseline, check_run_name
+from pooling.retrieval.baselines import add_baseline
 from pooling.retrieval.settings import BM25, MAX_DEPTH, TOPIC_FIELDS, TfIdf, settings_from
 from pooling.retrieval.stored_texts import partial_corpus_note
+from pooling.runs.written import check_run_name
 
 TITLES = {"bm25": "BM25", "tfidf": "tf-idf", "boolean": "Boolean"}
 

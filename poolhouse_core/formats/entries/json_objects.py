@@ -1,14 +1,11 @@
 """JSON objects: one a line, spread over several lines, or in an array."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from poolhouse_core.formats.entries.source import TEXT_LENGTH, Entries, TextSource
-from poolhouse_core.formats.json_stream import OBJECT_START, open_json
-
-# Numbers stay as written, so that the id 1.10 is not 1.1. NaN is how pandas writes an empty cell.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+from poolhouse_core.formats.json_stream import OBJECT_START, decode_plain, open_json
+from poolhouse_core.formats.records import as_text
 
 
 def is_json(source: TextSource) -> bool:
@@ -22,7 +19,7 @@ def json_entries(source: TextSource) -> Entries:
 
 def json_objects(source: TextSource) -> Iterator[tuple[int, dict[str, Any]]]:
     file, encoding = source.file, source.options.encoding
-    with open_json(file, encoding, source.size_limit, TEXT_LENGTH, _DECODER.raw_decode) as stream:
+    with open_json(file, encoding, source.size_limit, TEXT_LENGTH, decode_plain) as stream:
         for line, value in stream.records():
             if not isinstance(value, dict):
                 fix = 'Write each as {"id": "1", "text": "..."}.'
@@ -39,13 +36,3 @@ def flatten(value: dict[str, Any]) -> dict[str, str]:
         if type(item) is not str:
             value[name] = as_text(item)
     return value
-
-
-def as_text(value: object) -> str:
-    if value is None or value == {}:
-        return ""
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return "\n".join(value)
-    if isinstance(value, list | dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value)

@@ -13,6 +13,7 @@ from poolhouse_core.formats.headers import SKIP, ColumnRole, Needs, named_column
 from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID, Limit
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.problems import InputError, quoted
+from poolhouse_core.ids.spaces import is_valid_id
 from poolhouse_core.refusal import message
 
 # Each topic or document: its line, and its values by name.
@@ -123,7 +124,7 @@ class TextSource:
                 raise self.error(None, cause, f"Choose from {listed(names)}.")
 
     def checked_id(self, id: str | None, names: Names, line: int) -> str:
-        if id and (word := id.strip()).isprintable() and word and " " not in word:
+        if id and is_valid_id(word := id.strip()):
             if len(word.encode()) <= ID_BYTES:
                 return word
             cause, fix = f"The id {quoted(word)} {ID_TOO_LONG}", SHORTEN_ID
@@ -133,7 +134,7 @@ class TextSource:
         elif not id.strip():
             cause, fix = f"The {self.kind.noun}'s id is empty.", "Give it one."
         else:
-            cause = f"The id {quoted(id)} holds a space or a control character."
+            cause = f"The id {quoted(id)} holds a control character or an unusual space."
             fix = message(
                 "Runs and qrels cannot name it: change it, or choose another with {--columns}."
             )

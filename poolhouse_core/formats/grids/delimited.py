@@ -15,6 +15,7 @@ from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.formats.grids.grid import HEAD_ROWS, Grid, GridRow, batched, cell_schema, fitted
 from poolhouse_core.formats.limits import Limit
+from poolhouse_core.ids.spaces import SPACE_SIGN, unescaped
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -180,6 +181,8 @@ def _frames(
             raise file.refusal(cause, "Save or copy it again.", line + block.count(b"\n", 0, zero))
         frame = split(block, separator, width, line)
         line += frame.height
+        if separator == " " and not block.isascii() and SPACE_SIGN.encode() in block:
+            frame = frame.with_columns(unescaped(pl.exclude("line")))
         yield frame if separator == " " else fitted(frame, width)
 
 

@@ -6,6 +6,7 @@ from poolhouse_core.formats.grids.binary import parquet_grid, sheet_grids
 from poolhouse_core.formats.grids.delimited import first_lines, text_grids
 from poolhouse_core.formats.grids.from_json import is_json, json_grid
 from poolhouse_core.formats.grids.grid import Grid
+from poolhouse_core.formats.headers import NUMERIC
 from poolhouse_core.formats.limits import Limit
 from poolhouse_core.formats.options import DEFAULTS, ReadOptions
 from poolhouse_core.formats.problems import InputError
@@ -57,6 +58,8 @@ def likeliest_grid(file: InputFile, grids: list[Grid], width: int | None = None)
             f"The workbook has several sheets: {sheets}.", message("Name one with {--sheet}.")
         )
     *delimited, spaced = grids
+    if delimited and _is_trec_with_spaces_in_ids(delimited[0]):
+        return delimited[0]
     if all(row.width > 3 and row.cells[1] in ("Q0", "0") for row in spaced.rows):
         return spaced
     for grid in delimited:
@@ -71,6 +74,19 @@ def likeliest_grid(file: InputFile, grids: list[Grid], width: int | None = None)
         if divided * 2 > len(grid.rows) and not is_blank:
             return grid
     return spaced
+
+
+def _is_trec_with_spaces_in_ids(grid: Grid) -> bool:
+    return (
+        grid.separator == "\t"
+        and grid.width in (4, 6)
+        and all(
+            row.width == grid.width and row.cells[1] in ("Q0", "0") and NUMERIC.match(row.cells[3])
+            for row in grid.rows
+        )
+        and not any(" " in cell for row in grid.rows for cell in row.cells[3:])
+        and any(" " in row.cells[0] + row.cells[2] for row in grid.rows)
+    )
 
 
 def first_rows(file: InputFile, options: ReadOptions = DEFAULTS) -> list[list[str]]:

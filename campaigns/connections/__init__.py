@@ -1,0 +1,1 @@
+"""Calling search engines and language models, at the addresses that an administrator gives."""

@@ -1,0 +1,242 @@
+"""The one client for every connection. It bounds concurrency, rate, time and size, and retries."""
+
+import base64
+import json
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from itertools import islice
+from typing import Any, NamedTuple, Self, TypeVar
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from campaigns.connections.kinds import BASIC, KINDS
+from campaigns.models import Connection
+from poolhouse_core.formats.limits import Limit
+from poolhouse_core.formats.records import storable
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+REPLY_BYTES = Limit("POOLHOUSE_MAX_REPLY_BYTES", 32 * 2**20, "")
+ATTEMPTS, FIRST_WAIT = 3, 0.5
+# A server that says when to come back is believed this often, and for this long.
+ATTEMPTS_IF_ASKED, LONGEST_WAIT = 8, 120
+SHORTEST_SECRET = 8
+KEY = "{key}"
+
+
+class Failure(Exception):
+    """A call that gave no usable answer. Its text is a clause, and holds no secret."""
+
+    def __init__(
+        self, cause: str, *, may_pass: bool = False, status: int = 0, code: str = ""
+    ) -> None:
+        super().__init__(cause)
+        self.may_pass, self.status, self.code = may_pass, status, code
+        self.retry_after: float | None = None
+
+
+class Call(NamedTuple):
+    url: str
+    # Sent as JSON in a POST. Without one, the call is a GET.
+    body: Any = None
+
+
+class Client:
+    def __init__(self, connection: Connection, seconds: float, attempts: int = ATTEMPTS) -> None:
+        import httpx  # Most commands call nobody.
+
+        self._connection, self._seconds, self._attempts = connection, seconds, attempts
+        headers = _headers(connection)
+        self._secrets = _secrets(connection, headers)
+        self._http = httpx.Client(
+            headers={"User-Agent": "Poolhouse", "Accept": "application/json", **headers},
+            timeout=httpx.Timeout(seconds, connect=min(seconds, 10)),
+            limits=httpx.Limits(max_keepalive_connections=connection.calls_at_once),
+        )
+        self._lock, self._next_start = threading.Lock(), 0.0
+        self._closed = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._closed.set()
+        self._http.close()
+
+    def ask(self, call: Call, read: Callable[[Any], R]) -> R:
+        """What `read` makes of the reply's JSON. It may raise Failure too."""
+        attempt = 0
+        while True:
+            attempt += 1
+            self._wait_for_turn()
+            try:
+                return read(self._send(call))
+            except Failure as failure:
+                asked = failure.retry_after
+                most = self._attempts if asked is None or self._attempts == 1 else ATTEMPTS_IF_ASKED
+                if not failure.may_pass or attempt >= most:
+                    raise
+                if asked is None:
+                    self._closed.wait(FIRST_WAIT * 2 ** (attempt - 1))
+                else:
+                    with self._lock:  # It asks that of every call, not just this one.
+                        self._next_start = max(self._next_start, time.monotonic() + asked)
+
+    def each(
+        self, work: Callable[[T], R], items: Iterable[T], on_idle: Callable[[], object]
+    ) -> Iterator[list[tuple[T, R | Failure]]]:
+        """Results as they arrive, some at a time. The items are read in this thread, as needed."""
+
+        def attempt(item: T) -> tuple[T, R | Failure]:
+            try:
+                return item, work(item)
+            except Failure as failure:
+                return item, failure
+
+        at_once, items = self._connection.calls_at_once, iter(items)
+        threads = ThreadPoolExecutor(at_once)
+        pending: set[Future[tuple[T, R | Failure]]] = set()
+        try:
+            while True:
+                more = islice(items, 2 * at_once - len(pending))
+                pending |= {threads.submit(attempt, item) for item in more}
+                if not pending:
+                    return
+                done, pending = wait(pending, 0.25, FIRST_COMPLETED)
+                if done:
+                    yield [future.result() for future in done]
+                else:
+                    on_idle()
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _wait_for_turn(self) -> None:
+        while not self._closed.is_set():
+            with self._lock:
+                if (left := self._next_start - time.monotonic()) <= 0:
+                    self._next_start = time.monotonic() + 1 / self._connection.calls_per_second
+                    return
+            self._closed.wait(left)
+        raise Failure("the work was stopped")
+
+    def _send(self, call: Call) -> Any:
+        import httpx
+
+        deadline, most, body = time.monotonic() + self._seconds, REPLY_BYTES.value, bytearray()
+        method = "GET" if call.body is None else "POST"
+        try:
+            with self._http.stream(method, call.url, json=call.body) as response:
+                for piece in response.iter_bytes():
+                    body += piece
+                    if len(body) > most:
+                        raise Failure(f"the reply passed {most:,} bytes ({REPLY_BYTES.variable})")
+                    if time.monotonic() > deadline:
+                        raise httpx.ReadTimeout("")
+        except httpx.TimeoutException:
+            raise Failure(
+                f"no answer came within {self._seconds:g} seconds", may_pass=True
+            ) from None
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            cause = f"it could not be reached ({self._redacted(str(error))})"
+            raise Failure(cause, may_pass=True) from None
+        text = body.decode(errors="replace")
+        if not response.is_success:
+            raise self._failure(response.status_code, text, response.headers.get("Retry-After", ""))
+        try:
+            return json.loads(self._redacted(text, SHORTEST_SECRET))
+        except (ValueError, RecursionError):
+            raise Failure("the reply is not JSON", may_pass=True) from None
+
+    def _failure(self, status: int, text: str, retry_after: str) -> Failure:
+        if status < 400:
+            return Failure(f"it redirects ({status}), and no redirect is followed", status=status)
+        cause, code = _explanation(text)
+        # A server may quote part of a wrong key.
+        if status == 401:
+            cause = "the key is wrong or missing"
+        cause = storable(" ".join(self._redacted(cause).split()))[:300]
+        failure = Failure(
+            f"it answered {status}: {cause}".rstrip(":. "),
+            may_pass=status in (408, 429) or (status >= 500 and status != 501),
+            status=status,
+            code=code,
+        )
+        failure.may_pass &= "insufficient_quota" not in code
+        failure.retry_after = _seconds_in(retry_after)
+        if (failure.retry_after or 0) > LONGEST_WAIT:
+            failure.may_pass = False
+        return failure
+
+    def _redacted(self, text: str, shortest: int = 3) -> str:
+        for secret in self._secrets:
+            if len(secret) >= shortest:
+                text = text.replace(secret, "[hidden]")
+        return text
+
+
+def _headers(connection: Connection) -> dict[str, str]:
+    name, scheme = KINDS[connection.kind].key_header
+    key = connection.key
+    if scheme == BASIC:
+        scheme, key = (
+            (BASIC, base64.b64encode(key.encode()).decode()) if ":" in key else ("Bearer", key)
+        )
+    is_placed = any(KEY in value for value in connection.headers.values())
+    own = {name: f"{scheme} {key}".strip()} if connection.key and not is_placed else {}
+    return own | {
+        name: v.replace(KEY, connection.key).strip() for name, v in connection.headers.items()
+    }
+
+
+def _secrets(connection: Connection, headers: dict[str, str]) -> list[str]:
+    """As a server might repeat them, the longest first."""
+    url, words = (
+        urlsplit(connection.url),
+        ("key", "token", "secret", "auth", "pass", "sig", "cookie"),
+    )
+    named = [*headers.items(), *parse_qsl(url.query)]
+    found = {
+        value.split()[-1]
+        for name, value in named
+        if value.strip() and any(w in name.lower() for w in words)
+    }
+    found |= {connection.key, connection.key.partition(":")[2], unquote(url.password or "")}
+    spellings = {
+        spelling
+        for secret in found - {""}
+        for spelling in (
+            secret,
+            quote(secret, safe=""),
+            json.dumps(secret)[1:-1],
+            secret.replace("/", "\\/"),
+        )
+    }
+    return sorted(spellings, key=len, reverse=True)
+
+
+def _explanation(text: str) -> tuple[str, str]:
+    """The message in an error's body, and its codes."""
+    import jmespath
+
+    with suppress(ValueError, RecursionError):
+        reply = json.loads(text)
+        message = jmespath.search(
+            "error.root_cause[0].reason || error.message || error.msg || root.errors[0].message "
+            "|| message || error || detail",
+            reply,
+        )
+        codes = jmespath.search("[error.code, error.type]", reply) or []
+        return str(message or text), " ".join(map(str, filter(None, codes)))
+    return "" if text.lstrip().startswith("<") else text, ""
+
+
+def _seconds_in(retry_after: str) -> float | None:
+    with suppress(ValueError):
+        return max(0.0, float(retry_after))
+    with suppress(ValueError, TypeError, OverflowError):
+        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+    return None
