@@ -91,6 +91,7 @@ def _notes(leaderboard: LeaderboardTable) -> str:
         leaderboard.filters.description,
         *_selection_notes(leaderboard, compared),
         *leaderboard.scoring.caveats,
+        *leaderboard.winner_note,
     ]
     return " ".join(filter(None, sentences))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from campaigns.topics import natural_order
 from evaluation.scores.headings import heading
+from evaluation.scores.topic_choice import TopicChoice
 from poolhouse_core.measures import Measure
 from pooling.models import Run
 
@@ -13,14 +14,12 @@ BY_NAME = ("run", "team")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Filters:
+class Filters(TopicChoice):
     team: Sequence[str] = ()
     # Run ids.
     only: Sequence[str] = ()
     kind: str = ""
     pooled: bool | None = None
-    # Ids and ranges, as in "401-410, 415".
-    topics: str = ""
     best_per_team: bool = False
     # A measure's name, "run" or "team"; reversed by a leading minus.
     sort: str = ""
@@ -45,7 +44,7 @@ class Filters:
             self.kind and f"{self.kind} runs",
             {True: "pooled runs", False: "runs outside the pool", None: ""}[self.pooled],
             self.best_per_team and "each team's best run",
-            self.topics and f"topics {self.topics}",
+            self.subset,
         ]
         text = "; ".join(str(part) for part in parts if part)
         return text and f"Only {text}."

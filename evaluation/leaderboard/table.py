@@ -17,6 +17,7 @@ from evaluation.leaderboard.filters import (
 from evaluation.leaderboard.measures import best_first
 from evaluation.scores.campaign import Scores
 from evaluation.scores.context import ScoreContext
+from evaluation.scores.winners import winner_note
 from poolhouse_core.measures import Measure
 from poolhouse_core.measures.coverage import WHOLE_COVERAGE, coverage_of, headroom_of, is_coverage
 from poolhouse_core.measures.hits import Floats
@@ -54,7 +55,9 @@ class MeasureColumn:
     @cached_property
     def interval(self) -> tuple[Floats, Floats]:
         every_run = self.scores.per_topic[self.measure]
-        low, high = bounded_intervals(self.measure, every_run[self.places], every_run)
+        low, high = bounded_intervals(
+            self.measure, every_run[self.places], every_run, self.scores.weights
+        )
         return self._where_scored(low), self._where_scored(high)
 
     @property
@@ -72,7 +75,14 @@ class MeasureColumn:
         best = min(rows, key=lambda row: self.ranks[row])
         names = {self.places[row]: self.scores.runs[self.places[row]].name for row in rows}
         tops = self.scoring.top_results(self.measure)
-        found = compare_runs(self.measure, names, per_topic, tops, baseline=self.places[best])
+        found = compare_runs(
+            self.measure,
+            names,
+            per_topic,
+            tops,
+            baseline=self.places[best],
+            weights=self.scores.weights,
+        )
         return dict(zip((row for row in rows if row != best), found, strict=True))
 
     @cached_property
@@ -150,6 +160,10 @@ class LeaderboardTable:
     def measures(self) -> list[Measure]:
         return [column.measure for column in self.columns]
 
+    @cached_property
+    def winner_note(self) -> list[str]:
+        return winner_note(self.scoring, self.ranking.measure, self.ranking.places)
+
     def with_ticked(self, ids: Collection[str]) -> "LeaderboardTable":
         if not {str(run.pk) for run in self.runs}.issuperset(ids):
             raise Refusal("One of the ticked runs is not on this leaderboard. Tick them again.")
@@ -175,13 +189,15 @@ def rank_leniently(scoring: ScoreContext, filters: Filters) -> tuple[Leaderboard
 def rank_runs(scoring: ScoreContext, filters: Filters) -> LeaderboardTable:
     measures, key = scoring.measures, filters.sort.removeprefix("-")
     ranker = _ranking_measure(measures, filters)
-    scoring = replace(scoring, measures=_with_coverage_measures(scoring)).over(filters.topics)
+    scoring = replace(scoring, measures=_with_coverage_measures(scoring)).over(filters)
     try:
         scores = scoring.scores
     except Refusal as refusal:
-        if not filters.topics:
+        if filters.weighted and not scoring.weights:
+            raise BadFilter(str(refusal), replace(filters, weighted=False)) from None
+        if not filters.subset:
             raise
-        raise BadFilter(str(refusal), replace(filters, topics="")) from None
+        raise BadFilter(str(refusal), replace(filters, topics="", segment="")) from None
     runs = scores.runs
     _require_known(filters, runs)
     order = best_first(ranker, scores.summary(ranker), runs)

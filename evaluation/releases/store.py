@@ -3,7 +3,7 @@
 import hashlib
 import io
 import json
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import polars as pl
 from django.db.models import F
@@ -32,7 +32,7 @@ _wordings: Cache["Wording"] = Cache(size=4)
 
 
 class Wording(TypedDict):
-    """The words that give a campaign's grades their meaning."""
+    """What gives a campaign's grades and topics their meaning."""
 
     # By id: title, description and narrative.
     topics: dict[str, list[str]]
@@ -40,6 +40,9 @@ class Wording(TypedDict):
     grades: list[list[Any]]
     # How the pool was chosen, unless by a fixed depth.
     pool: str
+    # By id, for the topics that have any. Format 1 has neither.
+    weights: NotRequired[dict[str, float]]
+    segments: NotRequired[dict[str, dict[str, list[str]]]]
 
 
 def make_release(*, campaign: Campaign, name: str, note: str = "") -> Release:
@@ -119,7 +122,22 @@ def wording_at(campaign: Campaign, release: Release | None) -> Wording:
         "topics": {key: wording for key, *wording in topics},
         "grades": list(map(list, campaign.grades.values_list("value", "name", "definition"))),
         "pool": pool.description if pool else "",
+        "weights": weights_at(campaign, None),
+        "segments": segments_at(campaign, None),
     }
+
+
+def weights_at(campaign: Campaign, release: Release | None) -> dict[str, float]:
+    if release:
+        return wording_at(campaign, release).get("weights", {})
+    weighted = campaign.topics.values_list("key", "weight").filter(weight__isnull=False)
+    return {key: weight or 0.0 for key, weight in weighted}
+
+
+def segments_at(campaign: Campaign, release: Release | None) -> dict[str, dict[str, list[str]]]:
+    if release:
+        return wording_at(campaign, release).get("segments", {})
+    return dict(campaign.topics.exclude(segments={}).values_list("key", "segments"))
 
 
 def collection_size_at(campaign: Campaign, release: Release | None) -> int | None:

@@ -11,6 +11,7 @@ from evaluation.reports.run import CURVE
 from evaluation.scores.campaign import Scores
 from evaluation.scores.context import ScoreContext
 from evaluation.scores.headings import figure, heading
+from evaluation.scores.winners import winner_note
 from poolhouse_core.figures import percent, signed, verdict
 from poolhouse_core.measures import Measure
 from poolhouse_core.measures.coverage import coverage_depth
@@ -51,8 +52,11 @@ def compare_scores(
     check_comparison(scoring, places, measure, method, baseline)
     scores, tops = scoring.scores, scoring.top_results(measure)
     names = {place: scores.runs[place].name for place in places}
-    rows = compare_runs(measure, names, scores.per_topic[measure], tops, method, baseline)
-    return Comparisons(rows, method, completeness_note(tops, list(places)))
+    rows = compare_runs(
+        measure, names, scores.per_topic[measure], tops, method, baseline, scores.weights
+    )
+    notes = winner_note(scoring, measure, places) + completeness_note(tops, list(places))
+    return Comparisons(rows, method, notes)
 
 
 def check_comparison(
@@ -109,7 +113,7 @@ class Curves:
         self.runs = [scores.runs[place] for place in places]
         # By level, then by run.
         self.levels = [
-            (level, measure.summarize(scores.per_topic[measure][places]).tolist())
+            (level, measure.summarize(scores.per_topic[measure][places], scores.weights).tolist())
             for level, measure in zip(ELEVEN_LEVELS, CURVE, strict=True)
         ]
 
@@ -159,7 +163,7 @@ def comparison_table(
         f"A run is better at an adjusted p of at most {results.method.alpha:g}.",
         *results.caveats,
         *results.notes,
-        scoring.topics and f"Only topics {scoring.topics}.",
+        scoring.choice.subset and f"Only {scoring.choice.subset}.",
         *scoring.caveats,
     ]
     caption = f"Runs of {scoring.access.campaign.name} compared by {name}, {scoring.basis}."

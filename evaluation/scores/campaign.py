@@ -1,7 +1,7 @@
 """A campaign's scores, current to the last judgment or as of a release."""
 
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -43,10 +43,12 @@ class Scores:
     collection_size: int | None
     # Why a measure has no values: the collection's size is missing or too small.
     unavailable: dict[Measure, str] = field(default_factory=dict)
+    # By topic, with a mean of 1, if the reader asked for weighted scores.
+    weights: Floats | None = None
 
     def summary(self, measure: Measure) -> Floats:
         """One score a run. It is NaN before any judgment, and where a set has no such score."""
-        scores = measure.summarize(self.per_topic[measure])
+        scores = measure.summarize(self.per_topic[measure], self.weights)
         exists = bool(self.topics) and measure not in self.unavailable
         return np.where((self.runset.ranked | measure.is_set_measure) & exists, scores, np.nan)
 
@@ -93,6 +95,13 @@ class Scores:
             qrels=self.qrels.filter(pl.col("topic").is_in(list(topics))),
             per_topic={measure: values[:, kept] for measure, values in self.per_topic.items()},
         )
+
+    def weighted(self, weights: Mapping[str, float]) -> "Scores":
+        """A topic without a weight counts as 1, and one of weight 0 is left out."""
+        kept = {topic for topic in self.topics if weights.get(topic, 1) > 0}
+        scores = self if len(kept) == len(self.topics) else self.over(kept)
+        values = np.array([weights.get(topic, 1) for topic in scores.topics], float)
+        return replace(scores, weights=values / values.mean() if kept else None)
 
 
 class _CampaignScores:

@@ -1,9 +1,8 @@
 """How every report gets its scores: with the release and run names that its reader may see."""
 
 import hashlib
-import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from campaigns.documents.stored import stored_documents
 from campaigns.id_mappings import accepted_mappings
 from campaigns.models import Campaign, Role
 from campaigns.people.access import Access, May
-from campaigns.topics import near_miss_note
 from evaluation.models import Release
 from evaluation.releases.runs import release_ids
 from evaluation.releases.store import (
@@ -28,13 +26,23 @@ from evaluation.releases.store import (
     judging_counts,
     published_release,
     sample_at,
+    segments_at,
+    weights_at,
     wording_at,
 )
 from evaluation.scores.campaign import Scores, scores_at
+from evaluation.scores.topic_choice import (
+    Segments,
+    TopicChoice,
+    by_segment,
+    segment_subset,
+    topic_subset,
+)
 from poolhouse_core.figures import percent
 from poolhouse_core.measures import Measure
 from poolhouse_core.refusal import Refusal
-from poolhouse_core.report import counted, some_of
+from poolhouse_core.report import counted
+from poolhouse_core.statistics.samples import effective_topics
 from poolhouse_core.statistics.unjudged import TopResults
 from pooling.models import Sample
 from pooling.runs.anonymity import shown_runs
@@ -63,18 +71,34 @@ class ScoreContext:
     pooled: int
     waiting: int
     sample: Sample | None
-    # The reader's choice of topics, as in "401-410, 415"; empty for all.
-    topics: str = ""
+    # By topic id, for the topics that have any.
+    weights: dict[str, float]
+    segments: Segments
+    choice: TopicChoice = field(default_factory=TopicChoice)
 
     @cached_property
     def scores(self) -> Scores:
-        scores = scores_at(self.access.campaign, self.release, self.measures)
-        if self.topics:
-            scores = scores.over(topic_subset(self.topics, scores.topics, list(self.titles)))
+        scores, choice = self.unweighted, self.choice
+        if choice.weighted and not self.weights:
+            raise Refusal("No topic has a weight. Import a query log that has frequencies.")
+        return scores.weighted(self.weights) if choice.weighted else scores
+
+    @cached_property
+    def unweighted(self) -> Scores:
+        scores, choice = scores_at(self.access.campaign, self.release, self.measures), self.choice
+        if choice.topics:
+            scores = scores.over(topic_subset(choice.topics, scores.topics, list(self.titles)))
+        if choice.segment:
+            scores = scores.over(segment_subset(choice.segment, scores.topics, self.segments))
         return replace(scores, runs=shown_runs(self.access, scores.runs))
 
-    def over(self, topics: str) -> "ScoreContext":
-        return replace(self, topics=topics, version=self.version + topics)
+    def over(self, choice: TopicChoice) -> "ScoreContext":
+        plain = TopicChoice(topics=choice.topics, segment=choice.segment, weighted=choice.weighted)
+        return replace(self, choice=plain, version=self.version + urlencode(plain.parameters))
+
+    @property
+    def segment_names(self) -> list[str]:
+        return list(by_segment(self.segments))
 
     def top_results(self, measure: Measure) -> TopResults:
         """What a verdict reads besides the scores."""
@@ -98,7 +122,7 @@ class ScoreContext:
         """The qrels behind these scores, for a caption."""
         release, scores = self.release, self.scores
         name = f"release {release} (SHA-256 {release.checksum[:12]})" if release else "live scores"
-        topics = counted(len(scores.topics), "topic")
+        topics = counted(len(scores.topics), "weighted topic" if self.choice.weighted else "topic")
         return f"{name}: {topics}, relevant from grade {scores.threshold}"
 
     @property
@@ -121,6 +145,12 @@ class ScoreContext:
             found.append(
                 "Only a sample of the pool is judged. Inferred measures such as xinfAP allow for "
                 "that; the others count the rest as not relevant."
+            )
+        if (weights := self.scores.weights) is not None:
+            found.append(
+                "Weighted by topic, so these are not trec_eval's scores. The "
+                f"{counted(len(weights), 'topic')} are as precise as "
+                f"{effective_topics(weights):,.0f} of equal weight."
             )
         if labels := self.scores.model_labels:
             found.append(
@@ -210,42 +240,24 @@ def scores_context(
     reader = access.may, access.team_id, campaign.teams_anonymous
     shown = campaign.uid, campaign.name, qrels, titles, excluded, pooled, waiting, runs, reader
     sample = sample_at(campaign, release)
-    version = hashlib.sha256(repr((shown, sample and sample.frame_blob)).encode()).hexdigest()[:24]
+    weights, segments = weights_at(campaign, release), segments_at(campaign, release)
+    everything = shown, sample and sample.frame_blob, weights, segments
+    version = hashlib.sha256(repr(everything).encode()).hexdigest()[:24]
     return ScoreContext(
-        access, release, list(measures), version, titles, excluded, pooled, waiting, sample
+        access,
+        release,
+        list(measures),
+        version,
+        titles,
+        excluded,
+        pooled,
+        waiting,
+        sample,
+        weights,
+        segments,
     )
 
 
 def as_organizer(campaign: Campaign) -> Access:
     """The access that the command line has."""
     return Access(campaign, AnonymousUser(), frozenset([Role.ORGANIZER]), None)
-
-
-def topic_subset(text: str, judged: Sequence[str], known: Sequence[str]) -> set[str]:
-    """The judged topics that the text names. An id wins over a range that is spelled alike."""
-    ids, chosen, unknown = set(known), set(), []
-    parts = [part.strip() for part in re.split("[,;]", text)]
-    if phrases := {part for part in parts if " " in part and part in ids}:
-        chosen, text = phrases, ",".join(part for part in parts if part not in phrases)
-    numbers = {key: int(key) for key in ids if re.fullmatch(r"[0-9]{1,18}", key)}
-    words = [
-        word
-        for spaced in re.sub(r"(?<=\d)( +[-–] +|–)(?=\d)", "-", text).split()
-        for word in ([spaced] if spaced in ids else re.split("[,;]", spaced))
-    ]
-    for word in dict.fromkeys(filter(None, words)):
-        if word in ids:
-            chosen.add(word)
-        elif ends := re.fullmatch(r"([0-9]{1,18})-([0-9]{1,18})", word):
-            low, high = sorted(map(int, ends.groups()))
-            chosen.update(key for key, number in numbers.items() if low <= number <= high)
-        else:
-            unknown.append(word)
-    if unknown:
-        hint = near_miss_note(ids, unknown) or "Give ids or ranges, as in 401-410, 415."
-        raise Refusal(f"There is no topic {some_of(unknown)}. {hint}")
-    if not (chosen := chosen.intersection(judged)):
-        raise Refusal(
-            "None of those topics has scores. Choose topics that are judged and not excluded."
-        )
-    return chosen

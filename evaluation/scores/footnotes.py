@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 PROVISIONAL = "Provisional: judging is incomplete."
 MODEL_LABELS = "Rests on model labels."
+WEIGHTED = "Weighted by topic."
 OUTDATED = "Rests on grades for replaced texts."
 
 
@@ -21,6 +22,7 @@ def footnotes(*scorings: ScoreContext) -> list[str]:
     marks = {
         PROVISIONAL: any(each.provisional for each in scorings),
         MODEL_LABELS: any(each.scores.model_labels for each in scorings),
+        WEIGHTED: any(each.choice.weighted for each in scorings),
         OUTDATED: any(each.scores.outdated for each in scorings),
     }
     return [words for words, applies in marks.items() if applies]

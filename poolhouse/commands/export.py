@@ -28,6 +28,8 @@ from poolhouse_core.refusal import Refusal
 )
 @click.option("--pooled/--not-pooled", default=None, help="Only runs in the pool, or outside it.")
 @click.option("--topics", default="", metavar="IDS", help="Only these topics, as in 401-410,415.")
+@click.option("--segment", default="", metavar="COLUMN=VALUE", help="Only this segment's topics.")
+@click.option("--weighted", is_flag=True, help="Count each topic by its weight.")
 @click.option("--best-per-team", is_flag=True, help="Only each team's best run.")
 def command(
     name: str,
@@ -49,6 +51,7 @@ def command(
     from evaluation.leaderboard.filters import Filters
     from evaluation.reports.estimates import bias_warning
     from evaluation.scores.context import as_organizer
+    from evaluation.scores.winners import winner_note
     from poolhouse.exports import EXPORTS, ExportOptions, export
 
     if what == "collection" and sys.stdout.isatty():
@@ -61,5 +64,7 @@ def command(
     sys.stdout.buffer.writelines(c if isinstance(c, bytes) else c.encode() for c in chunks)
     sys.stdout.buffer.flush()
     if "release" in EXPORTS[what].takes:
-        for caveat in filter(None, [*scoring.caveats, bias_warning(scoring)]):
+        scoring = scoring.over(only)
+        winner = winner_note(scoring, scoring.measures[0]) if what == "leaderboard" else []
+        for caveat in filter(None, [*scoring.caveats, *winner, bias_warning(scoring)]):
             click.echo(f"Note: {caveat}", err=True)

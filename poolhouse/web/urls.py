@@ -7,7 +7,15 @@ from poolhouse.web.api.root import api
 from poolhouse.web.documents import documents, fields
 from poolhouse.web.home import account, campaigns, connections, joining
 from poolhouse.web.judge import desk, review, search
-from poolhouse.web.leaderboard import compare, leaderboard, releases, run, soundness, topic_scores
+from poolhouse.web.leaderboard import (
+    compare,
+    leaderboard,
+    overlap,
+    releases,
+    run,
+    soundness,
+    topic_scores,
+)
 from poolhouse.web.overview import ids, overview, uploads
 from poolhouse.web.people import people
 from poolhouse.web.pool import pool, sampling, simulate, stopping
@@ -123,6 +131,7 @@ leaderboard_tab = [
     path("compare/", compare.compare, name="compare"),
     path("compare/curves/", compare.draw_curves, name="compare-curves"),
     path("compare/differences/", compare.draw_differences, name="compare-differences"),
+    path("compare/overlap/", overlap.show_overlap, name="compare-overlap"),
     path("compare/topic/", compare.compare_topic, name="compare-topic"),
     path("topics/", topic_scores.list_topic_scores, name="topic-scores"),
     path("topics/exclude/", topic_scores.change_exclusion, name="exclude-topic"),

@@ -92,17 +92,23 @@ class Measure:
             rankings = rankings.top(given["cutoff"])
         return np.asarray(self.family.compute(rankings, **own), dtype=np.float64)
 
-    def summarize(self, values: Floats) -> Floats:
-        """Over the last axis, whose topics must be in byte order to match trec_eval's rounding."""
+    def summarize(self, values: Floats, weights: Floats | None = None) -> Floats:
+        """Over the last axis, whose topics must be in byte order to match trec_eval's rounding.
+
+        `weights` have a mean of 1.
+        """
         counts = ~np.isnan(values)
         if self.family.summary == "geometric mean":
             values = np.log(np.maximum(values, GEOMETRIC_FLOOR))
+        shares = counts if weights is None else counts * weights
+        if weights is not None:
+            values = values * weights
         # np.sum adds in pairs, which can show in the fourth decimal; cumsum adds left to right.
         total = np.cumsum(np.where(counts, values, 0.0), axis=-1)[..., -1:].sum(axis=-1)
         if self.is_count:
             return np.asarray(total)
-        topics = counts.sum(axis=-1)
-        mean = total / np.maximum(topics, 1)
+        topics = shares.sum(axis=-1)
+        mean = total / np.where(topics > 0, topics, 1)
         if self.family.summary == "geometric mean":
             mean = np.exp(mean)
         return np.where(topics > 0, mean, 0.0)

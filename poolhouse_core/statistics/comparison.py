@@ -15,10 +15,13 @@ from poolhouse_core.statistics import paired_tests
 from poolhouse_core.statistics.method import CORRECTIONS, USUAL_METHOD, Method
 from poolhouse_core.statistics.samples import (
     ROUNDING,
+    Weights,
     compared_means,
     differences,
     is_geometric,
+    mean_of,
     sample,
+    sample_weights,
     tolerance,
 )
 from poolhouse_core.statistics.unjudged import Shifts, TopResults
@@ -85,6 +88,7 @@ def compare_runs(
     tops: TopResults,
     method: Method = USUAL_METHOD,
     baseline: int | None = None,
+    weights: Weights = None,
 ) -> list[Comparison]:
     """Every pair of the named runs in the order given, or each against the one at `baseline`.
 
@@ -92,22 +96,22 @@ def compare_runs(
     """
     places = np.array(list(names))
     per_topic = every_run[places]
-    values = sample(measure, per_topic)
+    values, kept = sample(measure, per_topic), sample_weights(per_topic, weights)
     _require_enough(measure, *values.shape)
     first, second = _pairs(len(names), None if baseline is None else list(names).index(baseline))
-    outcome = _test(values, first, second, method)
+    outcome = _test(values, first, second, method, kept)
     adjusted = CORRECTIONS[method.applied_correction](outcome.p_value)
-    means = compared_means(measure, per_topic)
+    means = compared_means(measure, per_topic, weights)
     # A geometric mean is tested on logarithms. Its interval is for a ratio, and is scaled back.
     low, high = (
         means[second] * np.expm1(end) if is_geometric(measure) else end for end in outcome[1:]
     )
-    effect, wins, losses = _by_topic(values, first, second)
+    effect, wins, losses = _by_topic(values, first, second, kept)
     if not measure.higher_is_better:
         wins, losses = losses, wins
     a, b = places[first], places[second]
     gaps, significant = differences(means[first], means[second]), adjusted <= method.alpha
-    shifts, judged = tops.shifts(measure, every_run, a, b), tops.judged_shares(measure)
+    shifts, judged = tops.shifts(measure, every_run, a, b, weights), tops.judged_shares(measure)
     verdicts = np.select(
         [
             _could_be_overturned(gaps, low, high, significant, shifts),
@@ -173,28 +177,29 @@ def _pairs(runs: int, baseline: int | None) -> tuple[Integers, Integers]:
 
 
 def _test(
-    values: Floats, first: Integers, second: Integers, method: Method
+    values: Floats, first: Integers, second: Integers, method: Method, weights: Weights
 ) -> paired_tests.PairTests:
     if method.test == "t":
-        return paired_tests.t_test(values, first, second, method.alpha)
+        return paired_tests.t_test(values, first, second, method.alpha, weights)
     if method.test == "randomization" and len(values) * method.trials > MAX_RUN_TRIALS:
         raise Refusal(
             f"The randomization test takes at most {MAX_RUN_TRIALS // len(values):,} trials for "
             f"{len(values):,} runs. Ask for fewer, or choose Tukey's test."
         )
     test = paired_tests.tukey_hsd if method.test == "tukey" else paired_tests.randomization_test
-    return test(values, first, second, method.alpha, method.trials, method.seed)
+    return test(values, first, second, method.alpha, method.trials, method.seed, weights)
 
 
 def _by_topic(
-    values: Floats, first: Integers, second: Integers
+    values: Floats, first: Integers, second: Integers, weights: Weights
 ) -> tuple[Floats, Integers, Integers]:
     """Per pair, the effect size, and on how many topics the first is higher and lower."""
     effect, counts = np.empty(len(first)), np.empty((2, len(first)), np.int64)
     slack = tolerance(values)
     for pairs in paired_tests.blocks(len(first), values.shape[1]):
         gaps = differences(values[first[pairs]], values[second[pairs]])
-        spread = gaps.std(axis=1, ddof=1)
-        effect[pairs] = gaps.mean(axis=1) / np.where(spread > slack, spread, np.nan)
+        mean, topics = mean_of(gaps, weights), values.shape[1]
+        spread = np.sqrt(mean_of((gaps - mean[:, None]) ** 2, weights) * topics / (topics - 1))
+        effect[pairs] = mean / np.where(spread > slack, spread, np.nan)
         counts[:, pairs] = (gaps > 0).sum(axis=1), (gaps < 0).sum(axis=1)
     return np.where(counts.any(axis=0), effect, 0.0), counts[0], counts[1]

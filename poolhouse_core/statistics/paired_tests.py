@@ -1,4 +1,7 @@
-"""Two-sided tests of pairs of runs. Each reads runs by topics, and the pairs as two indexes."""
+"""Two-sided tests of pairs of runs. Each reads runs by topics, and the pairs as two indexes.
+
+Any `weights` have a mean of 1.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,7 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from poolhouse_core.measures.hits import Floats, Integers
-from poolhouse_core.statistics.samples import differences, margin_of_error, t_p_value, tolerance
+from poolhouse_core.statistics.samples import (
+    Weights,
+    differences,
+    margin_of_error,
+    mean_of,
+    t_p_value,
+    tolerance,
+)
 
 # Numbers handled at a time, so that memory stays flat however large the job.
 BLOCK = 1 << 19
@@ -20,12 +30,14 @@ class PairTests(NamedTuple):
     high: Floats
 
 
-def t_test(values: Floats, first: Integers, second: Integers, alpha: float) -> PairTests:
+def t_test(
+    values: Floats, first: Integers, second: Integers, alpha: float, weights: Weights = None
+) -> PairTests:
     outcome = np.empty((3, len(first)))
     for pairs in blocks(len(first), values.shape[1]):
         gaps = differences(values[first[pairs]], values[second[pairs]])
-        mean, margin = gaps.mean(axis=1), margin_of_error(gaps, alpha)
-        outcome[:, pairs] = t_p_value(gaps), mean - margin, mean + margin
+        mean, margin = mean_of(gaps, weights), margin_of_error(gaps, alpha, weights)
+        outcome[:, pairs] = t_p_value(gaps, weights), mean - margin, mean + margin
     return PairTests(*outcome)
 
 
@@ -35,7 +47,13 @@ def is_exact(topics: int, trials: int) -> bool:
 
 
 def randomization_test(
-    values: Floats, first: Integers, second: Integers, alpha: float, trials: int, seed: int
+    values: Floats,
+    first: Integers,
+    second: Integers,
+    alpha: float,
+    trials: int,
+    seed: int,
+    weights: Weights = None,
 ) -> PairTests:
     """Each trial swaps the two runs' scores on a random set of topics.
 
@@ -47,7 +65,7 @@ def randomization_test(
     topics = values.shape[1]
     if is_exact(topics, trials):
         trials = 2 ** (topics - 1)
-    swapped, others = _means_of_both_sides(values, trials, seed)
+    swapped, others = _means_of_both_sides(values, trials, seed, weights)
     # The arrangement observed is a trial, as is any that repeats it. They count for every value.
     observed = trials - swapped.shape[1]
     needed = int(alpha * trials + 1e-9) + 1 - observed
@@ -66,10 +84,14 @@ def randomization_test(
     return PairTests(*outcome)
 
 
-def _means_of_both_sides(values: Floats, trials: int, seed: int) -> tuple[Floats, Floats]:
+def _means_of_both_sides(
+    values: Floats, trials: int, seed: int, weights: Weights
+) -> tuple[Floats, Floats]:
     """Runs by trials: the mean over the swapped topics, and over the others."""
     topics = values.shape[1]
-    random = np.random.default_rng(seed)
+    weights = np.ones(topics) if weights is None else weights
+    values, random = values * weights, np.random.default_rng(seed)
+    has_two_sides = np.empty(trials - 1, bool)
     sums, sizes = np.empty((len(values), trials - 1)), np.empty(trials - 1)
     for block in blocks(trials - 1, topics):
         if is_exact(topics, trials):
@@ -78,15 +100,22 @@ def _means_of_both_sides(values: Floats, trials: int, seed: int) -> tuple[Floats
         else:
             bits = random.integers(0, 256, (block.stop - block.start, -(-topics // 8)), np.uint8)
             swaps = np.unpackbits(bits, axis=1, count=topics)
-        sums[:, block], sizes[block] = values @ swaps.T.astype(np.float64), swaps.sum(axis=1)
-    has_two_sides = sizes % topics > 0
+        swapped = swaps.T.astype(np.float64)
+        sums[:, block], sizes[block] = values @ swapped, weights @ swapped
+        has_two_sides[block] = swaps.any(axis=1) & ~swaps.all(axis=1)
     sums, sizes = sums.compress(has_two_sides, axis=1), sizes[has_two_sides]
     rest = values.sum(axis=1, keepdims=True) - sums
     return np.divide(sums, sizes, out=sums), np.divide(rest, topics - sizes, out=rest)
 
 
 def tukey_hsd(
-    values: Floats, first: Integers, second: Integers, alpha: float, trials: int, seed: int
+    values: Floats,
+    first: Integers,
+    second: Integers,
+    alpha: float,
+    trials: int,
+    seed: int,
+    weights: Weights = None,
 ) -> PairTests:
     """Each trial shuffles every topic's scores among all the runs (Carterette, TOIS 2012).
 
@@ -94,6 +123,7 @@ def tukey_hsd(
     and the intervals hold for all pairs at once.
     """
     random = np.random.default_rng(seed)
+    values = values if weights is None else values * weights
     means = values.mean(axis=1)
     by_topic = np.ascontiguousarray(values.T)
     ranges = np.empty(trials)

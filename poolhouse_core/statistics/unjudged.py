@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from poolhouse_core.measures import Measure, Rankings, estimated_by
 from poolhouse_core.measures.coverage import coverage_depth, is_coverage
 from poolhouse_core.measures.hits import Floats, Integers, ratio
-from poolhouse_core.statistics.samples import compared_means
+from poolhouse_core.statistics.samples import Weights, compared_means
 
 # The top ten always counts. Below a pool's depth both runs lack judgments alike, so a deeper
 # step counts only where one run is judged that deep and the other is clearly not.
@@ -84,7 +84,12 @@ class TopResults:
         return np.asarray(np.maximum(held[first], held[second]) < MADE_FROM_RUN)
 
     def shifts(
-        self, measure: Measure, per_topic: Floats, first: Integers, second: Integers
+        self,
+        measure: Measure,
+        per_topic: Floats,
+        first: Integers,
+        second: Integers,
+        weights: Weights = None,
     ) -> Shifts:
         """`per_topic` has the scores of every run here."""
         depth = self._depths(measure, first, second)
@@ -93,7 +98,7 @@ class TopResults:
         for each in np.unique(depth[in_doubt]).tolist():
             pairs = in_doubt & (depth == each)
             a, b = first[pairs], second[pairs]
-            least, most, judged = self._ranges(measure, per_topic, each)
+            least, most, judged = self._ranges(measure, per_topic, each, weights)
             down[pairs], up[pairs] = least[a] - most[b], most[a] - least[b]
             least_judged[pairs] = np.minimum(judged[a], judged[b])
         return Shifts(depth, down, up, least_judged)
@@ -112,7 +117,7 @@ class TopResults:
         return depths
 
     def _ranges(
-        self, measure: Measure, per_topic: Floats, depth: int
+        self, measure: Measure, per_topic: Floats, depth: int, weights: Weights
     ) -> tuple[Floats, Floats, Floats]:
         """Per run: the least and the most that its score could change, and its judged share."""
         returned = self._returned(depth)
@@ -124,8 +129,10 @@ class TopResults:
         )
         known = self._known_relevance(measure, depth) * (1 - unjudged)
         ends = [
-            compared_means(measure, per_topic - now + lowest + share[:, None] * (highest - lowest))
-            - compared_means(measure, per_topic)
+            compared_means(
+                measure, per_topic - now + lowest + share[:, None] * (highest - lowest), weights
+            )
+            - compared_means(measure, per_topic, weights)
             for share in (known, known + unjudged)
         ]
         return np.minimum(*ends), np.maximum(*ends), 1 - unjudged

@@ -12,6 +12,8 @@ from evaluation.leaderboard.measures import leaderboard_measures
 from evaluation.leaderboard.table import rank_runs
 from evaluation.reports.comparison import compare_scores
 from evaluation.scores.context import ScoreContext, readable_release, scores_context
+from evaluation.scores.topic_choice import TopicChoice
+from evaluation.scores.winners import winner_note
 from poolhouse.web.access import authorize
 from poolhouse.web.leaderboard.choices import readable_measure
 from poolhouse_core.refusal import Refusal
@@ -27,14 +29,19 @@ class AtRelease(LimitOffsetPagination.Input):
     release: str | None = Field(None, description="Organizers may name any release.")
 
 
-class Scoring(AtRelease):
+class OverTopics(AtRelease):
+    topics: str = Field("", description="Only these topics, as in 401-410,415.")
+    segment: str = Field("", description="Only the topics of a segment, as in device=mobile.")
+    weighted: bool = Field(False, description="Count each topic by its weight.")
+
+
+class Scoring(OverTopics):
     measure: list[str] = Field([], description="By default, the leaderboard's.")
 
 
-class Comparing(AtRelease):
+class Comparing(OverTopics):
     run: list[int] = Field(min_length=2, description="Run ids. Every pair is tested, in order.")
     measure: str = Field("", description="By default, the leaderboard's first.")
-    topics: str = Field("", description="Only these topics, as in 401-410,415.")
     test: str = Field(Method.test, description="t, randomization or tukey")
     correction: str = Field(Method.correction, description="holm, bonferroni or none.")
     alpha: float = Field(Method.alpha, description="The significance level.")
@@ -82,7 +89,9 @@ class ComparisonsOut(Page):
 @router.get("/scores", response=Leaderboard)
 def list_scores(request: HttpRequest, slug: Path[str], query: Query[Scoring]) -> dict[str, Any]:
     """The leaderboard, best first by the first measure."""
-    leaderboard = rank_runs(_scoring(request, slug, query), Filters())
+    leaderboard = rank_runs(
+        _scoring(request, slug, query), Filters(**vars(TopicChoice.of(vars(query))))
+    )
     first = leaderboard.ranking
     rows = [
         {
@@ -97,14 +106,15 @@ def list_scores(request: HttpRequest, slug: Path[str], query: Query[Scoring]) ->
         }
         for row, run in enumerate(leaderboard.runs)
     ]
-    return _page(leaderboard.scoring, rows, query)
+    page = _page(leaderboard.scoring, rows, query)
+    return page | {"caveats": page["caveats"] + leaderboard.winner_note}
 
 
 @router.get("/runs/{int:run_id}/scores", response=PerTopic)
 def list_topic_scores(
     request: HttpRequest, slug: Path[str], run_id: int, query: Query[Scoring]
 ) -> dict[str, Any]:
-    scoring = _scoring(request, slug, query)
+    scoring = _scoring(request, slug, query).over(TopicChoice.of(vars(query)))
     scores, (place,) = scoring.scores, _places(scoring, [run_id])
     ranked = scores.runs[place].ranked
     rows = [
@@ -132,11 +142,13 @@ def compare(request: HttpRequest, slug: Path[str], query: Query[Comparing]) -> d
     if len(set(query.run)) < len(query.run):
         raise Refusal("Name each run once.")
     scoring = scores_context(access, release, [measure])
-    scoring = scoring.over(query.topics)
-    rows = compare_scores(scoring, _places(scoring, query.run), measure, method)
+    scoring = scoring.over(TopicChoice.of(vars(query)))
+    places = _places(scoring, query.run)
+    rows = compare_scores(scoring, places, measure, method)
     page = _page(scoring, list(rows), query)
     provisional = scoring.provisional or bool(rows.needing_judging)
-    return page | {"provisional": provisional, "caveats": scoring.caveats + rows.caveats}
+    caveats = scoring.caveats + rows.caveats + winner_note(scoring, measure, places)
+    return page | {"provisional": provisional, "caveats": caveats}
 
 
 def _scoring(request: HttpRequest, slug: str, query: Scoring) -> ScoreContext:

@@ -26,9 +26,11 @@ from evaluation.reports.run import CURVE
 from evaluation.reports.two_runs import SideBySide, TwoRuns
 from evaluation.scores.context import ScoreContext, read_scores
 from evaluation.scores.headings import figure, heading
+from evaluation.scores.topic_choice import TopicChoice
 from poolhouse.web.access import authorize
 from poolhouse.web.downloads import download, score_chart, score_table
 from poolhouse.web.leaderboard.choices import chosen_measure, chosen_method, chosen_runs
+from poolhouse.web.leaderboard.overlap import show_overlap
 from poolhouse_core.measures import Measure
 from poolhouse_core.measures.coverage import coverage_depth
 from poolhouse_core.refusal import Refusal
@@ -51,9 +53,11 @@ def compare(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_SCORES)
     measure, offered = chosen_measure(access, request.GET)
     method = chosen_method(request.GET)
-    scoring = read_scores(request, access, [measure, *CURVE]).over(request.GET.get("topics", ""))
+    scoring = read_scores(request, access, [measure, *CURVE]).over(TopicChoice.of(request.GET))
     scores = scoring.scores
     context: dict[str, Any] = {"scoring": scoring, "measure": measure, "measures": offered}
+    if len(scores.runs) > 1 and not scores.topics and access.allows(May.READ_RANKINGS):
+        return show_overlap(request, slug)
     if (len(scores.runs) < 2 or not scores.topics) and "format" not in request.GET:
         return render(request, "leaderboard/compare/empty_page.html", context)
     chosen = chosen_runs(scores, measure, request.GET)
@@ -104,9 +108,8 @@ def _scoring(
 ) -> tuple[ScoreContext, Measure]:
     access = authorize(request, slug, May.READ_SCORES)
     measure, _ = chosen_measure(access, request.GET)
-    return read_scores(request, access, [measure, *also]).over(
-        request.GET.get("topics", "")
-    ), measure
+    scoring = read_scores(request, access, [measure, *also])
+    return scoring.over(TopicChoice.of(request.GET)), measure
 
 
 def _chosen(request: HttpRequest, scoring: ScoreContext, measure: Measure) -> ChosenRuns:
@@ -188,14 +191,14 @@ def _results(
 
 
 def _query(scoring: ScoreContext, values: dict[str, Any]) -> str:
-    values = values | {"topics": scoring.topics} if scoring.topics else values
-    return "&".join(filter(None, [urlencode(values, doseq=True), scoring.query]))
+    chosen = urlencode(values | scoring.choice.parameters, doseq=True)
+    return "&".join(filter(None, [chosen, scoring.query]))
 
 
 def compare_topic(request: HttpRequest, slug: str) -> HttpResponseBase:
     access = authorize(request, slug, May.READ_RANKINGS)
     measure, offered = chosen_measure(access, request.GET)
-    scoring = read_scores(request, access, [measure]).over(request.GET.get("topics", ""))
+    scoring = read_scores(request, access, [measure]).over(TopicChoice.of(request.GET))
     pair = chosen_runs(scoring.scores, measure, request.GET).pair
     require_scores(scoring.scores, pair, measure)
     two_runs = TwoRuns(scoring, measure, pair)

@@ -31,6 +31,8 @@ class FilterForm(forms.Form):
     kind = forms.ChoiceField(choices=Run.Kind.choices, required=False)
     pooled = forms.NullBooleanField(required=False)
     topics = forms.CharField(required=False, max_length=2000)
+    segment = forms.CharField(required=False, max_length=2000)
+    weighted = forms.BooleanField(required=False)
     best_per_team = forms.BooleanField(required=False)
     sort = forms.CharField(required=False)
 
@@ -111,7 +113,7 @@ def _valid_query(query: QueryDict, filters: Filters) -> QueryDict:
     for name, value in vars(filters).items():
         if isinstance(value, list):
             valid.setlist(name, value)
-        elif value in ("", None):
+        elif value in ("", None) or (name == "weighted" and not value):
             valid.pop(name, None)
     valid.pop("run", None)
     valid.pop("page", None)

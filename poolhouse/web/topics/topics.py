@@ -35,6 +35,12 @@ class TopicForm(EditForm):
     narrative = forms.CharField(
         required=False, widget=text_area(6), help_text="What makes a document relevant, or not."
     )
+    weight = forms.FloatField(
+        required=False,
+        min_value=0,
+        max_value=1e18,
+        help_text="For weighted scores. Empty counts as 1.",
+    )
     boolean_query = forms.CharField(
         required=False,
         widget=text_area(2),
@@ -51,7 +57,10 @@ def list_topics(request: HttpRequest, slug: str) -> HttpResponse:
             Q(key=words) | Q(title__icontains=words) | Q(description__icontains=words)
         )
     page = Paginator(topics, 100).get_page(request.GET.get("page"))
-    return render(request, "topics/topics.html", {"page": page, "words": words})
+    has_weights = any(topic.weight is not None for topic in page)
+    return render(
+        request, "topics/topics.html", {"page": page, "words": words, "has_weights": has_weights}
+    )
 
 
 def edit_topic(request: HttpRequest, slug: str, topic_id: int | None = None) -> HttpResponse:
@@ -71,7 +80,7 @@ def edit_topic(request: HttpRequest, slug: str, topic_id: int | None = None) -> 
             return redirect("topics", slug)
     elif form.is_valid():
         for name, value in form.cleaned_data.items():
-            setattr(topic, name, value.replace("\r\n", "\n"))
+            setattr(topic, name, value.replace("\r\n", "\n") if isinstance(value, str) else value)
         with refusals_shown_on(form), writing(campaign):
             save_topic(topic=topic)
             save_boolean_queries(campaign=campaign, queries={topic.key: topic.boolean_query})

@@ -84,6 +84,7 @@ run-topic-chart     qrels       ~leaderboard/runs/{run}/topic/chart/?topic=1
 compare             scores      ~leaderboard/compare/
 compare-curves      scores      ~leaderboard/compare/curves/
 compare-differences scores      ~leaderboard/compare/differences/
+compare-overlap     rankings    ~leaderboard/compare/overlap/
 compare-topic       rankings    ~leaderboard/compare/topic/
 document            text        ~document/?id=first-document
 index-terms         text        ~document/terms/?id=first-document
