@@ -10,9 +10,16 @@ class PoolhouseConfig(AppConfig):
         from pooling.runs.editing import runs_arrived
 
         runs_arrived.connect(_review_ids)
+        runs_arrived.connect(_label_new_runs)
 
 
 def _review_ids(campaign: Any, **_: Any) -> None:
     from assessments.ids.answer import review_ids
 
     review_ids(campaign)
+
+
+def _label_new_runs(campaign: Any, **_: Any) -> None:
+    from assessments.labelling.label import label_new_runs
+
+    label_new_runs(campaign)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from assessments.judgments.export import agreement_rows, judgment_rows
 from assessments.judgments.qrels import trec_lines
+from assessments.labelling.listing import label_rows
 from assessments.planning.adaptive_state import warm_up_without_text
 from campaigns.models import Campaign
 from campaigns.people.access import Access, May
@@ -121,6 +122,7 @@ EXPORTS = {
     "missing-text": _lines(_missing_text, "txt"),
     "judgments": _table(lambda campaign: Table.headed(judgment_rows(campaign))),
     "agreement": _table(lambda campaign: Table.headed(agreement_rows(campaign))),
+    "labels": _table(lambda campaign: Table.headed(label_rows(campaign))),
     "releases": _table(release_table),
     "qrels": Export(_qrels, ["txt", "quepid", "workbench"], May.READ_QRELS, ["release"]),
     "sampled-qrels": Export(

@@ -159,9 +159,11 @@ JOB_ACTIONS = {
     "sweep": "evaluation.diagnostics.sweep.run_sweep",
     "pictures": "campaigns.documents.pictures.import_pictures",
     "fetch": "pooling.retrieval.fetching.fetch_run",
+    "label": "assessments.labelling.label.label_pairs",
+    "try-prompt": "assessments.labelling.trial.try_prompt",
 }
 # These may take hours, and nothing needs to wait for them. Each gets a thread of the worker.
-LONG_JOBS = ("fetch", "simulate", "sweep")
+LONG_JOBS = ("fetch", "label", "try-prompt", "simulate", "sweep")
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_db.DatabaseBackend"

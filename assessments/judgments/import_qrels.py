@@ -13,8 +13,8 @@ from assessments.judgments.bulk import mark_changed, official_changes, record_gr
 from assessments.judgments.latest import PAIR, latest_judgments
 from assessments.judgments.qrels_checks import QrelsFile, fit_scale, fit_topics, one_grade_a_pair
 from assessments.judgments.record import LONGEST_NOTE
-from assessments.judgments.sources import check_source_name, source_named
-from assessments.models import Judgment, Source
+from assessments.judgments.sources import check_source_name, find_source, source_named
+from assessments.models import Judgment, Labeller, Source
 from campaigns.documents.importing import add_new_documents
 from campaigns.id_mappings import ASK
 from campaigns.models import Campaign
@@ -66,6 +66,8 @@ def import_qrels(
         raise Refusal("Grades come from an assessor or from a model. Name only one of the two.")
     kind = Kind.PERSON if assessor else Kind.MODEL if model else Kind.IMPORT
     name = "" if kind == Kind.IMPORT else check_source_name(assessor or model)
+    if model and Labeller.objects.filter(source=find_source(campaign, kind, name) or 0).exists():
+        raise Refusal(f"{name} has labels from a prompt here. Import these under another name.")
     tables = []
     for file in find_files(files):
         progress(f"Reading {file.name}")

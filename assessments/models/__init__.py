@@ -8,6 +8,7 @@ from assessments.models.judgment import (
     ScaleChange,
     Source,
 )
+from assessments.models.labelling import Label, Labeller, PromptTrial
 from assessments.models.plan import Assignment, Plan, SetPair
 from assessments.models.queue import QueueItem, Tally
 
@@ -18,9 +19,12 @@ __all__ = [
     "Desk",
     "EarlierText",
     "Judgment",
+    "Label",
+    "Labeller",
     "OfficialGrade",
     "PendingTopic",
     "Plan",
+    "PromptTrial",
     "QueueItem",
     "Receipt",
     "ScaleChange",

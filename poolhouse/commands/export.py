@@ -43,9 +43,9 @@ def command(
 ) -> None:
     """Print part of a campaign.
 
-    WHAT is topics, pool, missing-text, qrels, judgments, agreement, leaderboard, topic-scores,
-    releases, or collection (a zip file). A sampled campaign has sampled-qrels, estimates and
-    recall too.
+    WHAT is topics, pool, missing-text, qrels, judgments, labels, agreement, leaderboard,
+    topic-scores, releases, or collection (a zip file). A sampled campaign has sampled-qrels,
+    estimates and recall too.
     """
     campaign = open_campaign(name)
     from evaluation.leaderboard.filters import Filters

@@ -61,8 +61,8 @@ def compared_means(measure: Measure, per_topic: Floats, weights: Weights = None)
 def standard_error(rows: Floats, weights: Weights = None) -> Floats:
     """Of a weighted mean, the larger of two estimates.
 
-    The first (HC2) notices heavy topics that vary more than the rest. Alone it is too small whenever
-    a few heavy topics happen to agree, so the second takes every topic to vary alike.
+    The first (HC2) notices heavy topics that vary more than the rest. Alone it is too small
+    whenever a few heavy topics happen to agree, so the second takes every topic to vary alike.
     """
     spread = rows.std(axis=-1, ddof=1)
     if weights is None:

@@ -177,8 +177,7 @@ def texts_of(documents: pl.DataFrame) -> pl.DataFrame:
     bodies = documents["text"].clone()
     pages = documents["is_html"].arg_true()
     if len(pages):
-        spaced = bodies.gather(pages).str.replace_all(_BLOCK_TAG, " $0")
-        bodies.scatter(pages, [_visible_text(page) for page in spaced])
+        bodies.scatter(pages, _visible_texts(bodies.gather(pages)))
     return documents.select("id", text=pl.col("title") + "\n" + pl.lit(bodies))
 
 
@@ -187,7 +186,15 @@ def queries_of(topics: Iterable[TopicRecord], fields: Iterable[str]) -> dict[str
     return {topic.id: "\n".join(getattr(topic, field) for field in fields) for topic in topics}
 
 
-def _visible_text(page: str) -> str:
+def visible_text(page: str) -> str:
+    return _visible_texts(pl.Series([page]))[0]
+
+
+def _visible_texts(pages: pl.Series) -> list[str]:
+    return [_without_tags(page) for page in pages.str.replace_all(_BLOCK_TAG, " $0")]
+
+
+def _without_tags(page: str) -> str:
     return html.unescape(
         nh3.clean(page, tags=set(), clean_content_tags={"script", "style", "title"})
     )

@@ -149,6 +149,8 @@ agreement           organizers  ~progress/agreement/
 agreement-csv       organizers  ~progress/agreement.csv
 adjudication        organizers  ~progress/adjudication/
 adjudicate          organizers  ~progress/adjudication/pair/?topic={topic}&document=first-document
+labelling           organizers  ~progress/labelling/
+export              organizers  ~export/labels/
 sources             organizers  ~progress/sources/
 source-qrels        organizers  ~progress/sources/{model}/qrels
 opt-model           organizers  ~progress/sources/{model}/opt/
@@ -197,6 +199,10 @@ list_judgments      organizers  GET     ~/judgments
 add_judgment        judges      POST    ~/judgments    {"topic":"1","document":"third","grade":1}
 list_qrels          qrels       GET     ~/qrels
 add_qrels           organizers  POST    ~/qrels                 FILE
+add_labels          organizers  POST    ~/labels                {"connection":"c","model":"m"}
+list_labels         organizers  GET     ~/labels
+get_job             organizers  GET     ~/jobs/{draft}
+stop_job            organizers  DELETE  ~/jobs/{draft}
 list_scores         scores      GET     ~/scores
 list_topic_scores   scores      GET     ~/runs/{run}/scores
 compare             scores      GET     ~/comparisons?run={run}&run={own_run}
