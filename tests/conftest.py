@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 tune_memory()
 
-pytest_plugins = ["tests.cast", "tests.program"]
+pytest_plugins = ["tests.cast", "tests.program", "tests.stand_ins"]
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
