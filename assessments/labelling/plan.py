@@ -50,7 +50,8 @@ class LabelPlan:
             return f"{self.settings.model} has nothing to label."
         return (
             f"{counted(len(self.pairs), 'call')} to {self.settings.model}, of about "
-            f"{self.tokens:,} tokens in all. The topics and documents go to {self.connection.address}"
+            f"{self.tokens:,} tokens in all. The topics and documents go to "
+            f"{self.connection.address}"
         )
 
     @property
