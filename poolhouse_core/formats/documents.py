@@ -201,7 +201,7 @@ def _content_layout(names: tuple[str, ...]) -> dict[str, str]:
 
 def json_document_entries(source: TextSource) -> Entries:
     file, encoding = source.file, source.options.encoding
-    if layout := layout_for("documents", file, encoding):
+    if layout := layout_for("documents", file, source.options):
         for line, row in layout.rows(file, encoding):
             if row["docid"]:
                 yield line, json_objects.flatten((row[FIELDS] or {}) | {"docno": row["docid"]})
@@ -261,7 +261,7 @@ def _is_storable(text: str) -> bool:
 
 FORMATS = (
     EntryFormat(
-        "sheet", "Excel, OpenDocument or Parquet", tabular.is_workbook, tabular.table_entries
+        "sheet", "Excel, OpenDocument or Parquet", tabular.is_workbook, table_document_entries
     ),
     EntryFormat("jsonl", "JSON Lines or JSON", json_objects.is_json, json_document_entries),
     EntryFormat("trec", "TREC SGML or trecweb", is_tagged, tagged_entries),

@@ -11,13 +11,18 @@ from typing import Any
 
 from poolhouse_core.formats import limits
 from poolhouse_core.formats.files import InputFile
+from poolhouse_core.formats.grids.detect import is_binary_table
 from poolhouse_core.formats.grids.grid import HEAD_ROWS, Grid, GridRow, batched
+from poolhouse_core.formats.headers import DOCUMENT, URL, plain
 from poolhouse_core.formats.json_stream import OBJECT_START, decode_plain, open_json
+from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.records import as_text, storable
 
 HEAD_BYTES = 2**18
+SAMPLE = 5000
 FIELDS, LABELS = "document fields", "scale labels"
 Rows = Iterator[tuple[int, dict[str, Any]]]
+Scope = ChainMap[str, Any]
 
 
 @dataclass(frozen=True)
@@ -37,42 +42,51 @@ class JsonLayout:
     needs: str = ""
     unless: str = ""
     constants: dict[str, str] = field(default_factory=dict)
+    # The column that one of the first rows must fill.
+    sign: str = "query"
+    # A record with a key from each of these groups is a row of an ordinary table.
+    plain_table: tuple[str, ...] = ()
 
     def rows(self, file: InputFile, encoding: str) -> Rows:
+        for line, scope in self._records(file, encoding):
+            yield from self._rows(line, scope, self.lists[self.is_one_object :])
+
+    def _records(self, file: InputFile, encoding: str) -> Iterator[tuple[int, Scope]]:
         with open_json(file, encoding, limits.FILE_BYTES, decode=decode_plain) as stream:
             if not self.is_one_object:
                 for line, record in stream.records():
                     if isinstance(record, dict):
-                        yield from self._rows(line, ChainMap(record), self.lists)
-                return
-            # Such a file can be far larger than the limit on one record.
-            top: dict[str, Any] = {}
-            for key in stream.members():
-                if key != self.lists[0] or stream.peek() != "[":
-                    top[key] = stream.value()
-                    continue
-                for _ in stream.members():
-                    line, item = stream.line, stream.value()
-                    if isinstance(item, dict):
-                        yield from self._rows(line, ChainMap(item, top), self.lists[1:])
+                        yield line, ChainMap(record)
+            # Such an object can be far larger than the limit on one record.
+            while stream.peek():
+                top: dict[str, Any] = {}
+                for key in stream.members():
+                    if key != self.lists[0] or stream.peek() != "[":
+                        top[key] = stream.value()
+                        continue
+                    for _ in stream.members():
+                        line, item = stream.line, stream.value()
+                        if isinstance(item, dict):
+                            yield line, ChainMap(item, top)
 
-    def _rows(self, line: int, scope: ChainMap[str, Any], lists: tuple[str, ...]) -> Rows:
+    def _rows(self, line: int, scope: Scope, lists: tuple[str, ...]) -> Rows:
         items = _first(scope, lists[0], list) if lists else None
         if items:
             for place, item in enumerate(items, 1):
                 own = item if isinstance(item, dict) else {"@": item}
                 yield from self._rows(line, scope.new_child(own | {"#": place}), lists[1:])
         elif self.unless not in scope and (not self.needs or _first(scope, self.needs, str)):
-            # With no items, a record's own id must not be taken for a document's.
-            paths = self.columns | ({"docid": ""} if lists and not self.is_one_object else {})
             row = {
                 header: _first(scope, path, dict if header in (FIELDS, LABELS) else (str, int))
-                for header, path in paths.items()
+                for header, path in self.columns.items()
             }
+            if self.lists and not self.is_one_object:
+                # A record's own id must not be taken for a document's.
+                row["docid"] = None if lists else _first(scope.maps[0], self.columns["docid"], str)
             yield line, row | (self.constants if row.get("docid") else {})
 
     def grid(self, file: InputFile, encoding: str) -> Grid:
-        first = [row for _, row in islice(self.rows(file, encoding), 1000)]
+        first = [row for _, row in islice(self.rows(file, encoding), SAMPLE)]
         headers = [
             header
             for header in (*self.columns, *self.constants)
@@ -88,14 +102,21 @@ class JsonLayout:
         head = [GridRow(0, headers), *islice(rows(), HEAD_ROWS)]
         return Grid(head, lambda width: batched(rows(), width), named=True)
 
-    def fits(self, head: str) -> bool:
-        keys = [self.needs, *self.lists[:1]]
-        values = ['["0-9]', r"\[\s*\{" if self.is_one_object else r"\["]
-        return all(
-            re.search(rf'"({_last_keys(paths)})"\s*:\s*{value}', head)
-            for paths, value in zip(keys, values, strict=False)
-            if paths
-        )
+    def fits(self, file: InputFile, encoding: str, head: str) -> bool:
+        starts = {self.needs: '["0-9]'}
+        if self.lists:
+            starts[self.lists[0]] = r"\[\s*\{" if self.is_one_object else r"\["
+        for paths, start in starts.items():
+            if paths and not re.search(rf'"({_last_keys(paths)})"\s*:\s*{start}', head):
+                return False
+        for line, scope in islice(self._records(file, encoding), SAMPLE):
+            keys = set(map(plain, scope))
+            if self.plain_table and all(keys & set(each.split()) for each in self.plain_table):
+                return False
+            rows = self._rows(line, scope, self.lists[self.is_one_object :])
+            if any(row[self.sign] for _, row in rows):
+                return True
+        return False
 
 
 def _last_keys(paths: str) -> str:
@@ -116,6 +137,8 @@ def _first(scope: Mapping[str, Any], paths: str, kind: type | tuple[type, ...]) 
 
 
 _one_object = partial(JsonLayout, is_one_object=True)
+_PAIR_ROW = (" ".join(DOCUMENT.headers + URL.headers), "rank score position grade relevance label")
+_query_and_list = partial(JsonLayout, sign="docid", plain_table=_PAIR_ROW)
 _QUEPID = {
     "query": "query_text",
     "information need": "information_need",
@@ -124,7 +147,7 @@ _QUEPID = {
     "judge": "user_email",
 }
 _QUERY = "query question user_input"
-_RAG = {"topic id": "qid query_id", "query": _QUERY, "docid": "@ doc_id docid"}
+_RAG = {"topic id": "qid query_id", "query": _QUERY, "docid": "@ doc_id docid id"}
 _ANY_TOPIC = f"{_QUERY} qid query_id"
 LAYOUTS = {
     "Quepid's book": _one_object(
@@ -154,6 +177,7 @@ LAYOUTS = {
             "docid": "_id",
             "rating": "rating",
         },
+        sign="docid",
     ),
     "rank_llm and UMBRELA": JsonLayout(
         ("runs", "topics", "documents", "qrels"),
@@ -161,6 +185,7 @@ LAYOUTS = {
         {"topic id": "query.qid", "query": "query.text", "docid": "docid", "rank": "#"}
         | {"rating": "judgment", FIELDS: "doc"},
         needs="query.qid",
+        sign="docid",
     ),
     "UBI's queries": JsonLayout(
         ("topics",),
@@ -168,17 +193,18 @@ LAYOUTS = {
         {"query": "user_query", "application": "application"},
         needs="user_query",
         unless="action_name",
+        plain_table=("id qid topicid title text question description weight frequency count",),
     ),
-    "A query and its results": JsonLayout(
+    "A query and its results": _query_and_list(
         ("runs",),
         (
             "retrieved_ids retrieved_doc_ids retrieved_context_ids doc_ids docids ids retrieved "
             "results hits ranking",
         ),
-        _RAG | {"docid": "@ doc_id docid id", "rank": "#"},
+        _RAG | {"rank": "#"},
         needs=_ANY_TOPIC,
     ),
-    "A query and its relevant documents": JsonLayout(
+    "A query and its relevant documents": _query_and_list(
         ("qrels",),
         ("relevant_ids relevant_doc_ids reference_context_ids expected_ids gold_ids relevant",),
         _RAG,
@@ -190,7 +216,7 @@ LAYOUTS = {
 
 def layouts_of(file: InputFile, encoding: str) -> list[JsonLayout]:
     """Those that the start of the file fits."""
-    if b"{" not in file.head(64):
+    if b"{" not in file.head(64) or is_binary_table(file):
         return []
     with file.open(encoding) as content:
         head = content.read(HEAD_BYTES).decode(errors="ignore")
@@ -200,14 +226,17 @@ def layouts_of(file: InputFile, encoding: str) -> list[JsonLayout]:
     return [
         layout
         for layout in LAYOUTS.values()
-        if (is_object or not layout.is_one_object)
-        and layout.fits(head)
-        and next(layout.rows(file, encoding), None)
+        if (is_object or not layout.is_one_object) and layout.fits(file, encoding, head)
     ]
 
 
-def layout_for(what: str, file: InputFile, encoding: str) -> JsonLayout | None:
-    return next((each for each in layouts_of(file, encoding) if what in each.kinds), None)
+def layout_for(what: str, file: InputFile, options: ReadOptions) -> JsonLayout | None:
+    """None also if the options name keys of the file's own, for which a layout has no column."""
+    named = {plain(part.partition("=")[2]) for part in options.columns} - {""}
+    for layout in layouts_of(file, options.encoding):
+        if what in layout.kinds and named <= set(map(plain, layout.columns)):
+            return layout
+    return None
 
 
 def object_in(cell: str | None) -> dict[str, Any]:

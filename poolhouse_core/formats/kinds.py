@@ -53,9 +53,19 @@ def describe_wrong_kind(what: str, file: InputFile, kinds: list[str]) -> str:
 def kinds_of(file: InputFile, options: ReadOptions) -> list[str]:
     """Each kind that it can sensibly be read as, the likeliest first. Empty if it does not tell."""
     try:
-        if layouts := layouts_of(file, options.encoding):
-            kinds = [kind for layout in layouts for kind in layout.kinds]
-            return list(dict.fromkeys([*kinds, "topics"]))
+        layouts = layouts_of(file, options.encoding)
+    except Refusal:
+        return []
+    kinds = [kind for layout in layouts for kind in layout.kinds]
+    if not layouts:
+        return _of_content(file, options)
+    # Beside its list, a record may have all that a topic or a document needs.
+    is_corpus = not layouts[0].is_one_object and "documents" in _of_content(file, options)
+    return list(dict.fromkeys([*kinds, "topics", *["documents"] * is_corpus]))
+
+
+def _of_content(file: InputFile, options: ReadOptions) -> list[str]:
+    try:
         if not is_binary_table(file):
             source = TextSource(file, options, DOCUMENTS, limits.CORPUS_BYTES)
             if tagged_documents.is_tagged(source):

@@ -45,7 +45,7 @@ def open_pairs(
     format: PairFormat | None,
 ) -> InputTable | Grid:
     """A table if the header or the user gives the columns; else a grid, to be recognised."""
-    layout = layout_for(what, file, options.encoding)
+    layout = layout_for(what, file, options)
     grids = [layout.grid(file, options.encoding)] if layout else open_grids(file, options)
     if table := find_table(file, grids, options, roles, NEEDS):
         return table

@@ -95,7 +95,8 @@ def read_qrels(
 
 
 def _named_cells(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
-    frame, judges = quepid.normalized(table, frame), quepid.judge_columns(table)
+    judges = quepid.judge_columns(table)
+    frame = quepid.normalized(table, frame, is_book=bool(judges))
     frame = frame.drop(c for c in frame.columns if c.isdecimal() and c not in judges)
     return quepid.one_row_per_judge(frame, judges) if judges else frame
 

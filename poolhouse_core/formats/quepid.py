@@ -18,6 +18,7 @@ OWN_HEADERS = frozenset(
         "querytext",
         "docposition",
         "rating",
+        "score",
     ]
 )
 JUDGE_HEADER = re.compile(r"(judge|assessor|rater|annotator)(?!ment|d)\w+")
@@ -31,9 +32,11 @@ def has_fields(table: InputTable) -> bool:
     return {"caseid", "querytext", "docid"} <= set(_headers(table))
 
 
-def normalized(table: InputTable, frame: pl.DataFrame) -> pl.DataFrame:
+def normalized(table: InputTable, frame: pl.DataFrame, is_book: bool = False) -> pl.DataFrame:
     """Undoes the doubling of quotation marks in unquoted cells, and gathers the fields."""
-    is_basic = _headers(table)[:2] == ["query", "docid"]
+    is_basic = _headers(table)[:2] == ["query", "docid"] and (
+        ("grade" in table.columns and _headers(table)[2:] == ["rating"]) or is_book
+    )
     if table.grid.separator != "," or not (is_basic or has_fields(table)):
         return frame
     frame = frame.with_columns(pl.col(pl.String).str.replace_all('""', '"', literal=True))

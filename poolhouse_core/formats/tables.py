@@ -15,6 +15,7 @@ from poolhouse_core.formats.headers import (
     Needs,
     find_header,
     named_columns,
+    plain,
     role_columns,
     unknown_header,
 )
@@ -182,6 +183,10 @@ def _columns(
     file: InputFile, header: GridRow, roles: Sequence[ColumnRole], named: dict[str, str]
 ) -> tuple[str, ...]:
     found = role_columns(header, roles, named)
+    if "url" in found and "document" in found and "document" not in named:
+        # A passage's id stands for its document's only where nothing else does.
+        found["document"] = [at for at in found["document"] if plain(header.cells[at]) != "chunkid"]
+        found = {role: places for role, places in found.items() if places}
     line = header.line or None
     for role, title in named.items():
         if title and role not in (*found, SKIP):

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 
 import polars as pl
 
 from poolhouse_core.formats.entries.source import TextSource, listed
-from poolhouse_core.formats.headers import plain
+from poolhouse_core.formats.headers import NUMERIC, plain
 from poolhouse_core.formats.numbers import with_numbers
 from poolhouse_core.formats.pairs import NEEDS, tidy, topic_id
 from poolhouse_core.formats.problems import Findings
@@ -18,7 +19,7 @@ from poolhouse_core.refusal import message
 Wording = tuple[str, ...]
 # Beyond these, a column holds ids or prose.
 MOST_SEGMENTS, LONGEST_SEGMENT = 200, 60
-NOT_A_SEGMENT = re.compile(r"(?i:(^|[\W_])id$|time|date|^rank$|position)|Id$")
+NOT_A_SEGMENT = re.compile(r"(?i:(^|[\W_])ids?$|time|date|^rank$|position)|Ids?$")
 
 
 class TopicRows:
@@ -87,9 +88,15 @@ class TopicRows:
         self._has_documents |= not roles.isdisjoint(NEEDS[1])
         return self._has_segments and not roles and not NOT_A_SEGMENT.search(name)
 
+    def _are_ratings(self, values: Collection[str]) -> bool:
+        return self._has_documents and any(re.fullmatch(r"-?\d+\.\d+", each) for each in values)
+
     def _weights(self, rows: pl.DataFrame, by_query: bool) -> pl.Series:
         weights = pl.Series("weight", [None] * rows.height, pl.Float64)
-        if not rows["weight"].count():
+        has_numbers = rows["weight"].str.contains(NUMERIC.pattern).any()
+        if rows["weight"].count() and not has_numbers:
+            self._source.note("The column of weights holds no numbers, and was left out.")
+        if not has_numbers:
             # A log has a line for each search, but a table of results has one for each document.
             is_log = by_query and not self._has_documents and len(self._numbers) < rows.height
             return weights.fill_null(1.0) if is_log else weights
@@ -120,7 +127,7 @@ class TopicRows:
         found: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
         kept, unused = [], []
         for name, values in self._columns.items():
-            if values is None or len(values) > max(20, rows // 2):
+            if values is None or len(values) > max(20, rows // 2) or self._are_ratings(values):
                 unused.append(name)
             elif values:
                 kept.append(name)

@@ -49,11 +49,20 @@ ROLES = (
         ("weight", "frequency freq", "count", "searches searchcount querycount", "volume"),
     ),
 )
+
+
+def _name_columns(rows: list[list[str]]) -> list[str]:
+    is_counted = all(len(row) == 2 and row[1].strip().isdecimal() for row in rows)
+    if is_counted and any(" " in row[0].strip() for row in rows):
+        return ["title", "weight"]
+    return [role.name for role in ROLES[:4][: len(rows[0])]]
+
+
 KIND = EntryKind(
     "topic",
     ROLES,
     needs=[("id",), ("title", "description")],
-    name_columns=lambda rows: [role.name for role in ROLES[:4][: len(rows[0])]],
+    name_columns=_name_columns,
 )
 
 _TOPIC_TAG = re.compile(r"<(top|topic|query|question|inex_topic)(\s[^<>]*)?>", re.IGNORECASE)
@@ -71,7 +80,7 @@ _PRIORITY = re.compile(r"[1-4]:")
 
 _EXPORTED = ("id", "title", "description", "narrative")
 _MAY_LACK_IDS = ("sheet", "csv", "queries")
-_TABLES = ("sheet", "csv", "jsonl")
+_TABLES = ("sheet", "csv", "tsv", "jsonl")
 _LAYOUT_HEADERS = ("topic id", "query", "information need", "narrative", "application")
 
 
@@ -149,7 +158,7 @@ def smart_topic_entries(source: TextSource) -> Entries:
 def json_topic_entries(source: TextSource) -> Entries:
     """Also one object from each id to its topic, and one that wraps a list of topics."""
     file, encoding = source.file, source.options.encoding
-    if layout := layout_for("topics", file, encoding):
+    if layout := layout_for("topics", file, source.options):
         headers = [each for each in layout.columns if each in _LAYOUT_HEADERS]
         # A list of results or ratings has a row for each, but the query comes once.
         is_log, last = not layout.lists, None
@@ -224,8 +233,9 @@ def read_topics(file: InputFile, options: ReadOptions = DEFAULTS) -> TopicTable:
 def _is_named_by_query(
     names: tuple[str, ...], format: EntryFormat, source: TextSource, line: int
 ) -> bool:
-    title = source.assign(names).get("title")
-    if not title or not (format.name in _MAY_LACK_IDS or _is_query(title)):
+    roles = source.assign(names)
+    title = roles.get("title")
+    if not title or not (format.name in _MAY_LACK_IDS or "weight" in roles or _is_query(title)):
         return False
     _refuse_documents(names, source, line)
     return True

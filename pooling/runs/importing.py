@@ -113,12 +113,12 @@ def _set_stored_teams(
 
 
 def read_one_run(
-    campaign: Campaign, file: InputFile, rules: SubmissionRules = NO_RULES
+    campaign: Campaign, file: InputFile, rules: SubmissionRules = NO_RULES, passages: str = ""
 ) -> RunImport:
     files = list(find_files([file]))
     if len(files) != 1:
         raise Refusal(f"{file.name} holds {counted(len(files), 'file')}. Send one run at a time.")
-    run_import = RunImport(campaign, DEFAULTS, rules=rules, skip_copies=False)
+    run_import = RunImport(campaign, ReadOptions(passages=passages), rules=rules, skip_copies=False)
     run_import.read(files, unwatched)
     if errors := [error for outcome in run_import.outcomes for error in outcome.errors]:
         raise Refusal(*errors, *[NO_OPTIONS] * any(map(options_in, errors)))
@@ -127,8 +127,10 @@ def read_one_run(
     return run_import
 
 
-def import_one_run(*, campaign: Campaign, file: InputFile, team: str = "", **details: Any) -> Run:
-    run_import = read_one_run(campaign, file)
+def import_one_run(
+    *, campaign: Campaign, file: InputFile, team: str = "", passages: str = "", **details: Any
+) -> Run:
+    run_import = read_one_run(campaign, file, passages=passages)
     (run,) = run_import.store(lambda: run_import.create_runs([], team, details))
     announce_runs(campaign)
     return run

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Field, File, Form, Path, Query, Router, Schema, UploadedFile
@@ -11,6 +11,7 @@ from poolhouse.web.access import authorize
 from poolhouse.web.api.scores import AtRelease
 from poolhouse.web.api.shapes import Body, ReportOut
 from poolhouse.web.forms import input_file
+from poolhouse_core.formats.options import ReadOptions, parse_grade_map
 from poolhouse_core.report import Report
 
 router = Router(tags=["judgments"])
@@ -19,6 +20,15 @@ router = Router(tags=["judgments"])
 class QrelsIn(Body):
     assessor: str = Field("", description="The person who judged these.")
     model: str = Field("", description="The model that made these labels.")
+    grades: str = Field("", description="What the file's grades stand for, as in `yes=1,no=0`.")
+    fractions: str = Field(
+        "",
+        description="How fractional ratings become grades: `round`, or the lowest rating of each "
+        "grade above 0, as in `0.25,0.5,0.75`.",
+    )
+    ids: Literal["", "map", "keep"] = Field(
+        "", description="If ids only nearly match the campaign's: `map` them, or `keep` them apart."
+    )
 
 
 class QrelsLine(Schema):
@@ -47,4 +57,6 @@ def add_qrels(
 ) -> Report:
     """For organizers: import a file of judgments."""
     campaign = authorize(request, slug, May.ORGANIZE).campaign
-    return import_qrels(campaign=campaign, files=[input_file(file)], **body.model_dump())
+    options = ReadOptions(grade_map=parse_grade_map(body.grades), fractions=body.fractions)
+    settings = body.model_dump(exclude={"grades", "fractions"})
+    return import_qrels(campaign=campaign, files=[input_file(file)], options=options, **settings)

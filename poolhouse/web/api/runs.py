@@ -32,6 +32,11 @@ class RunIn(Body):
     kind: Kind = Field("automatic", description=KIND)
     priority: Priority = Field(1, description=PRIORITY)
     team: str = Field("", description="Organizers only: the name of the team that made it.")
+    passages: str = Field(
+        "",
+        description="Organizers only: in a run of passages, what follows the document's id, as "
+        "`#` does in `d7#2`. A document then takes the rank of its best passage.",
+    )
     replaces: int | None = Field(
         None,
         description="Teams only: the id of one of your runs, which is withdrawn. Its description, "
@@ -85,14 +90,18 @@ def add_run(
 ) -> Status:
     """Upload one run. A file with errors is answered with 400 and its report."""
     access = _organizer_or_team(request, slug)
-    details = body.model_dump(exclude={"team", "replaces"}, exclude_unset=True)
+    details = body.model_dump(exclude={"team", "passages", "replaces"}, exclude_unset=True)
     if access.allows(May.ORGANIZE):
         _only_for("teams", replaces=body.replaces)
         run = import_one_run(
-            campaign=access.campaign, file=input_file(file), team=body.team, **details
+            campaign=access.campaign,
+            file=input_file(file),
+            team=body.team,
+            passages=body.passages,
+            **details,
         )
     else:
-        _only_for("organizers", team=body.team)
+        _only_for("organizers", team=body.team, passages=body.passages)
         old = _visible_runs(access)
         replacing = get_object_or_404(old, pk=body.replaces) if body.replaces else None
         run = submit_run(team=access.team, file=input_file(file), replacing=replacing, **details)

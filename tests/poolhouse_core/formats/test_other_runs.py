@@ -105,7 +105,7 @@ def test_shared_ranks_are_noted():
         ("[" * 100_000, "nested too deeply"),
         ('{"1": {"\\ud800": 1}}', "half of a character"),
         ('{"qid": {"0": 1}, "docno": {"0": 7}, "score": {"0": 2}}', "column by column"),
-        ("qid,docno,score\n1,New York,1\n", "line 2: The document id 'New York' has a space"),
+        ("qid,docno,score\n1,New\xa0York,1\n", "has a control character or an unusual space"),
         ("qid,docno,score\n1,3.49522E+16,1\n", "rounded by a spreadsheet"),
         ("qid,docno,score\n#1,a,1\n", "starts with #"),
         ("qid,docno,score\n1,a,\n", "line 2: The score is missing."),

@@ -123,7 +123,7 @@ def test_a_grade_under_an_unknown_header_is_not_read_as_all_relevant():
         ("1 Q0 a 1 2.5 r\n", "This looks like a run."),
         ("1 a 1\n1 b 2\n1 c 3\n1 d 4\n1 e 5\n", "This looks like a run."),
         ("qid,docno,rank,score\n1,a,1,7\n", "This looks like a run."),
-        ("1\tNew York\t1\n", "line 1: The document id 'New York' has a space"),
+        ("1\tNew\xa0York\t1\n", "has a control character or an unusual space"),
         ("1 0 7\n1 0 8\n", "has 3 columns"),
         ("topic,doc,grade,label\n1,a,1,0\n", "could be in the column 'grade' or 'label'"),
         ("topic,doc,grade\n1,a,\n", "holds no judgments"),

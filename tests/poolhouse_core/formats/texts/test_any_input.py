@@ -55,8 +55,9 @@ def test_reading_topics_never_ends_in_a_traceback(file, options):
         found = read_topics(file, options).topics
         assert found
         for topic in found:
-            assert topic.id.split() == [topic.id]
-            assert b"\0" not in "".join(vars(topic).values()).encode()
+            assert topic.id.strip() == topic.id != ""
+            assert topic.id.isprintable()
+            assert b"\0" not in "".join([topic.id, *topic.wording]).encode()
 
 
 @settings(max_examples=400)
@@ -65,5 +66,6 @@ def test_reading_documents_never_ends_in_a_traceback(file, options):
     with suppress(InputError):
         for frame in read_documents(file, options):
             for id, title, text, url, _, fields, _ in frame.rows():
-                assert id.split() == [id]
+                assert id.strip() == id != ""
+                assert id.isprintable()
                 assert "\0" not in "".join([title, text, url, *json.loads(fields).values()])

@@ -70,7 +70,7 @@ def test_real_topics_are_read(shared_data, path, form, count, described, narrate
     assert sum(bool(topic.description) for topic in topics) == described
     assert sum(bool(topic.narrative) for topic in topics) == narrated
     labels = ("Topic:", "Description:", "Narrative")
-    assert not [text for t in topics for text in vars(t).values() if text.startswith(labels)]
+    assert not [text for t in topics for text in t.wording if text.startswith(labels)]
 
 
 def test_latin_1_topics_are_read_once_the_encoding_is_named(shared_data):

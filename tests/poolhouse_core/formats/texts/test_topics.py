@@ -75,7 +75,8 @@ def test_a_query_may_begin_with_a_quotation_mark():
 
 @pytest.mark.parametrize("text", ["Query\nsolar roofs\n", "query,owner\nsolar roofs,lab\n"])
 def test_queries_without_ids_are_named_as_a_sheet_of_results_names_them(text):
-    assert read(text, "topics.csv").topics == [TopicRecord("solar_roofs", "solar roofs")]
+    [topic] = read(text, "topics.csv").topics
+    assert (topic.id, *topic.wording) == ("solar_roofs", "solar roofs", "", "")
 
 
 def test_a_topic_with_only_a_description_takes_it_as_its_title():
@@ -110,7 +111,7 @@ def test_an_entity_that_the_file_declares_is_not_expanded():
         ("1\ta\n2\tb\n1\tc\n", {}, "line 3: Topic 1 is already on line 1"),
         ("1\ta\n2\tb\nand more\n3\tc\n", {}, "line 3: .*an id and a tab"),
         ("1\ta\n2\t\n", {}, "line 2: Topic 2 has no text"),
-        ("id,title\nmy topic,a\n", {}, "line 2: The id 'my topic' holds a space"),
+        ("id,title\nmy\xa0topic,a\n", {}, "line 2: The id .* holds .* an unusual space"),
         ('{"id": "#1", "title": "a"}', {}, "starts with #"),
         ('{"id": 1, "title": "a"}\n{"id": 2, "title": \n', {}, "line 2: This is not JSON"),
         ('{"key": 1, "title": "a"}', {}, "no id; it has key, title.*--columns id=NAME"),
@@ -143,11 +144,12 @@ def test_a_sheet_of_documents_is_not_taken_for_topics_unasked():
     sheet = "Doc ID,Title,Body\nd1,Nile,It floods yearly\n"
     with pytest.raises(InputError, match="suggests a file of documents"):
         read(sheet, "docs.csv")
-    assert read(sheet, "docs.csv", columns=("title=Title",)).topics == [TopicRecord("Nile", "Nile")]
+    [topic] = read(sheet, "docs.csv", columns=("title=Title",)).topics
+    assert (topic.id, *topic.wording) == ("Nile", "Nile", "", "")
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_naming_the_query_column_is_enough_in_a_sheet_without_ids(separator):
     sheet = "Класс,Вопрос\n5,река Волга\n".replace(",", separator)
     topics = read(sheet, "questions.csv", columns=("title=Вопрос",)).topics
-    assert topics == [TopicRecord("река_Волга", "река Волга")]
+    assert topics == [TopicRecord("река_Волга", "река Волга", segments={"Класс": ["5"]})]
