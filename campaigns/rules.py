@@ -12,6 +12,7 @@ from campaigns.storage import blobs
 from campaigns.storage.cache import Cache
 from campaigns.storage.database import writing
 from poolhouse_core.formats.files import InputFile
+from poolhouse_core.ids.spaces import SPACE_SIGN
 from poolhouse_core.refusal import Refusal
 
 _valid_ids: Cache[pl.Series] = Cache(2)
@@ -62,8 +63,8 @@ def read_valid_ids(file: InputFile) -> pl.Series:
     ).str.strip_chars()
     if (bad := lines.str.contains(r"\s").arg_true()).len():
         cause = "The line has more than one word."
-        raise file.refusal(cause, "List one document id per line.", bad[0] + 1)
-    ids = lines.filter(lines != "").unique().alias("document")
+        raise file.refusal(cause, "List one document id per line, with ␣ for a space.", bad[0] + 1)
+    ids = lines.filter(lines != "").str.replace_all(SPACE_SIGN, " ").unique().alias("document")
     if ids.is_empty():
         raise file.refusal("The file lists no id.", "List one document id per line.")
     return ids

@@ -125,8 +125,16 @@ def store_topics(
         summary += f" and updated {len(reworded):,}"
     if unchanged := len(given) - len(added) - len(reworded):
         summary += f"; {unchanged:,} already there"
-    lookalikes = near_miss_note(known, given)
-    return Report(f"{summary}.", notes=[lookalikes] if lookalikes else [])
+    notes = [near_miss_note(known, given), _same_query_note(known.values(), added)]
+    return Report(f"{summary}.", notes=[note for note in notes if note])
+
+
+def _same_query_note(known: Iterable[Topic], added: Iterable[Topic]) -> str:
+    keys = {topic.title: topic.key for topic in known if topic.title}
+    twins = [f"{topic.key} (as {keys[topic.title]})" for topic in added if topic.title in keys]
+    if not twins:
+        return ""
+    return f"New topics have the same title as earlier ones, and count apart: {some_of(twins, 3)}."
 
 
 def _stored_values(topic: Topic) -> tuple[object, ...]:
@@ -134,14 +142,20 @@ def _stored_values(topic: Topic) -> tuple[object, ...]:
 
 
 def add_new_topics(campaign: Campaign, records: Iterable[TopicRecord]) -> list[str]:
-    """Those that a file of results or ratings brings. Returns the note that says so."""
+    """Those that a file of results or ratings brings. Returns the notes that say so."""
     topics = list(campaign.topics.all())
     new = {record.id: record for record in records}
     # A query that the campaign has under another id is offered as a mapping.
     known = propose_by_query({topic.key: topic.title for topic in topics}, new)
     for key in [*(known.pairs if known else ()), *(t.key for t in topics if any(t.wording))]:
         new.pop(key, None)
-    return [store_topics(campaign=campaign, records=[*new.values()]).summary] if new else []
+    if not new:
+        return []
+    twins = _same_query_note(topics, (Topic(key=key, title=new[key].title) for key in new))
+    return [
+        store_topics(campaign=campaign, records=[*new.values()]).summary,
+        *[twins] * bool(twins),
+    ]
 
 
 def near_miss_note(ours: Collection[str], theirs: Collection[str]) -> str:
@@ -174,7 +188,9 @@ def natural_order(key: str) -> tuple[int, str]:
 
 def save_topic(*, topic: Topic) -> None:
     campaign = topic.campaign
-    if not is_valid_id(topic.key) or topic.key.startswith("#"):
+    # An id that was made from a query may hold such marks as Persian's non-joiner.
+    is_stored = campaign.topics.filter(key=topic.key).exists()
+    if not is_stored and (not is_valid_id(topic.key) or topic.key.startswith("#")):
         raise Refusal("A topic's id is on one line, and does not start with #: 401, or q7.")
     with writing(campaign):
         if campaign.topics.filter(key=topic.key).exclude(pk=topic.pk).exists():

@@ -42,7 +42,7 @@ ROLES = (
     ColumnRole(
         "title",
         "Title",
-        ("title", "headline", "documenttitle doctitle producttitle", "productname", "name"),
+        ("title", "headline", "documenttitle doctitle producttitle", "name", "productname"),
     ),
     ColumnRole("text", "Text", _TEXTS),
     ColumnRole("html", "HTML", ("html", "bodyhtml rawhtml")),

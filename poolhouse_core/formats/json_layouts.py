@@ -49,6 +49,9 @@ class JsonLayout:
 
     def rows(self, file: InputFile, encoding: str) -> Rows:
         for line, scope in self._records(file, encoding):
+            has_list = self.lists and not self.is_one_object and _first(scope, self.lists[0], list)
+            if has_list and not _first(scope, self.needs, str):
+                raise file.refusal("The record has no query.", "Fill it in, or remove it.", line)
             yield from self._rows(line, scope, self.lists[self.is_one_object :])
 
     def _records(self, file: InputFile, encoding: str) -> Iterator[tuple[int, Scope]]:
@@ -131,7 +134,7 @@ def _first(scope: Mapping[str, Any], paths: str, kind: type | tuple[type, ...]) 
                 value = None
             else:
                 value = next(iter(value.values()), None) if key == "*" else value.get(key)
-        if isinstance(value, kind):
+        if isinstance(value, kind) and value != "":
             return value
     return None
 
@@ -190,9 +193,11 @@ LAYOUTS = {
     "UBI's queries": JsonLayout(
         ("topics",),
         (),
-        {"query": "user_query", "application": "application"},
+        {"query": "user_query", "application": "application"}
+        | {"search": "timestamp client_id application"},
         needs="user_query",
         unless="action_name",
+        sign="search",
         plain_table=("id qid topicid title text question description weight frequency count",),
     ),
     "A query and its results": _query_and_list(

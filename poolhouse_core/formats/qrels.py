@@ -30,7 +30,7 @@ from poolhouse_core.formats.records import DocumentRecord, TopicRecord
 from poolhouse_core.formats.tables import InputTable
 from poolhouse_core.formats.web_results import documents_of, filled_down, topics_of
 from poolhouse_core.refusal import message
-from poolhouse_core.report import counted
+from poolhouse_core.report import counted, some_of
 
 CRANFIELD_GRADES = {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
 
@@ -85,6 +85,8 @@ def read_qrels(
         return distinct
 
     frames = filled_down(table, table.cells(limits.ROWS))
+    if judges := quepid.judge_columns(table):
+        table.notes.append(f"Each of these columns is a judge: {some_of([*judges.values()])}.")
     if format:
         frames = (_named_cells(table, frame) for frame in frames)
     cells = concat_checked(frames, check)

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from poolhouse_core.formats.headers import NUMERIC, plain
+from poolhouse_core.formats.headers import plain
 from poolhouse_core.formats.tables import InputTable
 
 # In its detailed and snapshot files, every other column is a field of the document.
@@ -21,7 +21,8 @@ OWN_HEADERS = frozenset(
         "score",
     ]
 )
-JUDGE_HEADER = re.compile(r"(judge|assessor|rater|annotator)(?!ment|d)\w+")
+JUDGE_HEADER = re.compile(r"(judge|assessor|rater|annotator)(?!ment|d)\w+|anonymous")
+DECIMAL = re.compile(r"-?\d+[.,]\d+")
 
 
 def _headers(table: InputTable) -> list[str]:
@@ -37,7 +38,7 @@ def normalized(table: InputTable, frame: pl.DataFrame, is_book: bool = False) ->
     is_basic = _headers(table)[:2] == ["query", "docid"] and (
         ("grade" in table.columns and _headers(table)[2:] == ["rating"]) or is_book
     )
-    if table.grid.separator != "," or not (is_basic or has_fields(table)):
+    if not (is_basic or has_fields(table)):
         return frame
     frame = frame.with_columns(pl.col(pl.String).str.replace_all('""', '"', literal=True))
     fields = {
@@ -58,9 +59,7 @@ def judge_columns(table: InputTable) -> dict[str, str]:
     named = {at: title for at, title in others.items() if JUDGE_HEADER.fullmatch(plain(title))}
     cells = [cell for column in others for cell in table.sample(column)]
     # Its ratings always have a decimal point, which tells them from ranks and clicks.
-    is_book = _headers(table)[:2] == ["query", "docid"] and all(
-        NUMERIC.match(cell) and "." in cell for cell in cells
-    )
+    is_book = _headers(table)[:2] == ["query", "docid"] and all(map(DECIMAL.fullmatch, cells))
     return others if is_book and cells else named
 
 

@@ -50,7 +50,7 @@ ROLES = (
     ColumnRole(
         "run",
         "Run or search engine",
-        ("run runname engine searchengine system", "model retriever", "snapshotname"),
+        ("run runname engine searchengine system", "model retriever"),
     ),
     ColumnRole("tag", "Run tag", ("tag runtag runid",)),
     QUERY,
@@ -58,10 +58,13 @@ ROLES = (
     ColumnRole("title", "Title", ("title pagetitle resulttitle",)),
     ColumnRole("snippet", "Snippet", ("snippet", "description", "summary", "abstract")),
     FIELDS,
+    ColumnRole("parent", "The document that a passage is from", ("",)),
+)
+# Stored runs may have these columns without meaning them, so a new run's options name them.
+LATER_ROLES = (
+    ColumnRole("run", "", ("snapshotname",)),
     ColumnRole(
-        "parent",
-        "The document that a passage is from",
-        ("parentid parentdocid parentdocumentid", "parent parentdoc parentdocument"),
+        "parent", "", ("parentid parentdocid parentdocumentid", "parent parentdoc parentdocument")
     ),
 )
 

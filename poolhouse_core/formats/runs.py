@@ -26,6 +26,7 @@ from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.records import DocumentRecord, TopicRecord
 from poolhouse_core.formats.run_formats import (
     COLBERT,
+    LATER_ROLES,
     LIST,
     MSMARCO,
     SET,
@@ -147,8 +148,8 @@ class RunTable:
     unanswered: list[str] = field(default_factory=list)
 
 
-class _HasRunColumn(Exception):
-    """Holds the column's header."""
+class _HasColumn(Exception):
+    """Holds role=header."""
 
 
 def read_runs(file: InputFile, options: ReadOptions = DEFAULTS) -> list[RunTable]:
@@ -165,9 +166,8 @@ def read_new_runs(
     """Also limits the ids' length and each topic's `depth`, and looks for runs that would merge."""
     try:
         return _read(file, options, is_new=True, depth=depth)
-    except _HasRunColumn as found:
-        with_run = replace(options, columns=(*options.columns, f"run={found}"))
-        return _read(file, with_run, is_new=True, depth=depth)
+    except _HasColumn as found:
+        return read_new_runs(file, replace(options, columns=(*options.columns, str(found))), depth)
 
 
 def _read(
@@ -177,7 +177,8 @@ def _read(
     findings = Findings(file)
     tags: dict[str, None] = {}
     unanswered: list[pl.DataFrame] = []
-    options = _with_parent_named(table, options) if is_new else options
+    if is_new:
+        _name_later_roles(table, options)
 
     def check(frame: pl.DataFrame) -> pl.DataFrame:
         if frame.height:
@@ -232,22 +233,21 @@ def _read(
     return list(map(run_table, parts))
 
 
-def _with_parent_named(table: InputTable, options: ReadOptions) -> ReadOptions:
-    """The options are stored, and only a parent column that they name is used."""
-    if "parent" not in table.columns or _names_parent(options) or not table.header:
-        return options
-    title = table.header.cells[table.columns.index("parent")]
-    return replace(options, columns=(*options.columns, f"parent={title}"))
-
-
-def _names_parent(options: ReadOptions) -> bool:
-    return any(part.partition("=")[0].strip().lower() == "parent" for part in options.columns)
+def _name_later_roles(table: InputTable, options: ReadOptions) -> None:
+    if not all("=" in part for part in options.columns):
+        return
+    named = {part.partition("=")[0].strip().lower() for part in options.columns}
+    titles = list(table.others.values())
+    for role in LATER_ROLES:
+        places = role.places([plain(title) for title in titles])
+        if places and role.name not in (*named, *table.columns):
+            raise _HasColumn(f"{role.name}={titles[places[0]]}")
 
 
 def _parents(table: InputTable, frame: pl.DataFrame, options: ReadOptions) -> pl.Expr | None:
     if options.passages:
         return parent_of(pl.col("document"), options.passages)
-    if "parent" in frame and _names_parent(options):
+    if "parent" in frame:
         table.notes.append(message("To rank the passages instead, {pass --columns=}.", "parent="))
         return pl.coalesce("parent", "document")
     return None
@@ -285,7 +285,7 @@ def _check_one_run(table: InputTable, frame: pl.DataFrame) -> None:
         return
     title, is_certain = found
     if is_certain:
-        raise _HasRunColumn(title)
+        raise _HasColumn(f"run={title}")
     raise table.file.refusal(
         f"The column {quoted(title)} seems to tell several runs apart.",
         message(

@@ -8,9 +8,10 @@ import polars as pl
 
 from poolhouse_core.formats.entries.source import TextSource, listed
 from poolhouse_core.formats.headers import NUMERIC, plain
-from poolhouse_core.formats.numbers import with_numbers
+from poolhouse_core.formats.limits import ID_BYTES, ID_TOO_LONG, SHORTEN_ID
+from poolhouse_core.formats.numbers import POINTS_FOR_THOUSANDS, with_numbers
 from poolhouse_core.formats.pairs import NEEDS, tidy, topic_id
-from poolhouse_core.formats.problems import Findings
+from poolhouse_core.formats.problems import Findings, quoted
 from poolhouse_core.formats.qrels_formats import ROLES as PAIR_ROLES
 from poolhouse_core.formats.records import TopicRecord, storable
 from poolhouse_core.refusal import message
@@ -70,17 +71,19 @@ class TopicRows:
             source.note(f"Repeated queries were merged: {rows.height:,} rows give their weights.")
         elif topics.height < rows.height:
             source.note("Topics that are repeated word for word were read once.")
+        findings = Findings(source.file)
+        too_long = pl.col("id").str.len_bytes() > ID_BYTES
+        findings.add(
+            topics, too_long, lambda row: f"The id {quoted(row['id'])} {ID_TOO_LONG}", SHORTEN_ID
+        )
+        findings.add(
+            topics, pl.col("id") == "", "The query is only control characters.", "Remove it."
+        )
+        findings.refuse()
         segments = self._segments(wordings["id"].to_list(), rows.height)
         return [
-            TopicRecord(
-                source.checked_id(id, (), line),
-                title,
-                need,
-                narrative,
-                weight,
-                segments.get(id, {}),
-            )
-            for id, title, need, narrative, line, weight in topics.iter_rows()
+            TopicRecord(id, title, need, narrative, weight, segments.get(id, {}))
+            for id, title, need, narrative, _, weight in topics.iter_rows()
         ]
 
     def _may_be_segment(self, name: str) -> bool:
@@ -102,6 +105,17 @@ class TopicRows:
             return weights.fill_null(1.0) if is_log else weights
         findings = Findings(self._source.file)
         fix = message("Correct it, or leave the column out with {--columns=}.", "weight=")
+        pointed = rows.filter(pl.col("weight").str.contains(".", literal=True))
+        if (
+            pointed.height < rows["weight"].count()
+            and pointed["weight"].str.contains(POINTS_FOR_THOUSANDS).all()
+        ):
+            findings.add(
+                pointed,
+                pl.col("weight").is_not_null(),
+                lambda row: f"The point in the weight {row['weight']} could mark thousands.",
+                "Write numbers with no separator for thousands, or give them all a decimal point.",
+            )
         given = with_numbers(rows.with_row_index().drop_nulls(), "weight", findings, fix)
         findings.add(
             given,

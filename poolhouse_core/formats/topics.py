@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
 from poolhouse_core.formats import limits
@@ -31,7 +31,7 @@ _TITLES = (
     "title topictitle",
     "text",
     "query querytext queries searchquery searchterms",
-    "searchterm userquery",
+    "searchterm userquery topqueries",
 )
 _DESCRIPTIONS = ("description desc topicdescription", "question", "informationneed need")
 ROLES = (
@@ -46,7 +46,14 @@ ROLES = (
     ColumnRole(
         "weight",
         "Frequency or weight",
-        ("weight", "frequency freq", "count", "searches searchcount querycount", "volume"),
+        (
+            "weight",
+            "frequency freq",
+            "count",
+            "searches searchcount querycount",
+            "volume",
+            "impressions",
+        ),
     ),
 )
 
@@ -121,6 +128,13 @@ def _unwrapped(text: str) -> str:
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
 
 
+def is_table(source: TextSource) -> bool:
+    """Also a query log, whatever its name: it has no ids to be known by."""
+    headers = re.split("[\t,;|]", source.first_lines[0]) if source.first_lines else []
+    is_log = len(headers) > 1 and not re.search(r"\d", headers[0]) and any(map(_is_query, headers))
+    return is_log or tabular.is_csv(source)
+
+
 def is_lines(source: TextSource) -> bool:
     lines = source.first_lines
     return 10 * sum(bool(_ID_AND_TEXT.fullmatch(line)) for line in lines) > 8 * len(lines)
@@ -191,7 +205,7 @@ FORMATS = (
     EntryFormat("jsonl", "JSON Lines or JSON", is_json, json_topic_entries),
     EntryFormat("smart", "SMART (.I, .W)", smart.is_smart, smart_topic_entries),
     EntryFormat("tsv", "Tab-separated, no quoting", tabular.is_tsv, tabular.tsv_entries, True),
-    EntryFormat("csv", "CSV, or TSV with quoting", tabular.is_csv, tabular.table_entries, True),
+    EntryFormat("csv", "CSV, or TSV with quoting", is_table, tabular.table_entries, True),
     EntryFormat("lines", "id:text on each line", is_lines, line_entries, True),
     EntryFormat("queries", "A query on each line, no ids", is_query_list, query_entries),
 )
@@ -241,9 +255,9 @@ def _is_named_by_query(
     return True
 
 
-@cache
+@lru_cache(256)
 def _is_query(header: str) -> bool:
-    return bool(QUERY.places([plain(header)]))
+    return bool(QUERY.places([plain(header)])) or plain(header) in _TITLES[-1].split()
 
 
 def _checked_topic(
@@ -258,6 +272,12 @@ def _checked_topic(
     if id.startswith("#"):
         fix = "In qrels that marks a comment: remove it, in every file."
         raise source.error(line, f"The topic id {quoted(id)} starts with #.", fix)
+    if " " in id and values.get("title", "").isdecimal():
+        raise source.error(
+            line,
+            f"The id {quoted(id)} and the title {values['title']} look like a query and its count.",
+            message("Name the columns, as in {--columns} title,weight."),
+        )
     # Poolhouse's own export lists the topics that only qrels or runs have named.
     if not any(values.values()) and not (format.name == "jsonl" and names[:4] == _EXPORTED):
         raise source.error(
