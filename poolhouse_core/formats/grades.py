@@ -58,7 +58,7 @@ def with_grades(
         lambda row: f"The grade {quoted(row['grade'])} is not a whole number.",
         fix,
     )
-    return frame.with_columns(grades.drop_nulls())
+    return frame.with_columns(grades.drop_nulls().cast(pl.Int32))
 
 
 def _graded(ratings: pl.Series, fractions: str) -> pl.Series:

@@ -129,7 +129,9 @@ def find_header(
 
 
 def _could_be_header(grid: Grid, row: GridRow, below: list[GridRow], least_width: int) -> bool:
-    if below and all(other.width < least_width for other in below):
+    # A list of queries without ratings has empty cells, where prose has none.
+    widths = (len(each.cells) if grid.separator == "," else each.width for each in below)
+    if below and all(width < least_width for width in widths):
         return False
     if grid.separator != " ":
         return not row.is_comment or row.width == grid.width

@@ -191,3 +191,10 @@ def test_a_file_with_no_ratings_yet_brings_its_queries(campaign, as_organizer, t
     assert "0 judgments" in as_organizer.get(page).text
     assert bring(campaign, "qrels", text).summary.startswith("Added 0 judgments.")
     assert titles(campaign) == {"cup": "cup"}
+
+
+def test_a_book_with_nothing_but_cannot_judge_is_imported(campaign):
+    judgements = [{"rating": None, "unrateable": True, "user_email": "bo@example.org"}]
+    book = {"query_doc_pairs": [{"query_text": "cup", "doc_id": "a", "judgements": judgements}]}
+    assert bring(campaign, "qrels", json.dumps(book)).summary.startswith("Added 1 judgment.")
+    assert grades(campaign) == {}
