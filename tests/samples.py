@@ -1,5 +1,9 @@
 """Tiny inputs, written inline."""
 
+import io
+
+from PIL import Image
+
 from assessments.judgments.import_qrels import import_qrels
 from assessments.judgments.qrels import official_qrels, trec_lines
 from campaigns.documents.importing import import_documents
@@ -43,3 +47,9 @@ def add_qrels(campaign, text, **arguments):
 
 def qrels_lines(campaign):
     return trec_lines(official_qrels(campaign))
+
+
+def picture(colour="teal", form="PNG", size=(8, 8)):
+    content = io.BytesIO()
+    Image.new("RGB", size, colour).save(content, form)
+    return content.getvalue()

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -26,6 +27,7 @@ ATTEMPTS, FIRST_WAIT = 3, 0.5
 ATTEMPTS_IF_ASKED, LONGEST_WAIT = 8, 120
 SHORTEST_SECRET = 8
 KEY = "{key}"
+SECRET_NAME = re.compile(r"(?i)key|token|secret|auth|pass|sig|cookie|^code$")
 
 
 class Failure(Exception):
@@ -51,7 +53,13 @@ class Client:
 
         self._connection, self._seconds, self._attempts = connection, seconds, attempts
         headers = _headers(connection)
-        self._secrets = _secrets(connection, headers)
+        named = [*headers.items(), *parse_qsl(urlsplit(connection.url).query)]
+        keys = _keys(connection, named)
+        # Any header or parameter may be secret. But one such as index=products, or a very short
+        # key, must not be taken out of documents and their ids.
+        self._hidden_in_replies = _spellings(key for key in keys if len(key) >= SHORTEST_SECRET)
+        others = {value for _, value in named if len(value) >= SHORTEST_SECRET}
+        self._hidden_in_errors = _spellings(key for key in keys | others if len(key) >= 3)
         self._http = httpx.Client(
             headers={"User-Agent": "Poolhouse", "Accept": "application/json", **headers},
             timeout=httpx.Timeout(seconds, connect=min(seconds, 10)),
@@ -141,13 +149,13 @@ class Client:
                 f"no answer came within {self._seconds:g} seconds", may_pass=True
             ) from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            cause = f"it could not be reached ({self._redacted(str(error))})"
+            cause = f"it could not be reached ({_redacted(str(error), self._hidden_in_errors)})"
             raise Failure(cause, may_pass=True) from None
         text = body.decode(errors="replace")
         if not response.is_success:
             raise self._failure(response.status_code, text, response.headers.get("Retry-After", ""))
         try:
-            return json.loads(self._redacted(text, SHORTEST_SECRET))
+            return json.loads(_redacted(text, self._hidden_in_replies))
         except (ValueError, RecursionError):
             raise Failure("the reply is not JSON", may_pass=True) from None
 
@@ -158,7 +166,7 @@ class Client:
         # A server may quote part of a wrong key.
         if status == 401:
             cause = "the key is wrong or missing"
-        cause = storable(" ".join(self._redacted(cause).split()))[:300]
+        cause = storable(" ".join(_redacted(cause, self._hidden_in_errors).split()))[:300]
         failure = Failure(
             f"it answered {status}: {cause}".rstrip(":. "),
             may_pass=status in (408, 429) or (status >= 500 and status != 501),
@@ -171,20 +179,12 @@ class Client:
             failure.may_pass = False
         return failure
 
-    def _redacted(self, text: str, shortest: int = 3) -> str:
-        for secret in self._secrets:
-            if len(secret) >= shortest:
-                text = text.replace(secret, "[hidden]")
-        return text
-
 
 def _headers(connection: Connection) -> dict[str, str]:
     name, scheme = KINDS[connection.kind].key_header
     key = connection.key
     if scheme == BASIC:
-        scheme, key = (
-            (BASIC, base64.b64encode(key.encode()).decode()) if ":" in key else ("Bearer", key)
-        )
+        scheme, key = (BASIC, _base64(key)) if ":" in key else ("Bearer", key)
     is_placed = any(KEY in value for value in connection.headers.values())
     own = {name: f"{scheme} {key}".strip()} if connection.key and not is_placed else {}
     return own | {
@@ -192,30 +192,41 @@ def _headers(connection: Connection) -> dict[str, str]:
     }
 
 
-def _secrets(connection: Connection, headers: dict[str, str]) -> list[str]:
+def _base64(text: str) -> str:
+    return base64.b64encode(text.encode()).decode()
+
+
+def _keys(connection: Connection, named: list[tuple[str, str]]) -> set[str]:
+    """The key, passwords, and the headers and parameters whose names say that they are secret."""
+    found = {connection.key, connection.key.partition(":")[2]}
+    url = urlsplit(connection.url)
+    if url.username or url.password:
+        user, password = unquote(url.username or ""), unquote(url.password or "")
+        found |= {password or user, _base64(f"{user}:{password}")}
+    return found | {
+        value.split()[-1] for name, value in named if value.strip() and SECRET_NAME.search(name)
+    }
+
+
+def _spellings(secrets: Iterable[str]) -> list[str]:
     """As a server might repeat them, the longest first."""
-    url, words = (
-        urlsplit(connection.url),
-        ("key", "token", "secret", "auth", "pass", "sig", "cookie"),
-    )
-    named = [*headers.items(), *parse_qsl(url.query)]
-    found = {
-        value.split()[-1]
-        for name, value in named
-        if value.strip() and any(w in name.lower() for w in words)
-    }
-    found |= {connection.key, connection.key.partition(":")[2], unquote(url.password or "")}
-    spellings = {
-        spelling
-        for secret in found - {""}
-        for spelling in (
+    found: set[str] = set()
+    for secret in secrets:
+        in_json = json.dumps(secret)[1:-1]
+        found |= {
             secret,
+            quote(secret),
             quote(secret, safe=""),
-            json.dumps(secret)[1:-1],
-            secret.replace("/", "\\/"),
-        )
-    }
-    return sorted(spellings, key=len, reverse=True)
+            in_json,
+            in_json.replace("/", "\\/"),
+        }
+    return sorted(found, key=len, reverse=True)
+
+
+def _redacted(text: str, secrets: list[str]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "[hidden]")
+    return text
 
 
 def _explanation(text: str) -> tuple[str, str]:
