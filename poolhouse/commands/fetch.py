@@ -31,17 +31,10 @@ def command(campaign_name: str, topic: str | None, request: Path | None, **given
     """
     campaign = open_campaign(campaign_name)
     from poolhouse_core.formats.files import InputFile
-    from pooling.retrieval.fetching import fetch_arguments, fetch_run, last_fetched, try_request
+    from pooling.retrieval.fetching import completed_arguments, fetch_run, try_request
 
-    earlier = last_fetched(campaign, given["name"])
-    arguments = fetch_arguments(earlier) if earlier else {"name": given["name"]}
-    if given["connection"] not in (None, arguments.get("connection")):
-        arguments = {"name": arguments["name"]}
-    if request:
-        arguments |= {"request": InputFile.at(request).text(), "depth": None}
-    arguments |= {key: value for key, value in given.items() if value and key != "name"}
-    if "connection" not in arguments:
-        raise Refusal("Name the search engine with --connection.")
+    text = InputFile.at(request).text() if request else ""
+    arguments = completed_arguments(campaign, request=text, **given)
     if topic is None:
         run_action(fetch_run, campaign=campaign, **arguments)
         return

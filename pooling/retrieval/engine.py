@@ -17,7 +17,7 @@ from poolhouse_core.refusal import Refusal
 QUERY, DEPTH = "{{query}}", "{{depth}}"
 SECONDS = 30
 USUAL_DEPTH, MOST_DEPTH = 100, 10_000
-LONGEST_REQUEST = 100_000
+LONGEST_REQUEST, LONGEST_PATH = 100_000, 1000
 # These tell of the query or the engine, not of the document. Assessors must not see them.
 NOT_A_FIELD = re.compile(
     r"(?i)[_\[].*|id|objectid|documentid|sddocname|doc_?id|rank|position|distance|relevance"

@@ -36,10 +36,19 @@ def fetch_arguments(run: Run) -> dict[str, Any]:
     return {"name": run.settings[SERIES], "connection": run.settings[CONNECTION], **asked}
 
 
-def last_fetched(campaign: Campaign, name: str) -> Run | None:
-    """The latest of the runs fetched under this name."""
-    fetched = campaign.runs.filter(settings__has_key=CONNECTION)
-    return fetched.filter(settings__series=name).last() or fetched.filter(name=name).first()
+def completed_arguments(campaign: Campaign, *, name: str, **given: Any) -> dict[str, Any]:
+    """Those for `fetch_run`. What is not given is as in the last run fetched under this name."""
+    given = {key: value for key, value in given.items() if value}
+    fetched = campaign.runs.filter(settings__has_key=CONNECTION).order_by("pk")
+    earlier = fetched.filter(settings__series=name).last() or fetched.filter(name=name).first()
+    arguments = fetch_arguments(earlier) if earlier else {"name": name}
+    if given.get(CONNECTION) not in (None, arguments.get(CONNECTION)):
+        arguments = {"name": arguments["name"]}
+    if "request" in given:
+        arguments["depth"] = None
+    if CONNECTION not in arguments | given:
+        raise Refusal(f"No run was fetched as {name!r} before, so name the connection to use.")
+    return arguments | given
 
 
 def try_request(*, topic: Topic, connection: str, **asked: Any) -> list[DocumentRecord]:
@@ -92,6 +101,14 @@ def fetch_run(
     return Report(
         f"{report.summary} {stored.summary}", report.outcomes, stored.notes + report.notes
     )
+
+
+def fetch_one_run(*, campaign: Campaign, **arguments: Any) -> Run:
+    """Like `fetch_run`, for a caller that wants the run rather than the report."""
+    [outcome] = fetch_run(campaign=campaign, **arguments).outcomes
+    if outcome.errors:
+        raise Refusal("\n".join(outcome.errors))
+    return campaign.runs.get(name=outcome.subject)
 
 
 def _search_all(

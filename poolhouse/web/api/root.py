@@ -12,7 +12,17 @@ from ninja.security import HttpBearer
 
 from campaigns.models import User
 from campaigns.people.accounts import owner_of_token
-from poolhouse.web.api import campaigns, collection, judgments, labels, pools, qrels, runs, scores
+from poolhouse.web.api import (
+    campaigns,
+    collection,
+    fetching,
+    judgments,
+    labels,
+    pools,
+    qrels,
+    runs,
+    scores,
+)
 from poolhouse.web.api.schema import completed, names_by_route
 
 
@@ -39,7 +49,7 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 api.add_router("", campaigns.router)
-for part in collection, runs, pools, judgments, labels, qrels, scores:
+for part in collection, runs, fetching, pools, judgments, labels, qrels, scores:
     api.add_router("/campaigns/{slug}", part.router)
 
 

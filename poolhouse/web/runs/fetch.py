@@ -16,7 +16,13 @@ from campaigns.people.access import Access, May
 from poolhouse.web.access import authorize
 from poolhouse.web.forms import posted, refusals_shown_on
 from poolhouse_core.refusal import Refusal
-from pooling.retrieval.engine import LONGEST_REQUEST, MOST_DEPTH, Engine, SearchRequest
+from pooling.retrieval.engine import (
+    LONGEST_PATH,
+    LONGEST_REQUEST,
+    MOST_DEPTH,
+    Engine,
+    SearchRequest,
+)
 from pooling.retrieval.fetching import CONNECTION, fetch_arguments, fetch_run, try_request
 from pooling.runs.written import check_run_name
 
@@ -26,7 +32,7 @@ PATHS = {"hits": "hits", "id": "id", "content": "fields"}
 
 
 def _path(label: str) -> forms.CharField:
-    return forms.CharField(label=label, required=False, max_length=1000)
+    return forms.CharField(label=label, required=False, max_length=LONGEST_PATH)
 
 
 class FetchForm(forms.Form):

@@ -10,6 +10,8 @@ from django.test import Client
 from django.urls import get_resolver, resolve
 
 from assessments.judgments.record import judge
+from campaigns.connections.managing import save_connection
+from campaigns.documents.fields import choose_fields
 from campaigns.jobs.running import draft_job
 from campaigns.lifecycle import configure_campaign
 from campaigns.models import Role
@@ -21,6 +23,7 @@ from campaigns.topics import import_topics
 from evaluation.releases.publishing import publish
 from poolhouse.exports import EXPORTS
 from pooling.pools.build import build_pool
+from tests.assessments.judging import store
 from tests.cast import account, client_of
 from tests.poolhouse.web.who_may import API, PAGES, ROLES, STATES, groups
 from tests.samples import add_documents, add_qrels, add_run, add_topics, run_text
@@ -56,6 +59,9 @@ SECRETS = {
     "colleague-name": ["organizers"],
     "model-name": ["organizers"],
     "applicant-name": ["organizers"],
+    "hidden-value": ["organizers"],
+    "connection-name": ["organizers"],
+    "connection-key": [],
 }
 
 
@@ -64,7 +70,14 @@ def things(campaign, assessor, settings):
     """A campaign with something of everything that could leak."""
     settings.REQUESTS_A_MINUTE = 10**6
     add_topics(campaign, "1", "2", "3")
-    add_documents(campaign, "first-document", "second", "third")
+    add_documents(campaign, "second", "third")
+    first = {"first-document": "The text of document first-document."}
+    store(campaign, first, fields='{"margin": "hidden-value"}', url="hidden-value")
+    choose_fields(campaign=campaign, shown=[], searched=["text", "margin"])
+    picture = campaign.pictures.create(path="a.png", name="a.png", content_type="image/png")
+    save_connection(
+        name="connection-name", kind="json", url="http://127.0.0.1/", key="connection-key"
+    )
     ranking = {"1": "first-document second third", "2": "second third", "3": "third second"}
     run = add_run(campaign, "rival-run", ranking, team="rival-team")
     own_run = add_run(campaign, "own-run", dict.fromkeys("123", "second"), team="own-team")
@@ -98,6 +111,7 @@ def things(campaign, assessor, settings):
         "invitation": campaign.invitations.get().pk,
         "invitation_link": link,
         "draft": draft.pk,
+        "picture": picture.pk,
     }
 
 

@@ -35,6 +35,7 @@ def groups(phase, published):
     }
     for part in ("scores", "qrels", "rankings", "text"):
         found[part] = everyone if part in published else organizers
+    found["pictures"] = found["judges"] | found["text"]
     return found
 
 
@@ -56,6 +57,7 @@ save-email          accounts    /account/email/
 change-password     accounts    /account/password/
 revoke-token        accounts    /account/tokens/0/revoke/
 new-campaign        founders    /new/
+connections         nobody      /connections/
 apply               everyone    ~apply/
 campaign            members     ~
 
@@ -87,6 +89,7 @@ compare-differences scores      ~leaderboard/compare/differences/
 compare-overlap     rankings    ~leaderboard/compare/overlap/
 compare-topic       rankings    ~leaderboard/compare/topic/
 document            text        ~document/?id=first-document
+picture             pictures    ~picture/{picture}/
 index-terms         text        ~document/terms/?id=first-document
 export              scores      ~export/leaderboard/
 export              scores      ~export/topic-scores/
@@ -107,13 +110,18 @@ preview-upload      organizers  ~upload/topics/{draft}/
 ids                 organizers  ~ids/
 answer-ids          organizers  ~ids/0/
 job                 organizers  ~jobs/{draft}/
+cancel-job          organizers  ~jobs/{draft}/cancel/
 topics              organizers  ~topics/
 new-topic           organizers  ~topics/new/
 edit-topic          organizers  ~topics/{topic}/
 documents           organizers  ~documents/
+fields              organizers  ~documents/fields/
+upload-pictures     organizers  ~documents/pictures/
 runs                organizers  ~runs/
 edit-run            organizers  ~runs/{run}/
 withdraw-run        organizers  ~runs/{run}/withdraw/
+fetch               organizers  ~runs/fetch/
+fetch-again         organizers  ~runs/{run}/fetch/
 baselines           organizers  ~runs/baselines/
 baseline            organizers  ~runs/baselines/tfidf/
 boolean-queries     organizers  ~runs/baselines/queries/
@@ -192,6 +200,8 @@ change_run          organizers  PATCH   ~/runs/{run}            {"priority":2}
 withdraw_run        submitters  DELETE  ~/runs/{own_run}
 withdraw_run        organizers  DELETE  ~/runs/{run}
 queue_run           organizers  POST    ~/runs/{run}/queue      {}
+list_connections    organizers  GET     ~/connections
+fetch_run           organizers  POST    ~/runs/fetch            {"name":"live"}
 list_pool           organizers  GET     ~/pool
 build_pool          organizers  POST    ~/pool                  {"depth":3}
 get_progress        organizers  GET     ~/progress
