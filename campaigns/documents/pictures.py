@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from campaigns.documents.fields import FieldSettings
 from campaigns.models import Campaign, Picture
-from campaigns.storage.database import writing
+from campaigns.storage.database import in_chunks, writing
 from poolhouse_core.formats.files import InputFile, some_files
 from poolhouse_core.formats.limits import Limit
 from poolhouse_core.formats.records import storable
@@ -37,21 +37,15 @@ def import_pictures(
             others.append(file.basename)
     if not pictures:
         raise Refusal(f"There is no picture here. Choose files in {', '.join(FORMATS)}.")
-    # The archive's own name may change from week to week.
-    paths = [re.split(r"[/\\]", storable(file.name)) for file, _ in pictures]
-    levels = zip(*(path[:-1] for path in paths), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     held: list[Picture] = []
+    paths = _paths(campaign, [file.name for file, _ in pictures])
     for done, ((file, content_type), path) in enumerate(zip(pictures, paths, strict=True), 1):
-        place = {"path": "/".join(path[shared:]), "name": path[-1]}
+        place = {"path": "/".join(path), "name": path[-1]}
         held.append(
             Picture(campaign=campaign, content_type=content_type, data=_content(file), **place)
         )
         if done == len(pictures) or sum(len(each.data) for each in held) > TRANSACTION_BYTES:
-            with writing(campaign):
-                names, same = [each.name for each in held], [each.path for each in held]
-                campaign.pictures.filter(name__in=names, path__in=same).only("pk").delete()
-                Picture.objects.bulk_create({each.path: each for each in held}.values())
+            _store(campaign, held)
             held = []
             progress(
                 f"Stored {done:,} of {counted(len(pictures), 'picture')}", done / len(pictures)
@@ -62,6 +56,29 @@ def import_pictures(
             "Choose the field that names them, under Documents or with `poolhouse fields`."
         )
     return Report(f"Stored {counted(len(pictures), 'picture')}.", notes=notes)
+
+
+def _paths(campaign: Campaign, names: list[str]) -> list[list[str]]:
+    """Without the folders that all share, since an archive's name may change from week to week.
+
+    Those that tell a stored picture from another of its name are kept.
+    """
+    paths = [re.split(r"[/\\]", storable(name)) for name in names]
+    levels = zip(*(path[:-1] for path in paths), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    stored = set(campaign.pictures.values_list("path", flat=True))
+    return [
+        path[next((n for n in range(shared) if "/".join(path[n:]) in stored), shared) :]
+        for path in paths
+    ]
+
+
+def _store(campaign: Campaign, pictures: list[Picture]) -> None:
+    with writing(campaign):
+        for some in in_chunks(pictures):
+            names, paths = [each.name for each in some], [each.path for each in some]
+            campaign.pictures.filter(name__in=names, path__in=paths).only("pk").delete()
+        Picture.objects.bulk_create({each.path: each for each in pictures}.values())
 
 
 def _content(file: InputFile) -> bytes:
@@ -90,11 +107,14 @@ def picture_addresses(campaign: Campaign, values: Collection[str]) -> dict[str, 
         list(campaign.pictures.filter(name__in=names).values_list("pk", "path")) if names else []
     )
     for value, parts in wanted.items():
-        fitting = [pk for pk, path in stored if _has_same_end(path.split("/"), parts)]
-        if len(fitting) == 1:
-            found[value] = reverse("picture", args=[campaign.slug, fitting[0]])
+        fitting = [(pk, n) for pk, path in stored if (n := _same_end(path.split("/"), parts))]
+        longest = max((n for _, n in fitting), default=0)
+        if len(best := [pk for pk, n in fitting if n == longest]) == 1:
+            found[value] = reverse("picture", args=[campaign.slug, best[0]])
     return found
 
 
-def _has_same_end(first: list[str], second: list[str]) -> bool:
-    return all(a == b for a, b in zip(reversed(first), reversed(second), strict=False))
+def _same_end(first: list[str], second: list[str]) -> int:
+    """The length of the shorter path if the other ends with it, and otherwise 0."""
+    length = min(len(first), len(second))
+    return length if first[-length:] == second[-length:] else 0

@@ -27,6 +27,8 @@ from assessments.planning.sample import take_sample
 from assessments.queue.assignments import free_pairs
 from assessments.queue.plan import set_plan
 from assessments.queue.progress import summary
+from campaigns.documents.fields import choose_fields
+from campaigns.documents.stored import stored_documents
 from campaigns.models import Role
 from campaigns.scale import ScaleStep
 from campaigns.storage.database import writing
@@ -60,6 +62,7 @@ class History:
         add_topics(campaign, *TOPICS)
         self.topics = {topic.key: topic for topic in campaign.topics.all()}
         self._save_scale({})
+        choose_fields(campaign=campaign, volatile=["price"])
         self._store({key: self.chance.choice(TEXTS) for key in LETTERS[:-1]})
         self.add_run()
         self.build_pool()
@@ -215,6 +218,13 @@ class History:
 
     def replace_text(self):
         self._store({self.chance.choice([*LETTERS, *self.ids.values()]): self.chance.choice(TEXTS)})
+
+    def refresh_prices(self):
+        price = str(self.chance.randrange(100))
+        texts = self.model.texts
+        lines = (json.dumps({"id": key, "text": texts[key], "price": price}) for key in texts)
+        self._import("documents", "documents.jsonl", "\n".join(lines), replace=True)
+        assert {each.titled_fields["price"] for each in stored_documents(self.campaign)} == {price}
 
     def keep_grades(self):
         keep_grades(campaign=self.campaign)
