@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lowest bench
+.PHONY: demo test test-services lint lowest bench
 
 demo: .venv/app
 	$(BIN)/poolhouse demo $(if $(PORT),--port $(PORT))
 
 test: .venv/dev
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+
+# Against a real search engine, in which it makes an index of its own and removes it.
+test-services: .venv/dev
+	$(BIN)/pytest tests/services $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check
