@@ -25,6 +25,8 @@ REPLY_BYTES = Limit("POOLHOUSE_MAX_REPLY_BYTES", 32 * 2**20, "")
 ATTEMPTS, FIRST_WAIT = 3, 0.5
 # A server that says when to come back is believed this often, and for this long.
 ATTEMPTS_IF_ASKED, LONGEST_WAIT = 8, 120
+# A call that starts this late does not delay the next, or the rate would never be reached.
+LATE_START = 0.02
 SHORTEST_SECRET = 8
 KEY = "{key}"
 SECRET_NAME = re.compile(r"(?i)key|token|secret|auth|pass|sig|cookie|^code$")
@@ -125,8 +127,10 @@ class Client:
     def _wait_for_turn(self) -> None:
         while not self._closed.is_set():
             with self._lock:
-                if (left := self._next_start - time.monotonic()) <= 0:
-                    self._next_start = time.monotonic() + 1 / self._connection.calls_per_second
+                now = time.monotonic()
+                if (left := self._next_start - now) <= 0:
+                    start = max(self._next_start, now - LATE_START)
+                    self._next_start = start + 1 / self._connection.calls_per_second
                     return
             self._closed.wait(left)
         raise Failure("the work was stopped")

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -158,12 +158,17 @@ def _keys(value: Any) -> str:
 
 
 def _document_fields(fields: Any) -> dict[str, Any]:
-    def is_embedding(value: Any) -> bool:
-        is_long = isinstance(value, list) and len(value) > LONGEST_LIST_OF_NUMBERS
-        return is_long and type(value[0]) in (int, float)
-
     return {
         name: value
         for name, value in (fields.items() if isinstance(fields, dict) else ())
-        if not (NOT_A_FIELD.fullmatch(name) or is_embedding(value))
+        if _is_field(name) and not (isinstance(value, list) and _is_embedding(value))
     }
+
+
+@lru_cache(1000)
+def _is_field(name: str) -> bool:
+    return not NOT_A_FIELD.fullmatch(name)
+
+
+def _is_embedding(values: list[Any]) -> bool:
+    return len(values) > LONGEST_LIST_OF_NUMBERS and type(values[0]) in (int, float)

@@ -41,7 +41,7 @@ def completed_arguments(campaign: Campaign, *, name: str, **given: Any) -> dict[
     given = {key: value for key, value in given.items() if value}
     fetched = campaign.runs.filter(settings__has_key=CONNECTION).order_by("pk")
     earlier = fetched.filter(settings__series=name).last() or fetched.filter(name=name).first()
-    arguments = fetch_arguments(earlier) if earlier else {"name": name}
+    arguments: dict[str, Any] = fetch_arguments(earlier) if earlier else {"name": name}
     if given.get(CONNECTION) not in (None, arguments.get(CONNECTION)):
         arguments = {"name": arguments["name"]}
     if "request" in given:

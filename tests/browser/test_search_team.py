@@ -2,6 +2,8 @@
 
 import re
 import threading
+from itertools import groupby
+from operator import itemgetter
 
 from playwright.sync_api import expect
 
@@ -85,26 +87,31 @@ def upload_the_log(page):
     page.get_by_role("link", name="Continue").click(timeout=PATIENCE)
 
 
-def add_connections(page, shop):
+def add_connection(page, shop, name, kind):
     tab(page, "Runs")
     page.get_by_role("link", name="Fetch from a search engine").click()
     page.get_by_role("link", name="Add a connection").click()
-    for name, kind in KINDS.items():
-        page.get_by_label("Name").fill(name)
-        page.get_by_label("Kind").select_option(kind)
-        page.get_by_label("URL").fill(f"{shop.server.url}/{name}")
-        page.get_by_label("Key", exact=True).fill(KEY)
-        page.get_by_role("button", name="Save").click()
-        expect(page.get_by_role("status")).to_contain_text(f"Saved {name}")
-    check_page(page)
-    page.get_by_role("link", name="Poolhouse").click()
-    page.get_by_role("link", name="Shop").click()
+    if name == "new":
+        check_page(page)
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Kind").select_option(kind)
+    page.get_by_label("URL").fill(f"{shop.server.url}/{name}")
+    page.get_by_label("Key", exact=True).fill(KEY)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text(f"The request goes to {shop.server.url}/{name}")).to_be_visible()
+
+
+def try_the_other_engines_failures(page, shop):
+    others = [failure for failure in FAILURES if failure[0] not in KINDS.values()]
+    for kind, failures in groupby(others, itemgetter(0)):
+        add_connection(page, shop, kind, kind)
+        for _, reply, cause in failures:
+            shop.server.first = [reply]
+            page.get_by_role("button", name="Try it").click()
+            expect(page.get_by_role("alert")).to_contain_text(cause)
 
 
 def try_and_fetch(page, shop, name):
-    tab(page, "Runs")
-    page.get_by_role("link", name="Fetch from a search engine").click()
-    page.get_by_role("link", name=name, exact=True).click()
     page.get_by_label("Topic to try").fill("kettle")
     page.get_by_role("button", name="Try it").click()
     expect(page.get_by_role("heading", name="2 hits for kettle")).to_be_visible()
@@ -153,8 +160,9 @@ def test_from_a_query_log_to_a_comparison(installation, new_page, stand_in):
     server, shop, page = installation.serve(), Shop(stand_in), new_page()
     sign_up(page, server.next_link(), "organizer")
     upload_the_log(page)
-    add_connections(page, shop)
-    for name in RANKINGS:
+    try_the_other_engines_failures(page, shop)
+    for name, kind in KINDS.items():
+        add_connection(page, shop, name, kind)
         try_and_fetch(page, shop, name)
     choose_fields(page, shop)
 

@@ -5,11 +5,12 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
-from campaigns.connections.kinds import KINDS
+from campaigns.connections.kinds import CHAT, KINDS
 from campaigns.connections.managing import MOST_AT_ONCE, remove_connection, save_connection
-from campaigns.models import Connection
+from campaigns.models import Campaign, Connection
 from poolhouse.web.access import signed_in_user
 from poolhouse.web.forms import posted, refusals_shown_on
 
@@ -61,6 +62,14 @@ def list_connections(request: HttpRequest) -> HttpResponse:
         with refusals_shown_on(form):
             connection = save_connection(key=key, headers=headers, **given)
             messages.success(request, f"Saved {connection}. Every organizer can use it.")
-            return redirect("connections")
+            return redirect(_next_page(request, connection))
     rows = [(each, KINDS[each.kind].label) for each in Connection.objects.all()]
     return render(request, "home/connections.html", {"form": form, "rows": rows})
+
+
+def _next_page(request: HttpRequest, saved: Connection) -> str:
+    """Whoever came from fetching a run goes back to that."""
+    slug = request.GET.get("campaign", "").replace("\0", "")
+    if saved.kind != CHAT and Campaign.objects.filter(slug=slug).exists():
+        return reverse("fetch", args=[slug], query={"connection": saved.name})
+    return reverse("connections")

@@ -156,7 +156,7 @@ def test_calls_are_bounded_in_number_and_in_rate(stand_in, db):
     stand_in.answer = answer
     seconds_for_ten(calls_at_once=2, calls_per_second=10_000)
     assert crowded == [False] * 10
-    assert seconds_for_ten(calls_per_second=30) >= 0.3
+    assert seconds_for_ten(calls_per_second=30) >= 0.28
 
 
 def test_the_query_stays_text_in_json(campaign, engine):
