@@ -9,7 +9,7 @@ demo: .venv/app
 test: .venv/dev
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
-# Against a real search engine, in which it makes an index of its own and removes it.
+# Against a real OpenSearch, in which it makes an index and removes it, and a real llama-server.
 test-services: .venv/dev
 	$(BIN)/pytest tests/services $(ARGS)
 

@@ -38,6 +38,7 @@ def import_pictures(
     if not pictures:
         raise Refusal(f"There is no picture here. Choose files in {', '.join(FORMATS)}.")
     held: list[Picture] = []
+    changed: list[str] = []
     paths = _paths(campaign, [file.name for file, _ in pictures])
     for done, ((file, content_type), path) in enumerate(zip(pictures, paths, strict=True), 1):
         place = {"path": "/".join(path), "name": path[-1]}
@@ -45,12 +46,17 @@ def import_pictures(
             Picture(campaign=campaign, content_type=content_type, data=_content(file), **place)
         )
         if done == len(pictures) or sum(len(each.data) for each in held) > TRANSACTION_BYTES:
-            _store(campaign, held)
+            changed += _store(campaign, held)
             held = []
             progress(
                 f"Stored {done:,} of {counted(len(pictures), 'picture')}", done / len(pictures)
             )
     notes = [f"Left out, since they are not pictures: {some_of(others)}."] * bool(others)
+    if changed:
+        notes.append(
+            f"These took the place of different pictures: {some_of(changed)}. Their documents keep "
+            "their judgments. To have one judged again, give its picture a new name."
+        )
     if not FieldSettings.of(campaign).picture:
         notes.append(
             "Choose the field that names them, under Documents or with `poolhouse fields`."
@@ -73,12 +79,17 @@ def _paths(campaign: Campaign, names: list[str]) -> list[list[str]]:
     ]
 
 
-def _store(campaign: Campaign, pictures: list[Picture]) -> None:
+def _store(campaign: Campaign, pictures: list[Picture]) -> list[str]:
+    """Returns the paths whose pictures have changed."""
+    new, changed = {each.path: each for each in pictures}, []
     with writing(campaign):
         for some in in_chunks(pictures):
             names, paths = [each.name for each in some], [each.path for each in some]
-            campaign.pictures.filter(name__in=names, path__in=paths).only("pk").delete()
-        Picture.objects.bulk_create({each.path: each for each in pictures}.values())
+            old = campaign.pictures.filter(name__in=names, path__in=paths)
+            changed += [each.path for each in old if bytes(each.data) != new[each.path].data]
+            old.delete()
+        Picture.objects.bulk_create(new.values())
+    return changed
 
 
 def _content(file: InputFile) -> bytes:

@@ -1,10 +1,12 @@
 """What is particular to Quepid's CSV files."""
 
 import re
+from dataclasses import replace
 
 import polars as pl
 
-from poolhouse_core.formats.headers import plain
+from poolhouse_core.formats.headers import SKIP, plain
+from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.tables import InputTable
 
 # In its detailed and snapshot files, every other column is a field of the document.
@@ -31,6 +33,18 @@ def _headers(table: InputTable) -> list[str]:
 
 def has_fields(table: InputTable) -> bool:
     return {"caseid", "querytext", "docid"} <= set(_headers(table))
+
+
+def with_own_roles(table: InputTable, options: ReadOptions) -> InputTable:
+    """A product's field called model, score or position says nothing of the ranking."""
+    named = {part.partition("=")[0].strip().lower() for part in options.columns}
+    headers = _headers(table)
+    if not has_fields(table) or "docposition" not in headers or "rank" in named:
+        return table
+    dropped = {"run", "score", "tag", "rank"} - named
+    roles = [SKIP if role in dropped else role for role in table.columns]
+    roles[headers.index("docposition")] = "rank"
+    return replace(table, columns=tuple(roles))
 
 
 def normalized(table: InputTable, frame: pl.DataFrame, is_book: bool = False) -> pl.DataFrame:

@@ -21,6 +21,7 @@ from poolhouse_core.formats.headers import (
 from poolhouse_core.formats.options import ReadOptions
 from poolhouse_core.formats.pairs import chosen_format, open_pairs
 from poolhouse_core.formats.qrels_formats import GRADE
+from poolhouse_core.formats.quepid import with_own_roles
 from poolhouse_core.formats.tables import InputTable
 from poolhouse_core.refusal import message
 
@@ -87,6 +88,7 @@ def open_run(file: InputFile, options: ReadOptions) -> tuple[InputTable, PairFor
         if format is TREC:
             _refuse_swapped(table)
         return table, format
+    found = found if options.form else with_own_roles(found, options)
     if format in (LIST, SET) and not found.header and not options.columns and found.grid.width > 2:
         # A Boolean run is often written as a TREC run, with ranks and scores that mean nothing.
         columns = _recognise(file, found.grid).columns or SCORES.columns

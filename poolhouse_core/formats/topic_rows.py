@@ -62,6 +62,7 @@ class TopicRows:
         schema = {"line": pl.Int64, "number": pl.Int64, "weight": pl.String}
         rows = pl.DataFrame(self._rows, schema, orient="row")
         rows = rows.with_columns(self._weights(rows, by_query)).hstack(wordings[rows["number"]])
+        rows = self._without_total(rows)
         self._check_same_text(rows)
         weight = pl.when(pl.col("weight").count() > 0).then(pl.col("weight").sum())
         topics = rows.group_by("id", maintain_order=True).agg(
@@ -125,6 +126,15 @@ class TopicRows:
         )
         findings.refuse()
         return weights.scatter(given["index"], given["weight"])
+
+    def _without_total(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """As a topic, a spreadsheet's sum would have half of all the weight."""
+        is_sum = (2 * pl.col("weight")).is_close(pl.col("weight").sum(), rel_tol=1e-6)
+        is_total = pl.col("title").str.contains(r"(?i)^((grand )?totals?|sum):?$") & is_sum
+        kept = rows.filter(~is_total.fill_null(False))
+        if kept.height < rows.height:
+            self._source.note("The row with the total was left out.")
+        return kept
 
     def _check_same_text(self, rows: pl.DataFrame) -> None:
         versions = rows.unique(

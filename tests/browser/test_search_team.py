@@ -166,6 +166,11 @@ def test_from_a_query_log_to_a_comparison(installation, new_page, stand_in):
         try_and_fetch(page, shop, name)
     choose_fields(page, shop)
 
+    tab(page, "Leaderboard")
+    page.get_by_role("link", name="Compare", exact=True).click()
+    expect(page.get_by_role("heading", name="The most changed topics")).to_be_visible()
+    check_page(page)
+
     tab(page, "Pool")
     page.get_by_label("Depth", exact=True).fill("2")
     page.get_by_role("button", name="Build the pool").click()
@@ -179,3 +184,11 @@ def test_from_a_query_log_to_a_comparison(installation, new_page, stand_in):
     tab(page, "Leaderboard")
     page.get_by_role("link", name="Compare", exact=True).click()
     expect(page.get_by_role("main")).to_contain_text("new (A) wins 3 topics", timeout=PATIENCE)
+    expect(page.get_by_role("main")).to_contain_text("The weights change the winner")
+    page.get_by_label("Weight the topics").check()
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("main")).to_contain_text(
+        re.compile(r"old scores 0\.\d+ higher than new")
+    )
+    expect(page.get_by_role("main")).to_contain_text("Weighted by topic")
+    check_page(page)

@@ -12,7 +12,7 @@ from tests.assessments.labelling.chats import TEXTS, pooled
 
 def test_a_real_server_labels_and_its_failures_are_listed(campaign):
     if not (url := os.environ.get("TEST_CHAT_URL")):
-        pytest.skip("needs a chat endpoint's base address in TEST_CHAT_URL")
+        pytest.fail("Give a llama-server's address, with /v1, in TEST_CHAT_URL.", pytrace=False)
     pooled(campaign, TEXTS | {"long": " ".join(map(str, range(50_000)))})
     save_connection(name="llama", kind="chat", url=url)
     label_pairs(campaign=campaign, connection="llama", model="smol", characters=1_000_000)

@@ -93,7 +93,9 @@ def _table(source: TextSource, grids: list[Grid]) -> InputTable:
     numbered = [bool(_DIGIT.search(row[0])) for row in rows]
     has_unknown_header = len(rows) > 1 and not numbered[0] and all(numbered[1:])
     columns = kind.name_columns(rows) if grid.width > 1 else []
-    if grid.named or has_unknown_header or not columns or len(columns) < grid.width:
+    # In a list of sentences, the first comma does not end an id.
+    is_prose = not is_tabbed and columns[:1] == ["id"] and any(" " in row[0] for row in rows)
+    if grid.named or has_unknown_header or is_prose or not columns or len(columns) < grid.width:
         raise no_header(source.file, grid, kind.needs)
     notes = [f"With no header, the columns were read as {', '.join(columns)}."]
     return InputTable(source.file, grid, tuple(columns), None, notes if len(columns) > 2 else [])
