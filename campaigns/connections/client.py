@@ -6,10 +6,11 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from itertools import islice
+from multiprocessing.pool import ThreadPool
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Self, TypeVar
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
@@ -107,22 +108,25 @@ class Client:
             except Failure as failure:
                 return item, failure
 
-        at_once, items = self._connection.calls_at_once, iter(items)
-        threads = ThreadPoolExecutor(at_once)
-        pending: set[Future[tuple[T, R | Failure]]] = set()
-        try:
+        at_once, items, pending = self._connection.calls_at_once, iter(items), 0
+        done: SimpleQueue[Any] = SimpleQueue()
+        # Unlike an executor's threads, these do not keep a stopped command waiting for their calls.
+        with ThreadPool(at_once) as threads:
             while True:
-                more = islice(items, 2 * at_once - len(pending))
-                pending |= {threads.submit(attempt, item) for item in more}
+                for item in islice(items, 2 * at_once - pending):
+                    threads.apply_async(attempt, [item], callback=done.put, error_callback=done.put)
+                    pending += 1
                 if not pending:
                     return
-                done, pending = wait(pending, 0.25, FIRST_COMPLETED)
-                if done:
-                    yield [future.result() for future in done]
-                else:
+                try:
+                    results = [done.get(timeout=0.25), *(done.get() for _ in range(done.qsize()))]
+                except Empty:
                     on_idle()
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+                    continue
+                for error in (each for each in results if isinstance(each, BaseException)):
+                    raise error
+                pending -= len(results)
+                yield results
 
     def _wait_for_turn(self) -> None:
         while not self._closed.is_set():

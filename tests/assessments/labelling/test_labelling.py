@@ -1,9 +1,9 @@
 import json
 import re
+import threading
 import time
 
 import pytest
-from tests.stand_ins import HANG_UP, Reply
 
 from assessments.judgments.import_qrels import import_qrels
 from assessments.judgments.manage_sources import opt_model
@@ -28,6 +28,7 @@ from tests.assessments.labelling.chats import (
     pooled,
     store,
 )
+from tests.stand_ins import HANG_UP, Reply
 
 KEY = "sk-a-key-that-stays-secret"
 
@@ -273,3 +274,23 @@ def test_the_api_starts_a_job_and_lists_its_labels(campaign, server, organizer, 
     assert client.get(f"{root}/jobs/{started['job']}", headers=token).json()["state"] == "done"
     items = client.get(f"{root}/labels", headers=token).json()["items"]
     assert [(item["document"], item["grade"]) for item in items] == [("a", 1), ("b", 0)]
+
+
+def test_a_command_that_stops_does_not_wait_for_its_other_calls(installation, stand_in, tmp_path):
+    answered = threading.Event()
+    stand_in.answer = lambda request: (
+        error(401, "invalid_api_key") if "dry" in request.body.decode() else answered.wait(300)
+    )
+    files = {
+        "topics": "1\triver floods\n",
+        "documents": "a\tA flood.\nb\tA dry year.\n",
+        "runs": "1 Q0 a 1 2 r\n1 Q0 b 2 1 r\n",
+    }
+    installation("create", "c")
+    for what, text in files.items():
+        (tmp_path / what).write_text(text)
+        installation("import", "c", what, tmp_path / what)
+    installation("connect", "llm", "--kind", "chat", "--url", stand_in.url)
+    arguments = "label", "c", "--connection", "llm", "--model", "m", "--depth", 2
+    assert "the key is wrong" in installation.attempt(*arguments).stderr
+    answered.set()
