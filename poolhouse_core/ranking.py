@@ -50,6 +50,13 @@ def positions(topic: Numbers, score: Scores, document: pl.Series) -> Numbers:
     return position
 
 
+def line_hashes(
+    topic: NDArray[np.integer], position: NDArray[np.integer], document: pl.Series
+) -> NDArray[np.uint64]:
+    """Two runs' sums of these are equal just when their rankings are."""
+    return pl.DataFrame({"topic": topic, "at": position, "id": document}).hash_rows().to_numpy()
+
+
 def _ranked(
     rows: NDArray[np.intp], topic: Numbers, score: Scores, document: pl.Series
 ) -> NDArray[np.intp]:

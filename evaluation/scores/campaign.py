@@ -83,7 +83,9 @@ class Scores:
         now = firm = rankings(listed)
         if (loose := self.qrels.filter(~IS_FIRM)).height:
             firm = rankings(listed.join(loose, PAIR, "anti"))
-        return TopResults(now, np.arange(len(now)) % len(runset), firm, not has_pool)
+        return TopResults(
+            now, np.arange(len(now)) % len(runset), firm, not has_pool, hashes=runset.hashes
+        )
 
     def over(self, topics: Collection[str]) -> "Scores":
         """The same as if only these topics were judged."""

@@ -129,6 +129,7 @@ class RunScores:
     values: dict[Measure, Floats] = field(repr=False)
     relstrings: list[str] = field(repr=False)
     top: Rankings | None = field(default=None, repr=False)
+    top_hash: int = field(default=0, repr=False)
     # Notes say how the run was read; warnings, where it does not fit the qrels.
     notes: list[str]
     warnings: list[str]

@@ -10,7 +10,7 @@ from poolhouse_core.measures import Measure, Rankings
 from poolhouse_core.measures.coverage import DEEPEST_COVERAGE
 from poolhouse_core.measures.hits import Integers
 from poolhouse_core.measures.parameters import LARGEST
-from poolhouse_core.ranking import Numbers, positions
+from poolhouse_core.ranking import Numbers, line_hashes, positions
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.scorer import mismatches
 from poolhouse_core.scorer.judgments import Judgments
@@ -112,6 +112,7 @@ class Scorer:
             values={measure: measure.per_topic(rankings) for measure in self.measures},
             relstrings=relstrings(rankings, rules.relstring_length),
             top=top,
+            top_hash=_top_hash(run, numbers) if rules.keeps_top else 0,
             notes=run.notes,
             warnings=warnings,
         )
@@ -153,3 +154,11 @@ class Scorer:
                 f"{ranked[0] if ranked else 'a cut at a depth'} needs an order. Ask for set "
                 "measures, such as SetP, SetR and SetF, or give the run a rank or score column."
             )
+
+
+def _top_hash(run: RunInput, topic_numbers: Numbers) -> int:
+    pairs = run.pairs
+    position = positions(pairs.topic, pairs.value, pairs.document)
+    topic = topic_numbers[pairs.topic]
+    top = (position <= DEEPEST_COVERAGE) & (topic >= 0)
+    return int(line_hashes(topic[top], position[top], pairs.document.filter(top)).sum())

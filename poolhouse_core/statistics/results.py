@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
@@ -142,6 +142,7 @@ class Comparisons(Sequence[Comparison]):
         names = dict(enumerate(run.name for run in runs))
         place = None if baseline is None else _place_of(baseline, runs)
         tops = TopResults.of_each([run.top for run in runs if run.top is not None], judged_only)
+        tops = replace(tops, hashes=np.array([run.top_hash for run in runs], np.uint64))
         rows = [
             row
             for measure in runs[0].values

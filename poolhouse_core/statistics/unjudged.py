@@ -53,6 +53,8 @@ class TopResults:
     may_be_complete: bool = True
     # trec_eval's -J.
     judged_only: bool = False
+    # Per run, a hash of its top documents. No judgment can part two runs that have the same.
+    hashes: NDArray[np.uint64] | None = None
 
     @classmethod
     def of_each(cls, runs: Sequence[Rankings], judged_only: bool = False) -> Self:
@@ -95,6 +97,8 @@ class TopResults:
         depth = self._depths(measure, first, second)
         down, up, least_judged = np.zeros(len(first)), np.zeros(len(first)), np.ones(len(first))
         in_doubt = ~self.taken_as_complete(first, second) & (not is_coverage(measure))
+        if self.hashes is not None:
+            in_doubt &= self.hashes[first] != self.hashes[second]
         for each in np.unique(depth[in_doubt]).tolist():
             pairs = in_doubt & (depth == each)
             a, b = first[pairs], second[pairs]

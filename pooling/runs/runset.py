@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from campaigns.storage.cache import Cache
-from poolhouse_core.ranking import rank
+from poolhouse_core.ranking import line_hashes, rank
 from pooling.runs.encoding import NOTHING, Codes, Dictionary, EncodedRun, Encoder
 from pooling.runs.segments import bounds_of, ranges, split
 
@@ -133,6 +133,17 @@ class RunSet:
         """Roughly, with what scoring keeps for each document."""
         documents = BYTES_PER_DOCUMENT * len(self.topics.dictionary.documents)
         return self.topics.codes.nbytes + self.topics.lengths.nbytes + documents
+
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """Per run. They are equal for runs with the same rankings."""
+        lengths = self.topics.lengths.ravel()
+        ranking = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        position = ranges(np.zeros_like(lengths), lengths)
+        lines = line_hashes(ranking // len(self), position, pl.Series(self.topics.codes))
+        sums = np.zeros(len(self), np.uint64)
+        np.add.at(sums, ranking % len(self), lines)
+        return sums
 
     def lengths(self, topics: Sequence[str]) -> Codes:
         """Of each ranking, as topics by runs."""

@@ -1,5 +1,9 @@
+import json
+
 import pytest
 
+import poolhouse
+from assessments.judgments.import_qrels import import_qrels
 from campaigns.topics import import_topics
 from evaluation.reports.overlap import rank_biased_overlap
 from poolhouse_core.formats.files import InputFile
@@ -45,3 +49,17 @@ def test_compare_shows_what_changed_before_anything_is_judged(campaign, as_organ
     ]
     download = as_organizer.get(address, {"format": "csv"})
     assert b"".join(download.streaming_content).splitlines()[1] == b"3,desk,1,0,0,0.0,0.0"
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("x", "no_difference"), ("y", "needs_judging")])
+def test_no_judging_could_part_two_runs_with_the_same_rankings(
+    campaign, as_organizer, last, verdict
+):
+    qrels = {topic: {"a": 1, "b": 0} for topic in "123"}
+    runs = {name: {t: ["a", end] for t in "123"} for name, end in {"old": "x", "new": last}.items()}
+    assert poolhouse.compare(qrels, runs, "P@10")[0].verdict == verdict
+    import_qrels(campaign=campaign, files=[InputFile.of("q.json", json.dumps(qrels).encode())])
+    files = [InputFile.of(f"{name}.json", json.dumps(run).encode()) for name, run in runs.items()]
+    import_runs(campaign=campaign, files=files)
+    page = as_organizer.get(f"{campaign.get_absolute_url()}leaderboard/compare/?measure=P@10")
+    assert page.context["focus"].verdict == verdict
