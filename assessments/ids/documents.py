@@ -74,7 +74,7 @@ def stored_misses(
 
 def passage_parents(campaign: Campaign, ids: pl.Series, judged: pl.Series) -> dict[str, str]:
     """From a run's ids to the documents that they seem to be passages of."""
-    separator = _separator(campaign, set(ids.head(RUN_SAMPLE)), set(judged))
+    separator = likely_separator(set(ids.head(RUN_SAMPLE)), _exactly(campaign, judged))
     return parents(ids.unique().to_list(), separator) if separator else {}
 
 
@@ -82,18 +82,22 @@ def stored_passages(
     campaign: Campaign, runset: RunSet, judged: pl.Series
 ) -> tuple[list[int], dict[str, str]]:
     """The runs that seem to rank passages, and the document that each of those is from."""
-    places, found, known = [], dict[str, str](), set(judged)
-    for run, sample in enumerate(_samples(runset)):
-        if separator := _separator(campaign, sample, known):
+    places, found = [], dict[str, str]()
+    lookup, samples = _exactly(campaign, judged), _samples(runset)
+    known = lookup(list(set().union(*samples)))
+    for run, sample in enumerate(samples):
+        if known.isdisjoint(sample) and (separator := likely_separator(sample, lookup)):
             places.append(run)
             found |= parents(retrieved_documents(runset, [run]).unique().to_list(), separator)
-    return places, {passage: found[passage] for passage in found if passage not in known}
+    whole = lookup(list(found))
+    return places, {passage: found[passage] for passage in found if passage not in whole}
 
 
-def _separator(campaign: Campaign, sample: set[str], judged: set[str]) -> str:
-    if not judged.isdisjoint(sample):
-        return ""
-    return likely_separator(sample, judged.intersection if judged else partial(_stored, campaign))
+def _exactly(campaign: Campaign, judged: pl.Series) -> Lookup:
+    """Among the judged documents, or while there are none among the stored ones."""
+    if judged.is_empty():
+        return partial(_stored, campaign)
+    return lambda ids: set(judged.filter(judged.is_in(ids))) if ids else set()
 
 
 def _samples(runset: RunSet) -> list[set[str]]:

@@ -8,6 +8,7 @@ Schema = TypeVar("Schema", bound=dict[str, Any])
 SHARED_NAMES = {
     "slug": "The campaign's name as it appears in its URL.",
     "run_id": "The run's `id`.",
+    "job_id": "The job's `id`.",
     "limit": "The most items to return.",
     "offset": "How many items to skip.",
     "count": "The total number of items.",

@@ -123,7 +123,7 @@ def test_guessing_pauses_one_name_and_not_the_lab(assessor, second_assessor):
 
 
 def test_organizers_changes_are_logged_and_refused_ones_are_not(campaign, as_organizer):
-    as_organizer.post("/c/rivers/topics/new/", {"key": "two words"})
+    as_organizer.post("/c/rivers/topics/new/", {"key": "#7"})
     as_organizer.post("/c/rivers/topics/new/", {"key": "7", "title": "weirs"})
     assert list(LogEntry.objects.values_list("actor", "action", "detail")) == [
         ("organizer", "New topic", "Saved topic 7. Id: 7; Title: weirs")

@@ -161,7 +161,7 @@ def test_compare_keeps_the_leaderboards_topics(pair, as_organizer):
     [row] = download(as_organizer, "compare", topics="1,3,5", **pair)
     assert (row["mean_a"], row["wins"]) == (0.5, 3)
     page = words(as_organizer, "compare", topics="1,3,5", **pair)
-    assert "Only topics <bdi>1,3,5</bdi>" in page
+    assert "Only <bdi>topics 1,3,5</bdi>" in page
     assert "topics=1%2C3%2C5&amp;topic=1" in page
 
 

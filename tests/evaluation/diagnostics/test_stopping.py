@@ -75,7 +75,7 @@ def test_the_organizer_stops_the_topics_advised_and_may_resume(campaign, assesso
     for _ in range(22):
         desk.press(0)
     assert "Stop 1 topic as advised" in as_organizer.get(url).text
-    as_organizer.post(url, {"stop": "1 "})
+    as_organizer.post(url, {"stop": "1\t"})
     assert len(desk.finish()) <= 4
     as_organizer.post(url, {"resume": ""})
     desk.send()

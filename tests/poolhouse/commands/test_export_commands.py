@@ -80,7 +80,7 @@ def test_a_runs_unjudged_top_is_queued(run):
         ("export scores", "Choose from: topics,"),
         ("export qrels -m AP", "takes no measures"),
         ("export pool --release v1", "takes no release"),
-        ("export qrels --format json", "comes as txt, not json"),
+        ("export qrels --format json", "comes as txt or quepid or workbench, not json"),
         ("export qrels --release v9", "No release is called v9"),
         ("export leaderboard -m Accuracy", "needs the number of documents"),
         ("publish --release v9", "No release is called v9"),
