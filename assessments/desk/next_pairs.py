@@ -11,6 +11,7 @@ from assessments.desk.session import DeskSession, now_in_milliseconds, start_ses
 from assessments.judgments.derive import derive_pairs
 from assessments.models import Claim, Desk, OfficialGrade, QueueItem, TopicState
 from assessments.queue.assignments import topics_for
+from assessments.queue.urgent import with_urgent_pairs
 from campaigns.models import Campaign, Topic, User
 from campaigns.storage.database import writing
 from campaigns.storage.sql import execute, select
@@ -39,12 +40,15 @@ class TopicPosition(NamedTuple):
     last_turn: int
     judged: int
     checks_to_come: int
+    has_urgent: bool
 
 
 def position_in(session: DeskSession, topic_id: int) -> TopicPosition:
     [row] = select(
         "SELECT COALESCE(y.open, 0) - COALESCE(passed, 0), COALESCE(last_turn, -1), "
-        f"COALESCE(s.judged, 0), (SELECT COUNT(*) {_CHECKS_TO_COME}) FROM campaigns_topic t "
+        f"COALESCE(s.judged, 0), (SELECT COUNT(*) {_CHECKS_TO_COME}), "
+        "EXISTS (SELECT 1 FROM assessments_queueitem WHERE topic_id = t.id AND state = 'open' "
+        "AND turn < 0) FROM campaigns_topic t "
         "LEFT JOIN assessments_tally y ON y.topic_id = t.id "
         "LEFT JOIN assessments_topicstate s ON s.topic_id = t.id AND source_id = %s "
         "WHERE t.id = %s",
@@ -78,13 +82,7 @@ def claim_next(session: DeskSession, room: int) -> bool:
     if (topic_id := session.topic_id) is None:
         return False
     place = position_in(session, topic_id)
-    wanted = min(room, place.available)
-    found = _open_items(session, topic_id, ">", place.last_turn, wanted)
-    found += _open_items(session, topic_id, "<=", place.last_turn, wanted - len(found))
-    # A check item takes the turn that it would have if it were real.
-    found += checks_to_come(session, topic_id) if place.checks_to_come else []
-    chosen = sorted(found, key=lambda row: (row[0] <= place.last_turn, row[0]))[:room]
-    if not chosen:
+    if not (chosen := _next_items(session, topic_id, place, room)):
         return False
     claims.add(session, [(topic_id, document, purpose) for _, document, purpose in chosen])
     execute(
@@ -94,6 +92,22 @@ def claim_next(session: DeskSession, room: int) -> bool:
     )
     derive_pairs(session.campaign, topic_id, [document for _, document, _ in chosen], session.plan)
     return True
+
+
+def _next_items(
+    session: DeskSession, topic_id: int, place: TopicPosition, room: int
+) -> list[tuple[int, str, str]]:
+    wanted = min(room, place.available)
+    if place.has_urgent and (urgent := _open_items(session, topic_id, "<", 0, wanted)):
+        return urgent
+    # After this topic's urgent pairs come those of the other topics.
+    if place.last_turn < -1 and with_urgent_pairs(my_topics(session), session.source_id).exists():
+        return []
+    found = _open_items(session, topic_id, ">", place.last_turn, wanted)
+    found += _open_items(session, topic_id, "<=", place.last_turn, wanted - len(found))
+    # A check item takes the turn that it would have if it were real.
+    found += checks_to_come(session, topic_id) if place.checks_to_come else []
+    return sorted(found, key=lambda row: (row[0] <= place.last_turn, row[0]))[:room]
 
 
 def _open_items(
@@ -136,6 +150,9 @@ def choose_topic(*, campaign: Campaign, user: User, topic_id: int) -> None:
         mine = Claim.objects.filter(source=session.source_id).exclude(purpose="training")
         claims.release(campaign, mine.filter(waiting=False).exclude(topic=topic_id))
         mine.filter(topic=topic_id).update(waiting=False)
+        # Someone who chooses a topic stays on it, even while others have urgent pairs.
+        here = TopicState.objects.filter(source=session.source_id, topic=topic_id)
+        here.filter(last_turn__lt=-1).update(last_turn=-1)
         _start(session, topic_id)
         session.save()
 
@@ -174,10 +191,10 @@ def _topic_with_fewest_people(session: DeskSession) -> int | None:
     can_wait = Case(When(Q(tally__judged=0) & Q(graded), then=1), default=0)
     topics = my_topics(session).filter(Q(available__gt=0)).order_by(can_wait, "pk")
     # Among this many, one has nobody on it, if any has.
-    candidates = topics[: len(people) + 1]
-    return min(
-        candidates.values_list("pk", flat=True), key=lambda pk: people.get(pk, 0), default=None
-    )
+    some = len(people) + 1
+    keys = topics.values_list("pk", flat=True)
+    candidates = with_urgent_pairs(keys, session.source_id)[:some] or keys[:some]
+    return min(candidates, key=lambda pk: people.get(pk, 0), default=None)
 
 
 def _free_abandoned(session: DeskSession, topics: QuerySet[Topic]) -> bool:

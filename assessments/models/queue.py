@@ -21,6 +21,7 @@ class QueueItem(models.Model):
     topic = models.ForeignKey(Topic, models.CASCADE, db_index=False, related_name="queue_items")
     document = models.TextField()
     # Its place in the topic's order: a seeded hash that owes nothing to any run.
+    # `assessments.queue.urgent` makes it negative for a pair that goes first.
     turn = models.BigIntegerField()
     digest = models.CharField(max_length=32, blank=True)
     # Opinions that an organizer asked for beyond the plan's.

@@ -1,6 +1,6 @@
 """Building a campaign's pool, or building it again. Judgments are never changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from campaigns.documents.stored import text_digests
 from campaigns.models import Campaign
 from campaigns.storage.database import in_chunks, writing
+from campaigns.storage.sql import execute_for_each
 from campaigns.topics import ensure_topics, near_miss_note
 from poolhouse_core.refusal import Refusal
 from poolhouse_core.report import Progress, Report, counted, unwatched
@@ -130,6 +131,16 @@ def replace_pool(
     if dropped:
         notes.append(f"{counted(len(dropped), 'pair')} left the pool. Their judgments still count.")
     return len(added), notes
+
+
+def keep_in_pool(campaign: Campaign, entries: Sequence[NewEntry]) -> None:
+    """Pool these pairs so that no later build drops them, even those that a build pooled."""
+    with writing(campaign):
+        change_pool(campaign, add=entries)
+        execute_for_each(
+            "UPDATE pooling_poolentry SET reason = %s WHERE topic_id = %s AND document = %s",
+            ((entry.reason, entry.topic_id, entry.document) for entry in entries),
+        )
 
 
 def describe(spec: PoolSpec, selection: Selection) -> str:
