@@ -59,3 +59,22 @@ class Publication(models.Model):
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="publication")
     release = models.OneToOneField(Release, models.RESTRICT, related_name="publication")
+
+
+class DecisionBatch(models.Model):
+    """One draw of pairs to decide between some runs. It never changes."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="decision_batches")
+    # Of the runs' top documents and the ranks' weights. Batches that share it make one sample.
+    fingerprint = models.CharField(max_length=64)
+    # As they were asked for, to link back to the page.
+    run_ids = models.JSONField()
+    measure = models.TextField()
+    # How many pairs it queued.
+    size = models.PositiveIntegerField()
+    # Parquet of the sample up to this batch: every pair's probability, and whether it was drawn.
+    sample_blob = models.UUIDField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]

@@ -9,6 +9,7 @@ from poolhouse.web.home import account, campaigns, connections, joining
 from poolhouse.web.judge import desk, review, search
 from poolhouse.web.leaderboard import (
     compare,
+    decide,
     leaderboard,
     overlap,
     releases,
@@ -124,6 +125,7 @@ leaderboard_tab = [
     path("", leaderboard.show_leaderboard, name="leaderboard"),
     path("chart/", leaderboard.draw_leaderboard, name="leaderboard-chart"),
     path("queue/", leaderboard.queue_ticked_runs, name="queue-unjudged"),
+    path("decide/", decide.show_decision, name="decide"),
     path("runs/<int:run_id>/", run.show_run, name="run"),
     path("runs/<int:run_id>/charts/<str:chart>/", run.draw_run, name="run-chart"),
     path("runs/<int:run_id>/report/", run.download_report, name="run-report"),

@@ -3,12 +3,17 @@ import sys
 import polars as pl
 
 from assessments.judgments.qrels import official_qrels
+from campaigns.models import User
+from evaluation.deciding.batches import draw_sample
+from evaluation.deciding.decision import decide
+from evaluation.deciding.question import Question
 from evaluation.scores.campaign import live_scores
 from poolhouse.demo import corpus
-from poolhouse.demo.build import build_demo
+from poolhouse.demo.build import LABELLER, VISITOR, build_demo
 from poolhouse.demo.topics import GRADES, TOPICS
 from poolhouse_core.measures import parse_measure
 from pooling.models import PoolEntry
+from tests.evaluation.deciding.steps import judge_at_the_desk
 
 
 def test_the_documents_are_docstrings_under_their_dotted_names():
@@ -35,6 +40,16 @@ def test_the_labels_cover_the_pool_of_six_topics_and_leave_four(db):
     shares = [labelled[topic.id] for topic in TOPICS]
     assert min(shares[:6]) > 0.6  # All of it on Python 3.11.
     assert shares[6:] == [0, 0, 0, 0]
+
+
+def test_a_visitor_decides_between_two_runs_at_the_desk(db):
+    campaign = build_demo()
+    runs = [campaign.runs.get(name=name).pk for name in ("bm25-title", "tfidf-raw-unstemmed")]
+    assert draw_sample(question=Question.of(campaign, runs, "DCG@10"), judgments=30) == 30
+    judge_at_the_desk(campaign, User.objects.get(username=VISITOR), 30, lambda *pair: 0)
+    decision = decide(Question.of(campaign, runs, "DCG@10", LABELLER))
+    assert decision.waiting == 0
+    assert decision.bias.sentences
 
 
 def test_the_runs_differ_in_quality_and_the_boolean_one_answers_every_topic(db):

@@ -32,6 +32,9 @@ from campaigns.documents.stored import stored_documents
 from campaigns.models import Role
 from campaigns.scale import ScaleStep
 from campaigns.storage.database import writing
+from evaluation.deciding.batches import draw_sample, drawn_pairs
+from evaluation.deciding.decision import decide
+from evaluation.deciding.question import Question
 from evaluation.leaderboard.topics import exclude_topic, restore_topic
 from evaluation.releases.store import make_release
 from evaluation.scores.context import as_organizer
@@ -110,6 +113,21 @@ class History:
         )
         unjudged = {p for p in model.tops([name], 3) if not (model.official(p) or (0, False))[1]}
         model.pool = dict.fromkeys(unjudged, "queued") | model.pool
+
+    def draw_for_a_decision(self):
+        if len(self.model.active_runs) < 2:
+            return
+        names, model = self.chance.sample(list(self.model.active_runs), 2), self.model
+        run_ids = [self.campaign.runs.get(name=name).pk for name in names]
+        question = Question.of(self.campaign, run_ids, "DCG@3")
+        before = set(drawn_pairs(question).rows)
+        size = decide(question).judgments + self.chance.randint(1, 4)
+        queued = draw_sample(question=question, judgments=size)
+        new = {row[:2] for row in drawn_pairs(question).rows if row[-1] is None}
+        new -= {row[:2] for row in before}
+        assert len(new) == queued
+        assert new <= set(model.tops(names, 3))
+        model.pool |= dict.fromkeys(new, "decision")
 
     def judge(self):
         user, (topic, key) = self.chance.choice(self.people), self._pair()

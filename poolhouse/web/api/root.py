@@ -15,6 +15,7 @@ from campaigns.people.accounts import owner_of_token
 from poolhouse.web.api import (
     campaigns,
     collection,
+    decisions,
     fetching,
     judgments,
     labels,
@@ -49,7 +50,7 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 api.add_router("", campaigns.router)
-for part in collection, runs, fetching, pools, judgments, labels, qrels, scores:
+for part in collection, runs, fetching, pools, judgments, labels, qrels, scores, decisions:
     api.add_router("/campaigns/{slug}", part.router)
 
 

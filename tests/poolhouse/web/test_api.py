@@ -174,13 +174,19 @@ def test_the_documented_ci_job_stops_a_worse_run(live_server, campaign, organize
         command = [sys.executable, "-c", script, tmp_path / "run"]
         return subprocess.run(command, env=environment, capture_output=True, text=True)
 
-    assert gate(dict.fromkeys(topics, "good bad") | {"3": "new good"}).returncode == 0
-    assert "".join(pool_lines(campaign)) == "3\tnew\n"
+    assert gate(dict.fromkeys(topics, "good bad") | {"3": "good bad new"}).returncode == 0
+    assert "".join(pool_lines(campaign)) == ""
     worse = gate(dict.fromkeys(topics, "bad good") | {"0": "good"})
     assert (worse.returncode, worse.stderr) == (
         1,
         "The candidate is significantly worse than production.\n",
     )
-    novel = gate(dict.fromkeys(topics, "novel good"))
-    assert (novel.returncode, novel.stdout.count("Needs judging")) == (3, 1)
+    add_documents(campaign, "novel")
+    for _ in range(2):
+        novel = gate(dict.fromkeys(topics, "novel good"))
+        assert (novel.returncode, novel.stdout.count("Judge the 12 pairs still waiting")) == (3, 1)
+    add_qrels(campaign, "".join(f"{topic} 0 novel 1\n" for topic in topics), assessor="ann")
+    judged = gate(dict.fromkeys(topics, "novel good"))
+    assert judged.returncode == 0
+    assert "is better than production, by about 0.63 in DCG@10" in judged.stdout
     assert [run.name for run in campaign.runs.filter(withdrawn=False)] == ["production"]

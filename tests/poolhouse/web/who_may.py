@@ -167,6 +167,7 @@ changed-text        organizers  ~progress/changed/text/?id=a
 discount            organizers  ~progress/sources/{person}/discount/
 withdraw-source     organizers  ~progress/sources/{model}/withdraw/
 queue-unjudged      organizers  ~leaderboard/queue/
+decide              organizers  ~leaderboard/decide/?run={run}&run={own_run}
 exclude-topic       organizers  ~leaderboard/topics/exclude/
 releases            organizers  ~leaderboard/releases/
 release-changes     organizers  ~leaderboard/releases/changes/
@@ -215,5 +216,8 @@ get_job             organizers  GET     ~/jobs/{draft}
 stop_job            organizers  DELETE  ~/jobs/{draft}
 list_scores         scores      GET     ~/scores
 list_topic_scores   scores      GET     ~/runs/{run}/scores
+get_decision        organizers  GET     ~/decision?run={run}&run={own_run}
+draw_for_decision   organizers  POST    ~/decision              {"run":[1,2]}
+list_drawn_pairs    organizers  GET     ~/decision/pairs?run={run}&run={own_run}
 compare             scores      GET     ~/comparisons?run={run}&run={own_run}
 """
