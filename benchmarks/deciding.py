@@ -188,7 +188,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=[*parts, "speed"])
     parser.add_argument("--data", type=Path, default=DATA / "dl19-passage")
     parser.add_argument("--pairs", type=int, default=100, help="pairs of runs")
-    parser.add_argument("--seeds", type=int, default=20, help="samples for each pair of runs")
+    parser.add_argument("--seeds", type=int, default=10, help="samples for each pair of runs")
     given = parser.parse_args()
     track = Track(given.data, given.pairs, given.seeds)
     for name in given.parts:

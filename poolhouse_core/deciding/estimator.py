@@ -84,13 +84,11 @@ class Estimator:
             total = max((deviations**2).sum() * count / (count - 1), variance)
             critical = critical_value(alpha, count - 1)
             both = max(critical * float(np.sqrt(total)), sampling_error)
-            other_topics = Interval(low - both, high + both)
+            other_topics = _within(low - both, high + both, self._conceivable())
             topic_error = critical * float(np.sqrt(total - variance))
         return Estimate(
-            value=float(np.clip(value, *possible)),
-            these_topics=Interval(
-                *np.clip([low - sampling_error, high + sampling_error], *possible).tolist()
-            ),
+            value=_rounded(np.clip(value, *possible)),
+            these_topics=_within(low - sampling_error, high + sampling_error, possible),
             other_topics=other_topics,
             topic_error=topic_error,
         )
@@ -130,9 +128,23 @@ class Estimator:
         )
         if evidence.weighting.of_ideal is not None and evidence.levels[0] == 0:
             ends = np.clip(ends, -1, 1)
-        # Rounded, so that equal scores added in another order give a gap of 0.
-        low, high = np.round([evidence.shares @ ends.min(0), evidence.shares @ ends.max(0)], 12)
-        return Interval(float(low) + 0.0, float(high) + 0.0)
+        return Interval(evidence.shares @ ends.min(axis=0), evidence.shares @ ends.max(axis=0))
+
+    def _conceivable(self) -> Interval:
+        """On any topics."""
+        weighting, most = self.evidence.weighting, np.ptp(self.evidence.levels)
+        if weighting.of_ideal is not None and self.evidence.levels[0] == 0:
+            return Interval(-1, 1)
+        return Interval(-most * weighting.of_ranks.sum(), most * weighting.of_ranks.sum())
+
+
+def _within(low: float, high: float, limits: Interval) -> Interval:
+    return Interval(*map(_rounded, np.clip([low, high], *limits)))
+
+
+def _rounded(value: float) -> float:
+    """So that equal scores, added in another order, give a gap of 0."""
+    return round(float(value), 12) + 0.0
 
 
 def critical_value(alpha: float, freedom: float) -> float:

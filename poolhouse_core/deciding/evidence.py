@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -76,11 +77,11 @@ class Evidence:
             self, label=look_up(self.pairs, labels.filter(pl.col("grade") >= 0), "grade")
         )
 
-    @property
+    @cached_property
     def judged(self) -> Flags:
         return ~np.isnan(self.gain)
 
-    @property
+    @cached_property
     def ranked(self) -> Flags:
         """Whether some run has the pair within the measure's depth."""
         return np.asarray(self.weights.any(axis=0))

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poolhouse_core.deciding.evidence import Evidence
+from poolhouse_core.deciding.evidence import Evidence, Flags
 from poolhouse_core.deciding.prediction import predict
 from poolhouse_core.measures.hits import Floats
+
+# Of the first rank's weight. A sample holds few pairs below this, so predicts them poorly.
+NEAR_TOP = 0.25
 
 
 class Factors(NamedTuple):
@@ -18,7 +21,7 @@ class Factors(NamedTuple):
     # If every unjudged pair has the top grade.
     least: Floats
     expected: Floats
-    # If, of the unjudged pairs, only those that the runs rank gain anything.
+    # If, of the unjudged pairs, only those near the top of a run gain anything.
     high: Floats
     # If no unjudged pair gains anything.
     most: Floats
@@ -32,13 +35,21 @@ def topic_factors(evidence: Evidence) -> Factors:
     chances = predict(evidence, reaches)
     totals = np.append(0, np.cumsum(weights))
 
-    def factor(unjudged: Floats | float) -> Floats:
-        columns = np.where(evidence.judged[:, None], reaches, unjudged).T
-        counts = np.array([evidence.by_topic(column) for column in columns])
-        ideal = np.diff(levels, prepend=0) @ np.interp(counts, np.arange(len(totals)), totals)
+    def count(columns: Floats, rows: Flags) -> Floats:
+        """Levels by topics."""
+        return np.array([evidence.by_topic(column * rows) for column in columns.T])
+
+    def factor(more: Floats | float) -> Floats:
+        """If this many unjudged pairs reach each level."""
+        ideal = np.diff(levels, prepend=0) @ np.interp(known + more, np.arange(len(totals)), totals)
         # A topic with any gain at all has at least this ideal, and one with none scores 0.
         return np.asarray(1 / np.maximum(ideal, levels[0] * weights[0]))
 
+    known, unjudged = count(reaches, evidence.judged), ~evidence.judged
+    near_top = evidence.weights.max(axis=0) >= NEAR_TOP * evidence.weighting.of_ranks[0]
     return Factors(
-        factor(1), factor(chances), factor(chances * evidence.ranked[:, None]), factor(0)
+        least=factor(evidence.by_topic(unjudged)),
+        expected=factor(count(chances, unjudged)),
+        high=factor(count(chances, unjudged & near_top)),
+        most=factor(0),
     )

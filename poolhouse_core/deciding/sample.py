@@ -14,10 +14,11 @@ import numpy as np
 from poolhouse_core.deciding.evidence import Evidence, Flags
 from poolhouse_core.measures.hits import Floats, ratio
 
-# A pair that all runs rank alike moves no gap, but each run's own score needs a few of them.
-SHARED_PAIRS = 0.05
-# The part of a sample spent on pairs that count only towards a topic's best gains.
-UNRANKED_PAIRS = 0.03
+# A pair that all runs rank alike moves no gap, but each run's own score needs some of them. It
+# counts for this share of its weight, and all such pairs for at most that share of the others.
+RANKED_ALIKE, MOST_FOR_ALIKE = 0.2, 0.1
+# The share for pairs that count only towards a topic's ideal score.
+FOR_UNRANKED = 0.03
 
 
 class Sample(NamedTuple):
@@ -68,25 +69,31 @@ class NextBatch:
         before, importance = self.sample.probability, self._importance
         if judgments >= self.left.sum():
             return np.where(importance > 0, 1.0, before)
-        # The batch's size grows with the scale, in straight lines between these bends: where a
-        # pair's probability starts to rise, and where it reaches 1.
-        earlier, matters = before[self.left], importance[self.left]
-        bends = np.concatenate([earlier / matters, 1 / matters])
-        slope = matters / (1 - earlier)
-        order = np.argsort(bends)
-        slopes = np.cumsum(np.concatenate([slope, -slope])[order])[:-1]
-        sizes = np.append(0, np.cumsum(np.maximum(slopes, 0) * np.diff(bends[order])))
-        scale = np.interp(judgments, sizes, bends[order])
-        probability = np.maximum(before, importance * scale)
+        probability = np.maximum(before, importance * np.interp(judgments, *self._scales))
         return np.where(probability > 1 - 1e-9, 1.0, probability)
+
+    @cached_property
+    def _scales(self) -> tuple[Floats, Floats]:
+        """Sizes of the batch, and for each the probability per unit of importance that gives it.
+
+        The line is straight between these points: where a pair's probability starts to rise, and
+        where it reaches 1.
+        """
+        before, importance = self.sample.probability[self.left], self._importance[self.left]
+        scales = np.concatenate([before / importance, 1 / importance])
+        order, slope = np.argsort(scales), ratio(importance, 1 - before)
+        slopes = np.cumsum(np.concatenate([slope, -slope])[order])[:-1]
+        sizes = np.append(0, np.cumsum(np.maximum(slopes, 0) * np.diff(scales[order])))
+        return sizes, scales[order]
 
     @cached_property
     def _importance(self) -> Floats:
         evidence, weights = self.evidence, self.evidence.weights
         known = evidence.judged & (self.sample.probability == 0)
         share = evidence.shares[evidence.topic] * ~known
-        moves = share * np.maximum(np.ptp(weights, axis=0), SHARED_PAIRS * weights.max(axis=0))
-        unranked = share * ~evidence.ranked
-        return np.asarray(
-            moves + unranked / (unranked.sum() or 1) * UNRANKED_PAIRS * (moves.sum() or 1)
-        )
+        moves = share * np.ptp(weights, axis=0)
+        alike = np.maximum(RANKED_ALIKE * share * weights.max(axis=0) - moves, 0)
+        unranked, total = share * ~evidence.ranked, moves.sum() or 1
+        alike *= min(1, MOST_FOR_ALIKE * total / (alike.sum() or 1))
+        unranked *= FOR_UNRANKED * total / (unranked.sum() or 1)
+        return np.asarray(moves + alike + unranked)

@@ -21,12 +21,14 @@ from assessments.judgments.changed_texts import keep_grades, outdated_grades
 from assessments.judgments.manage_sources import discount_person, opt_model, withdraw_source
 from assessments.judgments.record import PageVersion, judge, undo
 from assessments.judgments.rescale import change_scale
+from assessments.labelling.label import label_pairs
 from assessments.models import QueueItem, Source
 from assessments.planning.pool import make_pool
 from assessments.planning.sample import take_sample
 from assessments.queue.assignments import free_pairs
 from assessments.queue.plan import set_plan
 from assessments.queue.progress import summary
+from campaigns.connections.managing import save_connection
 from campaigns.documents.fields import choose_fields
 from campaigns.documents.stored import stored_documents
 from campaigns.models import Role
@@ -43,8 +45,10 @@ from poolhouse.exports import ExportOptions, export
 from poolhouse.importing.parts import import_part
 from pooling.runs.editing import update_run
 from tests.assessments.judging import Desk
+from tests.assessments.labelling.chats import completion
 from tests.cast import account
 from tests.samples import add_topics, file
+from tests.stand_ins import StandIn
 from tests.stateful.model import UNDONE, Model, ModelJudgment, respelled, scores
 
 SEEDS, STEPS = int(os.environ.get("STATEFUL_SEEDS", 4)), 70
@@ -205,6 +209,7 @@ class History:
         )
         source = {"person": {"assessor": name}, "model": {"model": name}}.get(kind, {})
         self._import("qrels", name, text, **source)
+        self._opt_models()
         for pair, grade in grades.items():
             earlier = [s.grade for s in self.model.current(pair) if s.source == name]
             if earlier != [grade] and not (grade < 0 and earlier):
@@ -219,10 +224,28 @@ class History:
                 ModelJudgment(s.source, s.kind, s.topic, s.document, UNDONE) for s in theirs
             ]
 
-    def opt_model_in_or_out(self):
-        if self.campaign.sources.filter(kind=Source.Kind.MODEL).exists():
-            self.model.opted_in ^= True
-            opt_model(campaign=self.campaign, name="labeller", opted_in=self.model.opted_in)
+    def label_with_a_model(self):
+        model, grade = self.model, self.chance.choice(self.scale)
+        pairs = [
+            (t, key) for t, key in model.pool if t not in model.excluded and key in model.texts
+        ]
+        if not pairs:
+            return
+        name = f"chat-{self.campaign.sources.count()}"
+        with StandIn(lambda request: completion({"grade": grade})) as server:
+            save_connection(name="llm", kind="chat", url=server.url, calls_at_once=2)
+            label_pairs(campaign=self._reloaded(), connection="llm", model=name)
+        model.log += [ModelJudgment(name, "model", *pair, grade) for pair in pairs]
+        self._opt_models()
+
+    def opt_models_in_or_out(self):
+        self.model.opted_in ^= True
+        self._opt_models()
+
+    def _opt_models(self):
+        opted_in = self.model.opted_in
+        for source in self.campaign.sources.filter(kind=Source.Kind.MODEL, opted_in=not opted_in):
+            opt_model(campaign=self.campaign, name=source.name, opted_in=opted_in)
 
     def discount_or_count_again(self):
         people = sorted(
