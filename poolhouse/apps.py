@@ -20,6 +20,6 @@ def _review_ids(campaign: Any, **_: Any) -> None:
 
 
 def _label_new_runs(campaign: Any, **_: Any) -> None:
-    from assessments.labelling.label import label_new_runs
+    from assessments.labelling.label import label_automatically
 
-    label_new_runs(campaign)
+    label_automatically(campaign)

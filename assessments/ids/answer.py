@@ -7,6 +7,7 @@ import polars as pl
 from assessments.ids.proposals import describe_runs, propose_for_stored
 from assessments.judgments.bulk import restate_judgments
 from assessments.judgments.derive import derive_topics
+from assessments.labelling.label import label_automatically
 from campaigns.id_mappings import record_accepted
 from campaigns.models import Campaign, IdMapping
 from campaigns.storage.database import writing
@@ -52,6 +53,7 @@ def map_ids(
     if not reports:
         return Report(GONE if number else "There are no ids to map.")
     review_ids(campaign)
+    label_automatically(campaign)
     notes = [note for report in reports for note in report.notes]
     return Report(" ".join(report.summary for report in reports), notes=[*dict.fromkeys(notes)])
 

@@ -10,7 +10,8 @@ from collections.abc import Mapping
 from django.db.models import F, QuerySet
 
 from assessments.judgments.derive import derive_topics, follow_pool
-from assessments.models import Claim, Copy, EarlierText, Judgment, OfficialGrade
+from assessments.judgments.latest import current
+from assessments.models import Claim, Copy, EarlierText, Judgment, OfficialGrade, Source
 from campaigns.id_mappings import accepted_mappings
 from campaigns.models import Campaign, Document
 from campaigns.storage.database import in_chunks, writing
@@ -97,7 +98,14 @@ def queue_again(campaign: Campaign, topic_ids: set[int]) -> list[str]:
         "and queued to be judged again. If they still hold, say so under Progress, "
         "or with `poolhouse changed --keep-grades`."
     )
-    return [note] if pairs else []
+    notes = [note] if pairs else []
+    labels = Judgment.objects.filter(source__campaign=campaign, source__kind=Source.Kind.MODEL)
+    if stale := current(labels.exclude(digest="")).filter(outdated=True).count():  # type: ignore[misc]
+        notes.append(
+            f"Models' labels of {counted(stale, 'pair')} are for an earlier text. They stay, also "
+            "in the qrels if opted in, until you label again."
+        )
+    return notes
 
 
 def keep_grades(*, campaign: Campaign) -> Report:

@@ -1,11 +1,12 @@
 """Opting a model's labels in or out, discounting a person, and withdrawing an import."""
 
 import polars as pl
+from django.db.models import Q, QuerySet
 
 from assessments.judgments.bulk import mark_changed, official_changes, record_grades
 from assessments.judgments.derive import derive_topics
 from assessments.judgments.sources import find_source, source_grades
-from assessments.models import Judgment, Source
+from assessments.models import Judgment, Labeller, Source
 from assessments.queue.assignments import hand_over
 from campaigns.models import Campaign
 from campaigns.storage.database import writing
@@ -34,8 +35,25 @@ def opt_model(
             _check_on_scale(source, labels)
         Source.objects.filter(pk=source.pk).update(opted_in=opted_in)
         mark_changed(labels)
+        others = list(_other_prompts(source, opted_in).filter(opted_in=True))
+        for other in others:
+            Source.objects.filter(pk=other.pk).update(opted_in=False)
+            mark_changed(source_grades(other))
+    notes = [f"Those of {other}, from another prompt, are opted out." for other in others]
     effect = "now fill gaps in" if opted_in else "stay out of"
-    return Report(f"The labels of {source} {effect} the official qrels. {changes}")
+    return Report(f"The labels of {source} {effect} the official qrels. {changes}", notes=notes)
+
+
+def _other_prompts(source: Source, opted_in: bool) -> QuerySet[Source]:
+    """At most one prompt of a model is opted in, and the model's own name opts out all."""
+    labeller = Labeller.objects.filter(source=source).first()
+    others = source.campaign.sources.exclude(pk=source.pk)
+    if not labeller or not (opted_in or source.name == labeller.model):
+        return others.none()
+    return others.filter(
+        Q(labeller__model=labeller.model) | Q(name__startswith=f"{labeller.model} (import "),
+        kind=Source.Kind.MODEL,
+    )
 
 
 def _check_on_scale(source: Source, labels: pl.DataFrame) -> None:
@@ -87,4 +105,6 @@ def withdraw_source(
         record_grades(source, grades, Judgment.Verdict.UNDONE)
         mark_changed(grades)
         drop_imported_strata(campaign, source.pk)
+        for labeller in Labeller.objects.filter(source=source):
+            labeller.stop_automatic()
     return Report(f"Withdrew {counted(grades.height, 'grade')} of {source}. {changes}")

@@ -45,7 +45,8 @@ def start_labelling(
     return start_job(job)
 
 
-def label_new_runs(campaign: Campaign) -> None:
+def label_automatically(campaign: Campaign) -> None:
+    """Call it after runs, texts or ids have changed, and outside any transaction."""
     for labeller in Labeller.objects.filter(source__campaign=campaign, settings__automatic=True):
         waiting = campaign.jobs.filter(action="label", state=Job.State.WAITING)
         if not waiting.filter(arguments__version=labeller.version).exists():
@@ -68,6 +69,8 @@ def label_pairs(
     """`settings` are those of LabelSettings. A `version` is the only prompt that may be used."""
     progress("Finding the pairs")
     plan = plan_labelling(campaign, LabelSettings(**settings))
+    if version and not last_settings(campaign, plan.settings.model).get("automatic"):
+        return Report("Automatic labelling was turned off meanwhile.")
     if version not in ("", plan.prompt.version):
         raise Refusal(
             "The guidelines or the scale have changed, so every pair would be labelled again. "
@@ -116,9 +119,12 @@ def _set_aside(source: Source) -> str:
     source.name += f" (prompt {earlier.version})" if earlier else f" (import {source.pk})"
     source.save(update_fields=["name"])
     if earlier:
-        earlier.settings["automatic"] = False
-        earlier.save(update_fields=["settings"])
-    now = f"{source}, and stay opted in" if source.opted_in else source.name
+        earlier.stop_automatic()
+    now = (
+        f"{source}, and stay opted in until you opt the model in or out"
+        if source.opted_in
+        else source.name
+    )
     return f"Labels from different prompts are never mixed. The earlier ones are now {now}."
 
 
@@ -180,7 +186,7 @@ def _report(
         size = counted(plan.settings.characters, "character")
         notes.append(f"{counted(cut, 'document')} had to be cut to {size}.")
     if tally["labels"] and not labeller.source.opted_in:
-        notes.append("The labels stay out of the qrels unless you opt the model in.")
+        notes.append("The new labels stay out of the qrels unless you opt the model in.")
     if failures and not tally["labels"]:
         return Report(f"{summary}.", [Outcome(labeller.model, errors=causes)], notes + plan.notes)
     return Report(f"{summary}.", notes=causes + notes + plan.notes)

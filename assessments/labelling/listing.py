@@ -38,5 +38,5 @@ def label_rows(campaign: Campaign) -> Iterator[Sequence[object]]:
         grades = {row[1:3]: row[3:] for chunk in judgments for row in chunk}
         calls = labeller.labels.order_by("topic", "document")
         for row in list(calls.values_list("topic__key", "document", *CALL_FIELDS[1:])):
-            label = grades.get(row[:2], (None, ""))
+            label = grades.get(row[:2], (None, "" if row[2] else "Withdrawn, or under another id."))
             yield source.name, labeller.model, labeller.version, *row[:2], *label, *row[2:]

@@ -17,6 +17,10 @@ class Labeller(models.Model):
     settings = models.JSONField()
     used = models.DateTimeField(default=timezone.now)
 
+    def stop_automatic(self) -> None:
+        self.settings["automatic"] = False
+        self.save(update_fields=["settings"])
+
 
 class Label(models.Model):
     """The latest call about a pair. Without a failure, its grade and reason are a judgment."""

@@ -147,6 +147,8 @@ def _run(job: Job) -> None:
             report = action(campaign=job.campaign, progress=progress, **arguments)
     except Cancelled:
         _finish(job, Job.State.CANCELLED, Report("Cancelled. Whatever it had finished is kept."))
+    except Campaign.DoesNotExist:
+        pass  # It was deleted meanwhile, with this job.
     except Refusal as refusal:
         _fail(job, str(refusal))
     except Exception as error:

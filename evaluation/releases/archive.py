@@ -60,7 +60,10 @@ def archive_chunks(scoring: ScoreContext) -> Iterator[bytes]:
 def _queries(scoring: ScoreContext, judged: set[str]) -> Iterator[str]:
     for key, (title, description, narrative) in scoring.wording["topics"].items():
         if key in judged:
-            more = {"description": description, "narrative": narrative}
+            more: dict[str, object] = {"description": description, "narrative": narrative}
+            if scoring.access.allows(May.ORGANIZE):
+                weight = {"weight": scoring.weights[key]} if key in scoring.weights else {}
+                more = {**scoring.segments.get(key, {}), **more, **weight}
             yield _line(_id=key, text=title or description, metadata=more)
 
 

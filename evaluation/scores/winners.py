@@ -25,8 +25,8 @@ def winner_note(
     if not (equal and weighted) or not set(equal).isdisjoint(weighted):
         return []
     return [
-        f"The weights change the winner in {heading(measure)}: {some_of(weighted, 2)} is best when "
-        f"topics count by their weights, and {some_of(equal, 2)} when they count equally."
+        f"The weights change the winner in {heading(measure)}: {some_of(weighted, 2)} when topics "
+        f"count by their weights, but {some_of(equal, 2)} when they count equally."
     ]
 
 

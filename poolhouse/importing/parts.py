@@ -11,6 +11,7 @@ import polars as pl
 from assessments.ids.answer import keep_ids, map_ids, review_ids
 from assessments.ids.documents import judged_documents, retrieved_documents
 from assessments.judgments.import_qrels import import_qrels
+from assessments.labelling.label import label_automatically
 from assessments.planning.adaptive_state import warm_up_without_text
 from campaigns.documents.importing import import_documents
 from campaigns.id_mappings import ASK, KEEP, MAP, open_mismatches
@@ -59,6 +60,8 @@ def import_part(
     pool_is_whole = what == "runs" and _pool_takes_every_result(campaign)
     report = store_part(campaign, what, chosen, ids, progress, **settings)
     report.notes = notes + report.notes + resolve_ids(campaign, ids, progress, what != "runs")
+    if what == "documents":
+        label_automatically(campaign)
     if not isinstance(report, RunsReport):
         return report
     if report.taken_names:

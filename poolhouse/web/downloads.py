@@ -22,7 +22,7 @@ _charts: Cache[dict[str, bytes]] = Cache(size=200)
 
 
 def download(chunks: Iterable[str] | Iterable[bytes], file_name: str) -> StreamingHttpResponse:
-    kind = "text/csv" if file_name.endswith(".csv") else "application/octet-stream"
+    kind = "text/csv; charset=utf-8" if file_name.endswith(".csv") else "application/octet-stream"
     response = StreamingHttpResponse(chunks, content_type=kind)
     response["Content-Disposition"] = content_disposition_header(True, file_name) or "attachment"
     return response

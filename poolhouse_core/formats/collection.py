@@ -47,6 +47,14 @@ def sort_collection(files: Sequence[InputFile], split: str = "") -> Collection:
     for file, path in zip(files, paths, strict=True):
         is_run = len(files) <= FILES_OPENED and _RUN_LINE.match(_head(file))
         found.parts["runs" if is_run else _part(file, path[shared:])].append(file)
+    qrels = {
+        "/".join(path[shared:]): file
+        for file, path in zip(files, paths, strict=True)
+        if file in found.parts["qrels"][:4]
+    }
+    if not split and qrels.keys() - {"sampled-qrels.txt"} == {"qrels.txt", "qrels/test.tsv"}:
+        # Poolhouse's own export has the same judgments in each of these.
+        found.parts["qrels"] = [qrels["qrels.txt"]]
     _choose_split(found, split)
     if others := found.parts.pop(OTHER, None):
         names = some_of([file.basename for file in others])

@@ -18,6 +18,7 @@ from poolhouse_core.statistics.samples import (
     Weights,
     compared_means,
     differences,
+    effective_topics,
     is_geometric,
     mean_of,
     sample,
@@ -121,6 +122,9 @@ def compare_runs(
         ["needs_judging", "no_difference", "a_better"],
         "b_better",
     )
+    if kept is not None and effective_topics(kept) < 2:
+        # With nearly all the weight on one topic, these would say nothing.
+        effect = low = high = np.full(len(first), np.nan)
     columns = (
         [names[run] for run in a.tolist()],
         [names[run] for run in b.tolist()],

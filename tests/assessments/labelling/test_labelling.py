@@ -6,7 +6,7 @@ import time
 import pytest
 
 from assessments.judgments.import_qrels import import_qrels
-from assessments.judgments.manage_sources import opt_model
+from assessments.judgments.manage_sources import opt_model, withdraw_source
 from assessments.judgments.sources import source_qrels
 from assessments.labelling.label import label_pairs
 from assessments.labelling.listing import label_rows
@@ -17,6 +17,7 @@ from campaigns.jobs.running import Cancelled
 from campaigns.lifecycle import configure_campaign
 from campaigns.models import Job
 from campaigns.people.accounts import create_token
+from poolhouse.importing.parts import import_part
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.refusal import Refusal
 from tests.assessments.imported import bring, official
@@ -294,3 +295,29 @@ def test_a_command_that_stops_does_not_wait_for_its_other_calls(installation, st
     arguments = "label", "c", "--connection", "llm", "--model", "m", "--depth", 2
     assert "the key is wrong" in installation.attempt(*arguments).stderr
     answered.set()
+
+
+@pytest.mark.parametrize(("opted_in", "grades"), [(False, {}), (True, {("1", "a"): 1})])
+def test_opting_a_model_in_or_out_takes_out_its_earlier_prompt(campaign, server, opted_in, grades):
+    label(campaign)
+    opt_model(campaign=campaign, name="m", opted_in=True)
+    label(campaign, prompt="Be harsh.", limit=1)
+    assert len(official(campaign)) == 3
+    opt_model(campaign=campaign, name="m", opted_in=opted_in)
+    assert official(campaign) == grades
+
+
+def test_a_withdrawn_model_does_not_come_back_by_itself(campaign, server):
+    label(campaign, automatic=True)
+    withdraw_source(campaign=campaign, source_id=campaign.sources.get().pk)
+    add_run(campaign, "second", "ab")
+    assert labels(campaign) == {}
+
+
+@pytest.mark.parametrize(("automatic", "grade"), [(False, 1), (True, 0)])
+def test_a_replaced_text_is_pointed_out_or_labelled_again(campaign, server, automatic, grade):
+    label(campaign, automatic=automatic)
+    files = [InputFile.of("documents.tsv", b"a\tOnly dust now.\n")]
+    report = import_part(campaign=campaign, what="documents", files=files, replace=True)
+    assert "Models' labels of 1 pair are for an earlier text" in report.notes[0]
+    assert labels(campaign)["a"] == grade

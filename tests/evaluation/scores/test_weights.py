@@ -7,8 +7,10 @@ import pytest
 from scipy import stats
 
 from assessments.judgments.import_qrels import import_qrels
+from campaigns.lifecycle import create_campaign
 from campaigns.topics import import_topics
 from evaluation.releases.store import make_release
+from poolhouse.importing.collection import import_collection
 from poolhouse_core.formats.files import InputFile
 from poolhouse_core.statistics.paired_tests import randomization_test, t_test, tukey_hsd
 from pooling.runs.importing import import_runs
@@ -53,7 +55,7 @@ def test_a_segment_keeps_its_own_topics(shop, as_organizer):
 
 @pytest.mark.parametrize("page", ["", "compare/", "compare/?weighted=1"])
 def test_pages_say_when_the_weights_change_the_winner(shop, campaign, as_organizer, page):
-    note = "head is best when topics count by their weights, and tail when they count equally"
+    note = "head when topics count by their weights, but tail when they count equally"
     assert note in as_organizer.get(shop + page).text
     campaign.topics.filter(key="sofa").update(weight=11)
     assert "change the winner" not in as_organizer.get(shop + page).text
@@ -70,7 +72,8 @@ def test_compare_tests_the_weighted_difference(shop, as_organizer):
     reply = as_organizer.get(f"{shop}compare/", {"weighted": 1, "format": "csv"})
     [row] = csv.DictReader(io.StringIO(b"".join(reply.streaming_content).decode()))
     assert (row["run_a"], float(row["difference"])) == ("head", pytest.approx(0.6))
-    assert row["verdict"] == "no_difference"
+    # One topic has most of the weight.
+    assert (row["verdict"], row["ci_low"], row["effect_size"]) == ("no_difference", "", "")
 
 
 @pytest.fixture
@@ -115,3 +118,16 @@ def test_a_few_heavy_queries_do_not_make_chance_significant(skew):
     weights = 1 / np.arange(1, 51) ** skew
     pairs = np.arange(4000), np.arange(4000, 8000)
     assert (t_test(values, *pairs, 0.05, weights / weights.mean()).p_value < 0.05).mean() < 0.06
+
+
+def test_the_organizers_collection_comes_back_with_its_weights_and_each_grade_once(
+    shop, campaign, as_organizer
+):
+    archive = as_organizer.get(f"{campaign.get_absolute_url()}export/collection/")
+    copy = create_campaign(name="Copy")
+    files = [InputFile.of("all.zip", b"".join(archive.streaming_content))]
+    assert "Added 6 judgments" in import_collection(campaign=copy, files=files).summary
+    assert copy.topics.values_list("weight", "segments").get(key="sofa") == (
+        80,
+        {"device": ["phone"]},
+    )
