@@ -11,14 +11,16 @@ import argparse
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
-from itertools import combinations
+from functools import cache, partial
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from benchmarks.generate import generate
 from benchmarks.real import DATA
+from benchmarks.site import scratch_installation
 from benchmarks.timing import print_table
 from evaluation.scores.gather import gather, per_run_and_topic
 from poolhouse_core.deciding.replay import Replay
@@ -161,25 +163,32 @@ def _follow_advice(replay: Replay, truth: float, seed: int, other_topics: bool) 
 
 
 def speed() -> None:
-    """TREC-8 had 129 runs of 50 topics by 1,000 documents, and 86,830 pooled pairs."""
-    random = np.random.default_rng(0)
+    """Draw, store and queue a sample in a campaign of TREC-8's size, whose pool has labels."""
+    with scratch_installation() as program:
+        from campaigns.models import Campaign
+        from evaluation.deciding.batches import draw_sample
+        from evaluation.deciding.decision import decide
+        from evaluation.deciding.question import Question
+        from pooling.runs.store import load_runs
 
-    def pairs(depth: int) -> pl.DataFrame:
-        documents = np.concatenate([random.permutation(5000)[:depth] for _ in range(50)])
-        columns = {"topic": np.repeat(np.arange(50), depth), "document": documents}
-        return pl.DataFrame(columns).cast(pl.String)
-
-    runs = [pairs(1000).with_columns(position=np.tile(np.arange(1, 1001), 50)) for _ in range(129)]
-    qrels = pairs(1737).with_columns(grade=random.integers(0, 2, 50 * 1737))
-    rows = []
-    for measure in "DCG@10", "nDCG@10", "RBP(p=0.8)":
-        rows.append([measure])
-        for count in 2, 10:
+        track = generate(program.folder / "track")
+        program("create", "trec8")
+        program("import", "trec8", "runs", *track.runs)
+        program("pool", "trec8", "--depth", 100)
+        program("import", "trec8", "qrels", track.qrels, "--model", "model")
+        campaign = Campaign.objects.get()
+        # A server has them in memory already.
+        run_ids = [run.pk for run in load_runs(campaign)[0]]
+        rows = []
+        for measure, count in product(("DCG@10", "nDCG@10", "RBP(p=0.8)"), (2, 10)):
+            ask = partial(Question.of, campaign, run_ids[:count], measure, "model")
             start = time.perf_counter()
-            weighting = weighting_of(parse_measure(measure), 1)
-            Replay.of(weighting, runs[:count], qrels, qrels).draw(JUDGMENTS, 0)
-            rows[-1].append(f"{time.perf_counter() - start:.2f}")
-    print_table(["Seconds to draw", "2 runs", "10 runs"], rows)
+            draw_sample(question=ask(), judgments=JUDGMENTS)
+            drawn = time.perf_counter()
+            decide(ask())
+            seconds = drawn - start, time.perf_counter() - drawn
+            rows.append([measure, count, *(f"{each:.2f} s" for each in seconds)])
+        print_table(["Measure", "Runs", "Draw", "Estimate"], rows)
 
 
 def main() -> None:

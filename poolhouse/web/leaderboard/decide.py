@@ -44,7 +44,8 @@ def show_decision(request: HttpRequest, slug: str) -> HttpResponseBase:
     try:
         question = Question.of(campaign, [ids.get(key, 0) for key in dict.fromkeys(keys)], *asked)
     except Refusal as refusal:
-        return render(request, "leaderboard/decide/page.html", context | {"refusal": refusal})
+        context["refusal"] = refusal
+        return render(request, "leaderboard/decide/page.html", context, status=400)
     if format := request.GET.get("format"):
         return table_response(drawn_pairs(question), format, f"{slug}-drawn-pairs")
     form = BatchForm(**posted(request))

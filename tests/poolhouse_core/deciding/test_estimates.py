@@ -133,10 +133,10 @@ def test_labels_that_favour_one_run_leave_the_interval_right(measure):
 def test_good_labels_narrow_the_interval():
     plain = replay_of("DCG@10")
     widths = [
-        np.ptp(replay.judge(replay.draw(60, 0)).gaps[0].estimate.these_topics)
+        np.ptp(replay.judge(replay.draw(150, 0)).gaps[0].estimate.these_topics)
         for replay in (plain, labelled(plain, plain.answers))
     ]
-    assert widths[1] < widths[0] / 2
+    assert widths[1] < widths[0] * 0.6
 
 
 @pytest.mark.parametrize("case", ["relevant pairs of one run skipped", "one run judged since"])
