@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from poolhouse_core.deciding.estimator import Estimate, Estimator, critical_value
@@ -57,13 +57,14 @@ def conclude(evidence: Evidence, samples: Sequence[Sample], *, other_topics: boo
 
     With `other_topics`, a run is better only if it would be on other topics too.
     """
-    results = []
+    results, samples = [], samples or [Sample.empty(evidence)]
     # Until most of a new batch is judged, the earlier ones say more without it.
-    for sample in reversed(samples or [Sample.empty(evidence)]):
+    for sample in reversed(samples):
         results.append(_conclude(evidence, sample, other_topics))
         if evidence.judged[sample.drawn].all():
             break
-    return min(results, key=_width)
+    best, left = min(results, key=_width), int(NextBatch(evidence, samples[-1]).left.sum())
+    return replace(best, gaps=[replace(gap, more=min(gap.more, left)) for gap in best.gaps])
 
 
 def _width(result: Result) -> float:
