@@ -5,10 +5,9 @@ python -m benchmarks.labelling
 
 import time
 
-from tests.stand_ins import StandIn
-
 from benchmarks.site import scratch_installation, store_filler
 from benchmarks.timing import print_table
+from tests.stand_ins import StandIn
 
 PAIRS, SECONDS, AT_ONCE = 1280, 0.5, 16
 

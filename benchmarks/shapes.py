@@ -64,7 +64,8 @@ SET_UP = """
     pool c --depth {depth}
     import c qrels {files}/qrels.txt
 """
-# The rest, apart from the services (serve, worker, demo) and Django's own (manage).
+# The rest, apart from the services (serve, worker, demo), Django's own (manage), and those that
+# wait for an endpoint (fetch, label), which have benchmarks of their own.
 COMMANDS = """
     list
     ids c
@@ -78,6 +79,9 @@ COMMANDS = """
     discount c assessor-1
     model c labeller in
     queue c run000 run001 --depth {depth}
+    decide c run002 run003 --model labeller
+    fields c
+    connect
     sample c --preview
     baseline c bm25
     release c first
@@ -87,6 +91,7 @@ COMMANDS = """
     export c qrels
     export c pool
     export c judgments
+    export c labels
     export c agreement
     eval -c {files}/qrels.txt {files}/runs
     compare --baseline run000 {files}/qrels.txt {files}/runs
@@ -168,7 +173,7 @@ def requests_of(campaign) -> Iterator[tuple[str, str, str]]:
 
     topic = campaign.topics.get(key="401")
     document = PoolEntry.objects.filter(topic=topic).first().document
-    things = dict.fromkeys(["application", "invitation", "draft"], 0) | {
+    things = dict.fromkeys(["application", "invitation", "draft", "picture"], 0) | {
         "invitation_link": "/join/none/",
         "topic": topic.pk,
         "run": campaign.runs.get(name="run001").pk,
@@ -183,6 +188,7 @@ def requests_of(campaign) -> Iterator[tuple[str, str, str]]:
     for method, address, *body in routes:
         address = address.replace("topic=1", "topic=401").replace("first-document", document)
         text = "".join(body).replace('"1"', '"401"').replace("third", document)
+        text = text.replace("[1,2]", str([things["run"], things["own_run"]]))
         yield method, address.format(**things), text
 
 
