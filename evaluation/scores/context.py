@@ -97,6 +97,12 @@ class ScoreContext:
         return replace(self, choice=plain, version=self.version + urlencode(plain.parameters))
 
     @property
+    def has_distinct_titles(self) -> bool:
+        """Whether a format without topic ids can tell the topics apart."""
+        titles = [title or key for key, title in self.titles.items() if key not in self.excluded]
+        return len(set(titles)) == len(titles)
+
+    @property
     def segment_names(self) -> list[str]:
         return list(by_segment(self.segments))
 

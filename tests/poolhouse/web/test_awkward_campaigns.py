@@ -162,3 +162,14 @@ def test_a_campaign_with_a_sample_and_a_published_release_can_be_deleted(awkward
     delete_campaign(campaign=awkward, confirmation=awkward.name)
     assert not Campaign.objects.exists()
     assert Client().get(f"/c/{awkward.slug}/leaderboard/").status_code in (302, 404)
+
+
+def test_formats_without_topic_ids_are_offered_once_the_titles_differ(awkward, as_organizer):
+    fill(awkward)
+    page = f"/c/{awkward.slug}/leaderboard/"
+    assert "For Quepid" not in as_organizer.get(page).text
+    for key in TOPICS[1:]:
+        exclude_topic(campaign=awkward, key=key, reason="Repeated")
+    assert "For Quepid" in as_organizer.get(page).text
+    qrels = as_organizer.get(f"/c/{awkward.slug}/export/qrels/?format=quepid")
+    assert qrels.getvalue().decode().splitlines()[-1] == "text,x/y?z=1&w,1"

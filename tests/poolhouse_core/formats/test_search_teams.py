@@ -176,6 +176,8 @@ def test_a_log_gives_weights(text):
 def test_a_log_without_known_headers_is_not_read_as_ids_and_titles():
     assert weights("tin cup\t2\npan\t1\n", "log.tsv") == {"tin_cup": 2, "pan": 1}
     with pytest.raises(InputError, match="look like a query and its count"):
+        weights("Begriff\tKlicks\tAufrufe\ntin cup\t1\t2\n", "log.tsv")
+    with pytest.raises(InputError, match="No header names the id and title"):
         weights("Begriff,Klicks,Aufrufe\ntin cup,1,2\n", "log.csv")
 
 
