@@ -44,7 +44,7 @@ def live(track: Track) -> Iterator[list[str]]:
     from assessments.desk.actions import apply_actions
     from assessments.desk.session import PairTokens
     from assessments.planning.pool import make_pool
-    from assessments.queue.adaptive import _supply
+    from assessments.queue import adaptive
     from assessments.queue.plan import set_plan
     from campaigns.lifecycle import create_campaign
     from campaigns.models import User
@@ -54,7 +54,7 @@ def live(track: Track) -> Iterator[list[str]]:
     grades = {(topic, document): min(int(grade), 1) for topic, _, document, grade in lines}
     user = User.objects.create_user("organizer")
     choosing: list[float] = []
-    choose = _supply
+    choose = adaptive._supply
 
     def timed(state, session):
         spent, start = sum(each.spent for each in state.states), time.perf_counter()
@@ -62,7 +62,7 @@ def live(track: Track) -> Iterator[list[str]]:
         if sum(each.spent for each in state.states) > spent:
             choosing.append(time.perf_counter() - start)
 
-    _supply = timed
+    adaptive._supply = timed
     for name in [BY_DEPTH, *adaptive_names()]:
         campaign = create_campaign(name=name, organizer=user)
         import_runs(campaign=campaign, files=track.runs)
