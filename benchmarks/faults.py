@@ -176,6 +176,9 @@ def main(postgres: str | None, kills: int) -> None:
             "Jobs finished / failed / stuck": f"{states['done']} / {states['failed']} / {stuck}",
         }
         print_table(list(figures), [list(figures.values())])
+        for trial in trials:
+            if trial.state() == "failed":
+                print(f"{trial.kind}, attempt {trial.job.attempts}: {trial.job.report['outcomes']}")
         if lost or doubled or stuck:
             raise SystemExit(1)
 
