@@ -13,10 +13,11 @@ test: .venv/dev
 test-services: .venv/dev
 	$(BIN)/pytest tests/services $(ARGS)
 
+# Run as a module, mypy finds this tests package before the one that a benchmark peer installs.
 lint: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
 
 # Starts the demo on the lowest versions that pyproject.toml allows and that have wheels.
