@@ -1,6 +1,5 @@
 """A shared task's phase, and the rules for its teams."""
 
-import io
 from datetime import datetime
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -71,11 +70,7 @@ def read_valid_ids(file: InputFile) -> pl.Series:
 
 
 def set_valid_ids(*, campaign: Campaign, ids: pl.Series | None) -> None:
-    key = None
-    if ids is not None:
-        packed = io.BytesIO()
-        ids.to_frame().write_parquet(packed)
-        key = blobs.put(campaign, packed.getvalue())
+    key = None if ids is None else blobs.put_frame(campaign, ids.to_frame())
     count = 0 if ids is None else len(ids)
     configure_campaign(campaign=campaign, valid_ids_blob=key, valid_id_count=count)
 
@@ -83,4 +78,4 @@ def set_valid_ids(*, campaign: Campaign, ids: pl.Series | None) -> None:
 def valid_ids(campaign: Campaign) -> pl.Series | None:
     if (key := campaign.valid_ids_blob) is None:
         return None
-    return _valid_ids.get(campaign.uid, key, lambda: pl.read_parquet(blobs.get(key)).to_series())
+    return _valid_ids.get(campaign.uid, key, lambda: blobs.get_frame(key).to_series())

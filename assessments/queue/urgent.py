@@ -9,13 +9,13 @@ from assessments.models import QueueItem
 from campaigns.storage.sql import execute_for_each
 
 # It takes any turn below -1. As a multiple of 100, it keeps the choice of second opinions.
-HEAD_START = 100 * 2**50
+TURN_OFFSET = 100 * 2**50
 
 
 def make_urgent(pairs: Iterable[tuple[int, str]]) -> None:
     """Of pooled pairs, and of those with the same text, whose grade they may wait for."""
     execute_for_each(
-        f"UPDATE assessments_queueitem SET turn = turn - {HEAD_START} WHERE turn >= 0 AND id IN ("
+        f"UPDATE assessments_queueitem SET turn = turn - {TURN_OFFSET} WHERE turn >= 0 AND id IN ("
         "SELECT id FROM assessments_queueitem WHERE topic_id = %s AND document = %s UNION "
         "SELECT same.id FROM assessments_queueitem own JOIN assessments_queueitem same "
         "ON same.topic_id = own.topic_id AND same.digest = own.digest AND NOT (same.digest = '') "

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO, Any
 
+import polars as pl
+
 from campaigns.jobs.pausing import pause_if_busy
 from campaigns.models import BlobPart, Campaign
 from campaigns.storage.database import in_chunks, staging
@@ -45,6 +47,16 @@ def put_many(campaign: Campaign, contents: Iterable[bytes]) -> list[uuid.UUID]:
 
 def put(campaign: Campaign, data: bytes) -> uuid.UUID:
     return put_many(campaign, [data])[0]
+
+
+def put_frame(campaign: Campaign, frame: pl.DataFrame) -> uuid.UUID:
+    packed = io.BytesIO()
+    frame.write_parquet(packed)
+    return put(campaign, packed.getvalue())
+
+
+def get_frame(key: uuid.UUID) -> pl.DataFrame:
+    return pl.read_parquet(get(key))
 
 
 def parts(key: uuid.UUID) -> Iterator[bytes]:

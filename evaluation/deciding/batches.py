@@ -1,6 +1,5 @@
 """Drawing a batch, storing it with its probabilities, and sending it to the assessors."""
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
@@ -56,7 +55,7 @@ def draw_sample(*, question: Question, judgments: int | None = None) -> int:
         return 0
     sample = batch.draw(wanted, campaign.seed + int(question.fingerprint[:8], 16))
     new = evidence.pairs.filter(sample.drawn & batch.left)
-    blob = blobs.put(campaign, _packed(evidence, sample, batches))
+    blob = blobs.put_frame(campaign, _to_store(evidence, sample, batches))
     with writing(campaign):
         if batches_of(question) != batches:
             raise Refusal("Someone has just added a batch. Check the sample, and try again.")
@@ -89,15 +88,13 @@ def drawn_pairs(question: Question) -> Table:
     return Table(columns, pairs.filter(samples[-1].drawn).cast({"grade": pl.Int32}).rows())
 
 
-def _packed(evidence: Evidence, sample: Sample, earlier: Sequence[DecisionBatch]) -> bytes:
+def _to_store(evidence: Evidence, sample: Sample, earlier: Sequence[DecisionBatch]) -> pl.DataFrame:
     frame = evidence.pairs.with_columns(probability=sample.probability, drawn=sample.drawn)
     if earlier:
         # An excluded topic keeps its draws, in case it comes back.
         frame = pl.concat([frame, _read(earlier[-1]).join(frame, evidence.pairs.columns, "anti")])
-    buffer = io.BytesIO()
-    frame.write_parquet(buffer)
-    return buffer.getvalue()
+    return frame
 
 
 def _read(batch: DecisionBatch) -> pl.DataFrame:
-    return pl.read_parquet(io.BytesIO(blobs.get(batch.sample_blob)))
+    return blobs.get_frame(batch.sample_blob)

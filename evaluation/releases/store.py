@@ -1,7 +1,6 @@
 """Freezing the qrels as a release, and reading one back."""
 
 import hashlib
-import io
 import json
 from typing import Any, NotRequired, TypedDict
 
@@ -55,14 +54,12 @@ def make_release(*, campaign: Campaign, name: str, note: str = "") -> Release:
         qrels = official_qrels(campaign)
         if qrels.is_empty():
             raise Refusal("There are no qrels to release yet. Judge, or import qrels, first.")
-        packed = io.BytesIO()
-        qrels.write_parquet(packed)
         pooled, waiting = judging_counts(campaign)
         release = Release.objects.create(
             campaign=campaign,
             name=name,
             note=note.strip(),
-            qrels_blob=blobs.put(campaign, packed.getvalue()),
+            qrels_blob=blobs.put_frame(campaign, qrels),
             wording_blob=blobs.put(campaign, json.dumps(wording_at(campaign, None)).encode()),
             checksum=checksum(qrels),
             threshold=campaign.threshold,
@@ -106,7 +103,7 @@ def qrels_at(campaign: Campaign, release: Release | None) -> pl.DataFrame:
     """topic, document, grade, basis."""
     if release is None:
         return official_qrels(campaign)
-    qrels = pl.read_parquet(blobs.get(release.qrels_blob))
+    qrels = blobs.get_frame(release.qrels_blob)
     if checksum(qrels) != release.checksum:
         raise Refusal(f"Release {release} no longer matches its checksum. Restore a backup.")
     return qrels if "outdated" in qrels else qrels.with_columns(outdated=False)

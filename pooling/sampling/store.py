@@ -4,7 +4,6 @@ Its frame has topic, document, stratum and drawn. A pair that only an earlier dr
 could have taken has no stratum. Imported strata also have the `source` that they came from.
 """
 
-import io
 import uuid
 from collections.abc import Mapping
 
@@ -62,13 +61,11 @@ def _imported(campaign: Campaign) -> Sample | None:
 
 def frame_of(sample: Sample) -> pl.DataFrame:
     key = sample.frame_blob
-    return _frames.get(key, None, lambda: pl.read_parquet(blobs.get(key)))
+    return _frames.get(key, None, lambda: blobs.get_frame(key))
 
 
 def store_frame(campaign: Campaign, frame: pl.DataFrame) -> uuid.UUID:
-    packed = io.BytesIO()
-    frame.select(*PAIR, "stratum", "drawn", pl.col("^source$")).write_parquet(packed)
-    return blobs.put(campaign, packed.getvalue())
+    return blobs.put_frame(campaign, frame.select(*PAIR, "stratum", "drawn", pl.col("^source$")))
 
 
 def rename_in_sample(campaign: Campaign, new_ids: Mapping[str, str]) -> None:
